@@ -1,0 +1,91 @@
+"""Who occupies which time: overlaps, and the gaps between."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from sayso.domain.events import Event
+from sayso.domain.moments import DAY, Window, day_of, instant
+from sayso.domain.tasks import Task
+from sayso.domain.users import Profile
+
+# Two endless series are compared over this long from the later one's start.
+HORIZON = timedelta(days=2 * 366)
+SLOT_GRID = timedelta(minutes=15)
+# Only timed records occupy time, so the zone in which whole days count does not matter here.
+ANY_ZONE = ZoneInfo("UTC")
+
+Booking = Event | Task
+
+
+@dataclass(frozen=True)
+class Busy:
+    window: Window
+    record: Booking
+
+
+def busy_times(record: Booking, window: Window) -> list[Busy]:
+    """The times in the window that the record occupies, in order."""
+    if isinstance(record, Event):
+        timed = (event for event in record.occurrences(window, ANY_ZONE) if event.occupies_time)
+        return [Busy(event.window(ANY_ZONE), event) for event in timed]
+    if not record.occupies_time:
+        return []
+    starts = sorted(map(instant, record.due_in(Window(window.start - record.length, window.end), ANY_ZONE)))
+    windows = (Window(start, start + record.length) for start in starts)
+    return [Busy(taken, record) for taken in windows if taken.overlaps(window)]
+
+
+def overlaps(record: Booking, others: Iterable[Booking], within: Window) -> list[Busy]:
+    """For each of the others that is in the record's way, the first time that it is."""
+    found = (_first_overlap(record, other, within) for other in others if not _belong_together(record, other))
+    return sorted(filter(None, found), key=lambda busy: busy.window)
+
+
+def _belong_together(one: Booking, other: Booking) -> bool:
+    """An event that is time set aside for a task is not in that task's way."""
+    links = [record.linked_task_id for record in (one, other) if isinstance(record, Event)]
+    return one.id in links or other.id in links
+
+
+def _first_overlap(record: Booking, other: Booking, within: Window) -> Busy | None:
+    extent = other.extent()
+    if extent is None or not extent.overlaps(within):
+        return None
+    shared = within.shared_with(extent)
+    if record.recurrence and other.recurrence:
+        shared = Window(shared.start, min(shared.end, shared.start + HORIZON))
+    mine = iter(busy_times(record, shared))
+    current = next(mine, None)
+    for theirs in busy_times(other, shared) if current else ():
+        while current and current.window.end <= theirs.window.start:
+            current = next(mine, None)
+        if current and current.window.overlaps(theirs.window):
+            return theirs
+    return None
+
+
+def working_hours(profile: Profile, window: Window, zone: ZoneInfo, *, any_day: bool) -> Iterator[Window]:
+    """The parts of the window that are working hours; with `any_day`, on days off too."""
+    day = day_of(window.start, zone)
+    while instant(day, zone) < window.end:
+        hours = Window.of(*(datetime.combine(day, at, zone) for at in (profile.work_start, profile.work_end)))
+        if (any_day or day.weekday() in profile.work_days) and hours.overlaps(window):
+            yield hours.shared_with(window)
+        day += DAY
+
+
+def free_gaps(windows: Iterable[Window], busy: Iterable[Window], length: timedelta) -> Iterator[Window]:
+    """The stretches of the windows, at least `length` long, that nothing occupies."""
+    taken = sorted(busy)
+    for window in windows:
+        start = _next_on_grid(window.start)
+        for obstacle in [*filter(window.overlaps, taken), Window(window.end, window.end)]:
+            if obstacle.start - start >= length:
+                yield Window(start, obstacle.start)
+            start = max(start, _next_on_grid(obstacle.end))
+
+
+def _next_on_grid(moment: datetime) -> datetime:
+    return moment + (datetime(2000, 1, 1, tzinfo=UTC) - moment) % SLOT_GRID

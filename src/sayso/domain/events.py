@@ -1,0 +1,136 @@
+"""Events, and the occurrences of those that repeat."""
+
+import heapq
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import Any, ClassVar, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import Field, model_validator
+
+from sayso import when
+from sayso.domain.moments import END_OF_TIME, Window, between, day_of, in_zone, instant, later
+from sayso.domain.record import Kind, Record
+from sayso.domain.values import Line, Lines, Moment, Text, Value, ZoneName, new_id
+
+DEFAULT_LENGTH = timedelta(hours=1)
+
+
+def check_span(start: when.Moment, end: when.Moment) -> None:
+    if isinstance(start, datetime) != isinstance(end, datetime):
+        raise ValueError("start_time and end_time must both be times, or both be whole days")
+    if Window.of(start, end).length <= timedelta():
+        raise ValueError("end_time must be after start_time")
+
+
+class Override(Value):
+    """How one occurrence differs from its series."""
+
+    original_start: Moment
+    cancelled: bool = False
+    start_time: Moment
+    end_time: Moment
+    details: dict[str, Any] = Field(default_factory=dict, description="Other fields with values of their own")
+
+    @model_validator(mode="after")
+    def _check_times(self) -> Self:
+        check_span(self.start_time, self.end_time)
+        return self
+
+
+class Event(Record):
+    kind: ClassVar[Kind] = "event"
+
+    event_id: str = Field(default_factory=new_id)
+    start_time: Moment
+    end_time: Moment = Field(description="For an all-day event, its last day")
+    timezone: ZoneName = Field(default="UTC", description="Repeats keep their wall-clock time in this zone")
+    description: Text = ""
+    location: Line | None = None
+    attendees: Lines = Field(default_factory=list)
+    recurrence: str | None = None
+    overrides: list[Override] = Field(default_factory=list)
+    original_start: Moment | None = Field(default=None, description="Set on one occurrence of a series")
+    linked_task_id: str | None = None
+
+    @model_validator(mode="after")
+    def _check_times(self) -> Self:
+        check_span(self.start_time, self.end_time)
+        return self
+
+    @property
+    def searchable(self) -> str:
+        own_titles = [override.details.get("title", "") for override in self.overrides]
+        return " ".join([self.title, self.location or "", *self.attendees, *own_titles])
+
+    @property
+    def all_day(self) -> bool:
+        return not isinstance(self.start_time, datetime)
+
+    @property
+    def occupies_time(self) -> bool:
+        return not self.all_day
+
+    @property
+    def length(self) -> timedelta:
+        return between(self.start_time, self.end_time)
+
+    @property
+    def local_start(self) -> when.Moment:
+        return in_zone(self.start_time, ZoneInfo(self.timezone))
+
+    def window(self, zone: ZoneInfo) -> Window:
+        return Window.of(self.start_time, self.end_time, zone)
+
+    def extent(self) -> Window:
+        """From its first start to its last end. Whole days count in UTC."""
+        windows = [Window.of(part.start_time, part.end_time) for part in (self, *self.overrides)]
+        if self.recurrence:
+            last = when.last_occurrence(self.recurrence, self.local_start)
+            windows.append(Window.of(last, later(last, self.length)) if last else Window.onward(END_OF_TIME))
+        return Window(min(window.start for window in windows), max(window.end for window in windows))
+
+    def occurrences(self, window: Window, zone: ZoneInfo) -> Iterator["Event"]:
+        """Its occurrences that touch the window, lazily and in order. Whole days count in `zone`."""
+
+        def start_of(event: Event) -> datetime:
+            return instant(event.start_time, zone)
+
+        changed = [self._overridden(override) for override in self.overrides if not override.cancelled]
+        for event in heapq.merge(self._regular(window, zone), sorted(changed, key=start_of), key=start_of):
+            if start_of(event) >= window.end:
+                return
+            if event.window(zone).overlaps(window):
+                yield event
+
+    def with_occurrence(self, occurrence: "Event", *, cancelled: bool = False) -> "Event":
+        """The series with that one occurrence as given."""
+        assert occurrence.original_start is not None
+        own = ("title", "description", "location", "attendees")
+        override = Override(
+            original_start=occurrence.original_start,
+            cancelled=cancelled,
+            start_time=occurrence.start_time,
+            end_time=occurrence.end_time,
+            details={name: value for name in own if (value := getattr(occurrence, name)) != getattr(self, name)},
+        )
+        others = [o for o in self.overrides if instant(o.original_start) != instant(override.original_start)]
+        return self.changed(overrides=[*others, override])
+
+    def _regular(self, window: Window, zone: ZoneInfo) -> Iterator["Event"]:
+        if not self.recurrence:
+            yield self
+            return
+        overridden = {instant(override.original_start) for override in self.overrides}
+        earliest = max(window.start, instant(self.start_time, zone) + self.length) - self.length
+        since = day_of(earliest, zone) if self.all_day else earliest
+        for start in when.occurrences(self.recurrence, self.local_start, since):
+            if instant(start) not in overridden:
+                yield self._occurrence(start, start_time=start, end_time=later(start, self.length))
+
+    def _overridden(self, override: Override) -> "Event":
+        times = {"start_time": override.start_time, "end_time": override.end_time}
+        return self._occurrence(override.original_start, **times, **override.details)
+
+    def _occurrence(self, original_start: when.Moment, **fields: Any) -> "Event":
+        return self.model_copy(update={"original_start": original_start, "overrides": [], **fields})

@@ -1,0 +1,46 @@
+"""One exchange of a conversation."""
+
+from datetime import datetime
+
+from pydantic import Field
+
+from sayso.domain.receipts import Receipt
+from sayso.domain.values import Value, new_id, utc_now
+
+
+class Usage(Value):
+    input_tokens: int = 0
+    output_tokens: int = 0
+    total_tokens: int = 0
+
+
+class Interaction(Value):
+    interaction_id: str = Field(default_factory=new_id)
+    session_id: str
+    message: str
+    response: str
+    agent_used: str
+    receipt_ids: list[str]
+    latency_ms: int
+    model_calls: int = 0
+    usage: Usage = Usage()
+    sent_at: datetime
+    created_at: datetime = Field(default_factory=utc_now)
+
+
+class Reply(Value):
+    """What Sayso answers to a message."""
+
+    session_id: str
+    response: str
+    agent_used: str
+    tool_calls: list[Receipt]
+    interaction_id: str
+    latency_ms: int
+    model_calls: int
+    usage: Usage
+
+    @classmethod
+    def of(cls, interaction: Interaction, receipts: list[Receipt]) -> "Reply":
+        shared = {name: value for name, value in interaction if name in cls.model_fields}
+        return cls(**shared, tool_calls=receipts)

@@ -1,0 +1,74 @@
+"""Arithmetic on moments that stays right across daylight saving.
+
+Python adds to, subtracts and compares two times of one zone by the wall clock, so all of it goes through UTC.
+"""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+
+from sayso.when import Moment
+
+DAY = timedelta(days=1)
+DAWN_OF_TIME = datetime(900, 1, 1, tzinfo=UTC)
+END_OF_TIME = datetime(9100, 1, 1, tzinfo=UTC)
+
+
+def instant(moment: Moment, zone: tzinfo = UTC) -> datetime:
+    """The moment in UTC. A whole day stands for its first instant in `zone`."""
+    if not isinstance(moment, datetime):
+        moment = datetime.combine(moment, time.min, zone)
+    return moment.astimezone(UTC)
+
+
+def in_zone(moment: Moment, zone: tzinfo) -> Moment:
+    return moment.astimezone(zone) if isinstance(moment, datetime) else moment
+
+
+def day_of(moment: Moment, zone: tzinfo) -> date:
+    return moment.astimezone(zone).date() if isinstance(moment, datetime) else moment
+
+
+def later(moment: Moment, length: timedelta) -> Moment:
+    """`length` of real time after a time, or its whole days after a day."""
+    if isinstance(moment, datetime):
+        return (instant(moment) + length).astimezone(moment.tzinfo)
+    return moment + length
+
+
+def shifted(moment: Moment, by: timedelta) -> Moment:
+    """A move as people mean it: "a day later" keeps the time on the wall."""
+    return later(moment, by) if by % DAY else moment + by
+
+
+def between(start: Moment, end: Moment) -> timedelta:
+    return instant(end) - instant(start)
+
+
+@dataclass(frozen=True, order=True)
+class Window:
+    """A stretch of time, in UTC, that includes its start and not its end."""
+
+    start: datetime
+    end: datetime
+
+    @classmethod
+    def of(cls, start: Moment, end: Moment, zone: tzinfo = UTC) -> "Window":
+        """From `start` to `end`; an `end` that is a whole day is included."""
+        return cls(instant(start, zone), instant(end if isinstance(end, datetime) else end + DAY, zone))
+
+    @classmethod
+    def onward(cls, start: datetime) -> "Window":
+        return cls(instant(start), END_OF_TIME)
+
+    @property
+    def length(self) -> timedelta:
+        return self.end - self.start
+
+    def overlaps(self, other: "Window") -> bool:
+        return self.start < other.end and other.start < self.end
+
+    def holds(self, moment: datetime) -> bool:
+        return self.start <= moment < self.end
+
+    def shared_with(self, other: "Window") -> "Window":
+        return Window(max(self.start, other.start), min(self.end, other.end))

@@ -1,0 +1,41 @@
+"""Pages of a list, and the cursor that says where the next one starts."""
+
+import base64
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from itertools import islice
+from typing import Generic, TypeVar
+
+from sayso.domain.errors import InvalidInput
+from sayso.domain.moments import instant
+from sayso.domain.values import Value
+
+MAX_PAGE = 500
+
+Item = TypeVar("Item")
+Position = tuple[datetime, str]
+
+
+class Page(Value, Generic[Item]):
+    items: list[Item]
+    next_cursor: str | None = None
+
+
+def page_of(items: Iterable[Item], limit: int, position: Callable[[Item], Position]) -> Page[Item]:
+    """The first `limit` items. One more is read, to learn whether there is a next page."""
+    taken = list(islice(items, limit + 1))
+    if len(taken) <= limit:
+        return Page(items=taken)
+    moment, key = position(taken[limit - 1])
+    cursor = base64.urlsafe_b64encode(f"{moment.isoformat()}|{key}".encode()).decode()
+    return Page(items=taken[:limit], next_cursor=cursor)
+
+
+def position_of(cursor: str) -> Position:
+    try:
+        moment, key = base64.urlsafe_b64decode(cursor).decode().split("|")
+        if key.isprintable():
+            return instant(datetime.fromisoformat(moment)), key
+    except (ValueError, OverflowError):
+        pass
+    raise InvalidInput("cursor: use the next_cursor of the page before, unchanged")

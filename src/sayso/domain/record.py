@@ -1,0 +1,70 @@
+"""What tasks, events and notes have in common, and a change to any of them."""
+
+from abc import abstractmethod
+from datetime import datetime
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import Field
+
+from sayso.domain.values import Line, Moment, Value, utc_now
+
+Kind = Literal["task", "event", "note"]
+
+
+class Mention(Value):
+    """A record that a receipt showed, which "it" or "the second one" may then mean."""
+
+    kind: Kind
+    id: str
+    occurrence: Moment | None = None
+
+
+class Record(Value):
+    kind: ClassVar[Kind]
+
+    title: Line
+    created_at: datetime = Field(default_factory=utc_now)
+    updated_at: datetime = Field(default_factory=utc_now)
+
+    @property
+    def id(self) -> str:
+        return str(getattr(self, f"{self.kind}_id"))
+
+    @property
+    @abstractmethod
+    def searchable(self) -> str:
+        """The words by which a user may describe this record."""
+
+    def changed(self, **fields: Any) -> Self:
+        """A copy with other values, checked like a new record."""
+        return self.model_validate({**dict(self), **fields, "updated_at": utc_now()})
+
+    def as_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+    def mention(self, occurrence: Moment | None = None) -> Mention:
+        return Mention(kind=self.kind, id=self.id, occurrence=occurrence)
+
+
+class Change(Value):
+    """One record before and after a write. It is all that is needed to make the write, or to undo it."""
+
+    kind: Kind
+    id: str
+    before: dict[str, Any] | None
+    after: dict[str, Any] | None
+
+    @classmethod
+    def adding(cls, record: Record) -> "Change":
+        return cls(kind=record.kind, id=record.id, before=None, after=record.as_json())
+
+    @classmethod
+    def replacing(cls, old: Record, new: Record) -> "Change":
+        return cls(kind=old.kind, id=old.id, before=old.as_json(), after=new.as_json())
+
+    @classmethod
+    def removing(cls, record: Record) -> "Change":
+        return cls(kind=record.kind, id=record.id, before=record.as_json(), after=None)
+
+    def inverse(self) -> "Change":
+        return Change(kind=self.kind, id=self.id, before=self.after, after=self.before)

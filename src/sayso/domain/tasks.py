@@ -1,0 +1,165 @@
+"""Tasks: their states, their repeats, and what their time means."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import Annotated, ClassVar, Literal, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import Field, model_validator
+
+from sayso import when
+from sayso.domain.errors import WrongState
+from sayso.domain.moments import END_OF_TIME, Window, day_of, in_zone, instant
+from sayso.domain.record import Kind, Record
+from sayso.domain.values import Metadata, Moment, Name, Tags, Text, Value, ZoneName, new_id
+
+Status = Literal["pending", "in_progress", "done", "cancelled"]
+Priority = Literal["low", "medium", "high", "critical"]
+DueKind = Literal["scheduled", "reminder", "deadline"]
+Minutes = Annotated[int, Field(gt=0, le=366 * 24 * 60)]
+
+OPEN: tuple[Status, ...] = ("pending", "in_progress")
+PRIORITIES: tuple[Priority, ...] = ("critical", "high", "medium", "low")
+DEFAULT_MINUTES = 30
+
+# In the order in which they are tried, so that "not urgent" is not read as "urgent".
+URGENCY_WORDS: dict[Priority, str] = {
+    "low": r"(?:not|isn['’]?t|non)[ -](?:very |that |so )?(?:urgent|important|critical|a priority)"
+    r"|no (?:rush|hurry)|low(?:er|est)?[ -]prio(?:rity)?|unimportant|whenever|someday|eventually|p4",
+    "critical": r"asap|a\.s\.a\.p|as soon as (?:possible|you can|i can)|immediately|right (?:away|now)"
+    r"|(?:very|super|really|extremely) urgent(?:ly)?|(?:top|highest|critical)[ -]prio(?:rity)?|critical|p[01]",
+    "high": r"urgent(?:ly)?|important|high(?:er)?[ -]prio(?:rity)?|p2",
+    "medium": r"(?:medium|normal)[ -]prio(?:rity)?|p3",
+}
+PRIORITY_NAMES: dict[str, Priority] = {
+    **{name: name for name in PRIORITIES},
+    **{"top": "critical", "highest": "critical", "emergency": "critical", "higher": "high"},
+    **{"normal": "medium", "lower": "low", "lowest": "low"},
+}
+
+
+def priority_in(text: str) -> Priority | None:
+    """The priority that the text's urgency words ask for."""
+    for priority, words in URGENCY_WORDS.items():
+        if re.search(rf"\b(?:{words})\b", text, re.IGNORECASE):
+            return priority
+    return None
+
+
+def priority_named(words: str) -> Priority | None:
+    """As `priority_in`, for words that are known to be about priority, where a bare "low" counts."""
+    names = (PRIORITY_NAMES.get(word) for word in re.findall(r"\w+", words.lower()))
+    return priority_in(words) or next(filter(None, names), None)
+
+
+class Evidence(Value):
+    """Why a task counts as done."""
+
+    source: Literal["user", "receipt"]
+    text: Text
+    receipt_id: str | None = None
+    at: datetime
+
+
+class Task(Record):
+    kind: ClassVar[Kind] = "task"
+
+    task_id: str = Field(default_factory=new_id)
+    description: Text = ""
+    status: Status = "pending"
+    priority: Priority = "medium"
+    due_date: Moment | None = None
+    due_kind: DueKind = Field(default="deadline", description="Only a scheduled task occupies its time")
+    duration_minutes: Minutes | None = None
+    timezone: ZoneName = "UTC"
+    recurrence: str | None = None
+    series_start: Moment | None = Field(default=None, description="Where the repeat rule counts from")
+    occurrence: Moment | None = Field(default=None, description="The repeat that due_date stands for")
+    list_name: Name | None = None
+    tags: Tags = Field(default_factory=list)
+    metadata: Metadata = Field(default_factory=dict)
+    evidence: Evidence | None = None
+
+    @model_validator(mode="after")
+    def _check_series(self) -> Self:
+        if self.recurrence and not (self.due_date and self.series_start and self.occurrence):
+            raise ValueError("a repeating task needs a due_date")
+        return self
+
+    @property
+    def searchable(self) -> str:
+        return " ".join([self.title, self.list_name or "", *self.tags])
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in OPEN
+
+    @property
+    def length(self) -> timedelta:
+        return timedelta(minutes=self.duration_minutes or DEFAULT_MINUTES)
+
+    @property
+    def occupies_time(self) -> bool:
+        return self.is_open and self.due_kind == "scheduled" and isinstance(self.due_date, datetime)
+
+    def extent(self) -> Window | None:
+        """From its first due time to the end of its last. Whole days count in UTC."""
+        if self.due_date is None:
+            return None
+        times = [instant(self.due_date)]
+        if self.recurrence and self.series_start and self.occurrence:
+            last = when.last_occurrence(self.recurrence, self._local(self.series_start))
+            times += [instant(self.occurrence), instant(last) if last else END_OF_TIME]
+        return Window(min(times), max(times) + self.length)
+
+    def is_overdue(self, clock: when.Clock) -> bool:
+        if not self.is_open or self.due_date is None:
+            return False
+        if isinstance(self.due_date, datetime):
+            return instant(self.due_date) < instant(clock.now)
+        return self.due_date < clock.today
+
+    def due_in(self, window: Window, zone: ZoneInfo) -> Iterator[when.Moment]:
+        """Each time that it is due in the window: the present one, then its later repeats."""
+
+        def touches(due: when.Moment) -> bool:
+            if isinstance(due, datetime):
+                return window.holds(due)
+            return window.overlaps(Window.of(due, due, zone))
+
+        if self.due_date and touches(self.due_date):
+            yield self.due_date
+        for due in self._repeats(since=window.start, zone=zone) if self.is_open else ():
+            if instant(due, zone) >= window.end:
+                return
+            if touches(due) and due != self.due_date:
+                yield due
+
+    def started(self) -> "Task":
+        if not self.is_open:
+            raise WrongState(f"“{self.title}” is {self.status}, so it cannot be started again.")
+        return self.changed(status="in_progress")
+
+    def completed(self, evidence: Evidence, clock: when.Clock) -> "Task":
+        """Done; or, for a repeating task, due again at its first repeat that is still to come."""
+        if not self.is_open:
+            raise WrongState(f"“{self.title}” is already {self.status}.")
+        repeats = self._repeats(since=clock.now, zone=clock.zone)
+        upcoming = next((due for due in repeats if instant(due, clock.zone) > instant(clock.now)), None)
+        if upcoming is None:
+            return self.changed(status="done", evidence=evidence)
+        return self.changed(status="pending", evidence=evidence, due_date=upcoming, occurrence=upcoming)
+
+    def _repeats(self, since: datetime, zone: ZoneInfo) -> Iterator[when.Moment]:
+        """The repeats after the present one, from `since` on."""
+        if not (self.recurrence and self.series_start and self.occurrence):
+            return
+        start = self._local(self.series_start)
+        first = since if isinstance(start, datetime) else day_of(since, zone)
+        for due in when.occurrences(self.recurrence, start, first):
+            if instant(due) > instant(self.occurrence):
+                yield due
+
+    def _local(self, moment: when.Moment) -> when.Moment:
+        return in_zone(moment, ZoneInfo(self.timezone))

@@ -1,0 +1,63 @@
+"""A user, their preferences, and one request of theirs."""
+
+from dataclasses import dataclass
+from datetime import datetime, time
+from typing import Annotated, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import Field, model_validator
+
+from sayso.domain.errors import InvalidInput
+from sayso.domain.values import YEARS, Line, Name, Value, ZoneName, new_id, utc_now
+from sayso.when import Clock
+
+Weekday = Annotated[int, Field(ge=0, le=6, description="Monday is 0")]
+
+
+class Profile(Value):
+    timezone: ZoneName = "UTC"
+    hour24: bool = Field(default=False, description="Show 18:00, not 6:00 PM")
+    day_first: bool = Field(default=False, description="Read 3/4 as 3 April")
+    work_start: time = time(9)
+    work_end: time = time(17)
+    work_days: list[Weekday] = Field(default=[0, 1, 2, 3, 4], min_length=1, max_length=7)
+    home_place: Line | None = None
+
+    @model_validator(mode="after")
+    def _check_working_hours(self) -> Self:
+        if self.work_start.tzinfo or self.work_end.tzinfo:
+            raise ValueError("working hours are in the profile's zone, and take no offset")
+        if self.work_end <= self.work_start:
+            raise ValueError("work_end must be after work_start")
+        return self
+
+    def clock(self, now: datetime | None = None, timezone: str | None = None) -> Clock:
+        """The user's clock at `now`. A `now` with no offset is the time on their wall."""
+        zone = ZoneInfo(timezone or self.timezone)
+        now = now or utc_now()
+        if now.year not in YEARS:
+            raise InvalidInput(f"sent_at: the year must be from {YEARS[0]} to {YEARS[-1]}")
+        local = now.astimezone(zone) if now.tzinfo else now.replace(tzinfo=zone)
+        return Clock(local.replace(microsecond=0), day_first=self.day_first, hour24=self.hour24)
+
+
+class User(Value):
+    user_id: str = Field(default_factory=new_id)
+    name: Name
+    is_owner: bool = False
+    profile: Profile = Profile()
+    created_at: datetime = Field(default_factory=utc_now)
+
+
+@dataclass(frozen=True)
+class Request:
+    """Who asks, when, and in which conversation. `message` is empty when the request came as data."""
+
+    user: User
+    clock: Clock
+    message: str = ""
+    session_id: str | None = None
+
+    @property
+    def user_id(self) -> str:
+        return self.user.user_id

@@ -1,0 +1,113 @@
+"""The value types that records are built from, with their limits."""
+
+import json
+import uuid
+from datetime import UTC, date, datetime
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    JsonValue,
+    StringConstraints,
+)
+
+from sayso import when
+
+MAX_MESSAGE = 10_000
+MAX_TITLE = 500
+MAX_TEXT = 200_000
+MAX_METADATA = 20_000
+SHORT_ID = 8
+# Far enough from datetime's own bounds that no zone or length can overflow them.
+YEARS = range(1000, 9000)
+
+
+class Value(BaseModel):
+    """Immutable, and strict about unknown fields, so that a misspelt one is never dropped in silence."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex
+
+
+def short(identifier: str) -> str:
+    return identifier[:SHORT_ID]
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC)
+
+
+def _storable(text: str) -> str:
+    if "\x00" in text:
+        raise ValueError("text cannot hold a NUL character")
+    return text
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _zone_name(name: str) -> str:
+    try:
+        return ZoneInfo(name).key
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"unknown time zone {name!r}; use an IANA name such as Europe/Paris") from None
+
+
+def _from_iso(value: object) -> object:
+    # Left to itself Pydantic reads a bare date as midnight, which would turn a whole day into a time.
+    if not isinstance(value, str):
+        return value
+    return date.fromisoformat(value) if len(value) == len("2027-03-10") else datetime.fromisoformat(value)
+
+
+def check_year(moment: when.Moment) -> when.Moment:
+    if moment.year not in YEARS:
+        raise ValueError(f"the year must be from {YEARS[0]} to {YEARS[-1]}")
+    return moment
+
+
+def _aware(moment: when.Moment) -> when.Moment:
+    if isinstance(moment, datetime) and moment.tzinfo is None:
+        raise ValueError("a time needs an offset")
+    return moment
+
+
+def _distinct_tags(tags: list[str]) -> list[str]:
+    return list(dict.fromkeys(name for tag in tags if (name := tag.lstrip("#").lower())))
+
+
+def _bounded_json(data: dict[str, Any]) -> dict[str, Any]:
+    # Encoding also refuses NaN and broken surrogates, which no JSON reply could carry.
+    if len(json.dumps(data, allow_nan=False, ensure_ascii=False).encode()) > MAX_METADATA:
+        raise ValueError(f"at most {MAX_METADATA:,} bytes of JSON")
+    return data
+
+
+Storable = AfterValidator(_storable)
+Text = Annotated[str, StringConstraints(max_length=MAX_TEXT), Storable]
+Message = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_MESSAGE), Storable
+]
+Line = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TITLE),
+    Storable,
+    AfterValidator(_one_line),
+]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200), Storable]
+Tags = Annotated[list[Name], Field(max_length=100), AfterValidator(_distinct_tags)]
+Lines = Annotated[list[Line], Field(max_length=1000)]
+Metadata = Annotated[dict[str, JsonValue], AfterValidator(_bounded_json)]
+ZoneName = Annotated[str, StringConstraints(max_length=100), AfterValidator(_zone_name)]
+Moment = Annotated[
+    datetime | date, BeforeValidator(_from_iso), AfterValidator(_aware), AfterValidator(check_year)
+]

@@ -1,0 +1,74 @@
+"""Settings, from the environment, then `.env`, then `config.toml` in the data folder."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, Literal
+
+import platformdirs
+from pydantic import Field, ValidationError, field_validator
+from pydantic_settings import (
+    BaseSettings,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+    TomlConfigSettingsSource,
+)
+
+from sayso.domain.errors import InvalidInput, Unavailable
+
+CONFIG_FILE = "config.toml"
+
+
+class Settings(BaseSettings):
+    """Each field is also the variable `SAYSO_` plus its name in capitals."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="SAYSO_", env_file=".env", env_ignore_empty=True, extra="ignore", frozen=True
+    )
+
+    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("sayso", appauthor=False))
+    database_url: str | None = Field(default=None, repr=False)
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    @field_validator("home")
+    @classmethod
+    def _absolute(cls, home: Path) -> Path:
+        return home.expanduser().absolute()
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        sources = (init_settings, env_settings, dotenv_settings)
+        default_home = cls.model_fields["home"].get_default(call_default_factory=True)
+        home = next(filter(None, (source().get("home") for source in sources)), default_home)
+        config = Path(home).expanduser() / CONFIG_FILE
+        try:
+            return (*sources, TomlConfigSettingsSource(settings_cls, config))
+        except (tomllib.TOMLDecodeError, UnicodeDecodeError, OSError) as error:
+            raise InvalidInput(f"{config} cannot be read as TOML: {error}") from error
+
+    @classmethod
+    def load(cls, **overrides: Any) -> "Settings":
+        """As calling the class, but a wrong setting raises one line that names it."""
+        try:
+            return cls(**overrides)
+        except ValidationError as error:
+            raise InvalidInput(f"A setting is wrong. {InvalidInput.from_validation(error)}") from error
+
+    def make_home(self) -> Path:
+        try:
+            self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise Unavailable(
+                f"The data folder {self.home} cannot be made: {error.strerror}. Set SAYSO_HOME to another."
+            ) from error
+        return self.home
+
+    @property
+    def database(self) -> str:
+        return self.database_url or f"sqlite:///{self.home / 'sayso.db'}"
