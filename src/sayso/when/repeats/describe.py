@@ -1,0 +1,86 @@
+"""A rule in plain words."""
+
+from collections.abc import Iterable
+from datetime import date, datetime, timedelta
+
+from sayso.when.clock import Clock, Moment, day_of
+from sayso.when.display import MONTH_NAMES, WEEKDAY_NAMES, show_date, show_hour, show_ordinal
+from sayso.when.repeats.edit import intended_month_days
+from sayso.when.repeats.rule import ByDay, Frequency, Rule, parse_rule
+
+_UNITS = dict(zip(Frequency, ("hour", "day", "week", "month", "year"), strict=True))
+_WORKING_WEEK = tuple(map(ByDay, range(5)))
+
+
+def describe_rule(rule: str, clock: Clock | None = None) -> str:
+    """Such as "every 2 weeks on Mon and Thu until Jun 1, 2027". A clock gives the user's zone and style."""
+    parsed = parse_rule(rule)
+    if days := intended_month_days(parsed):
+        parsed = parsed._replace(month_days=days, positions=())
+    text = _pattern(parsed)
+    if parsed.hours:
+        hour24 = bool(clock and clock.hour24)
+        times = ((hour, minute) for hour in parsed.hours for minute in parsed.minutes or (0,))
+        text += f" at {_listed(show_hour(*at, hour24=hour24) for at in times)}"
+    if parsed.limit:
+        text += ", once" if parsed.limit == 1 else f", {parsed.limit} times"
+    if parsed.until:
+        last = _last_day(parsed.until, clock)
+        text += f" until {show_date(last, day_first=bool(clock and clock.day_first), year=True)}"
+    return text
+
+
+def _pattern(rule: Rule) -> str:
+    unit = _UNITS[rule.frequency]
+    text = f"every {unit}" if rule.interval == 1 else f"every {rule.interval} {unit}s"
+    months = _listed(MONTH_NAMES[month - 1] for month in rule.months)
+    each_week = rule.frequency in (Frequency.DAILY, Frequency.WEEKLY) and rule.interval == 1
+    if each_week and rule.weekdays and not (rule.month_days or rule.positions):
+        text = f"every {_weekdays(rule.weekdays)}"
+    elif rule.names_days:
+        text += f" on {_days(rule)}"
+    return f"{text} in {months}" if months else text
+
+
+def _days(rule: Rule) -> str:
+    if rule.positions and rule.weekdays:
+        return f"the {_listed(map(_place, rule.positions))} {_weekdays(rule.weekdays)}"
+    month_days = (_place(day) + " day" * (day < 0) for day in sorted(rule.month_days, key=lambda d: d % 32))
+    phrases = (
+        rule.weekdays and ("weekdays" if rule.weekdays == _WORKING_WEEK else _weekdays(rule.weekdays)),
+        rule.month_days and f"the {_listed(month_days)}",
+        rule.year_days and f"the {_listed(map(_place, rule.year_days))} day",
+        rule.week_numbers and f"the {_listed(map(_place, rule.week_numbers))} week",
+    )
+    return ", ".join(phrase for phrase in phrases if phrase)
+
+
+def _weekdays(days: tuple[ByDay, ...]) -> str:
+    if days == _WORKING_WEEK:
+        return "weekday"
+    if days == tuple(map(ByDay, range(7))):
+        return "day"
+    letters = None if len(days) == 1 else 3
+    return _listed(
+        (f"the {_place(day.nth)} " if day.nth else "") + WEEKDAY_NAMES[day.weekday][:letters] for day in days
+    )
+
+
+def _place(number: int) -> str:
+    if number > 0:
+        return show_ordinal(number)
+    return "last" if number == -1 else f"{show_ordinal(-number)} last"
+
+
+def _listed(items: Iterable[str]) -> str:
+    names = list(items)
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def _last_day(until: Moment, clock: Clock | None) -> date:
+    if not isinstance(until, datetime) or not until.tzinfo or until.year in (date.min.year, date.max.year):
+        return day_of(until)
+    if clock:
+        return day_of(clock.local(until))
+    # A last second is the end of a local day, and ten hours earlier is that day from UTC-10 to UTC+13.
+    return (until - timedelta(hours=10) if until.second == 59 else until).date()

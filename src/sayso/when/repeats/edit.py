@@ -1,0 +1,122 @@
+"""Fitting a rule to the start of its series."""
+
+from datetime import date, datetime, timedelta
+
+from sayso.when.clock import LAST_SECOND, Moment, day_of, days_in_month
+from sayso.when.errors import BadRule
+from sayso.when.repeats.expand import expand, like_start
+from sayso.when.repeats.rule import ByDay, Frequency, Rule, parse_rule
+
+_SHORTEST_MONTH = 28
+
+
+def check_rule(rule: str, start: Moment) -> str:
+    """The rule in normal form, if it is well formed, safe to expand, and has an occurrence."""
+    return str(fit(parse_rule(rule), start))
+
+
+def fit(rule: Rule, start: Moment) -> Rule:
+    timed = rule.frequency is Frequency.HOURLY or rule.hours or rule.minutes or rule.seconds
+    if timed and not isinstance(start, datetime):
+        raise BadRule("A repeat within the day needs a start with a time.")
+    if rule.until:
+        try:
+            until = like_start(rule.until, start, LAST_SECOND)
+        except OverflowError:
+            raise BadRule("UNTIL is out of range.") from None
+        if until < start:
+            raise BadRule("The repeat ends before it starts.")
+        rule = rule._replace(until=until)
+    rule = fall_on_last_day(rule, start)
+    if next(expand(rule, start), None) is None:
+        raise BadRule("The repeat never falls on any day.")
+    return rule
+
+
+def fall_on_last_day(rule: Rule, start: Moment) -> Rule:
+    """RFC 5545 skips a month that lacks the day. Spell out "or its last day" in standard terms."""
+    days = rule.month_days if rule.names_days else (start.day,)
+    if rule.weekdays or rule.positions or rule.year_days or rule.week_numbers:
+        return rule
+    if rule.frequency is Frequency.YEARLY:
+        months = rule.months or (() if rule.names_days else (start.month,))
+        return rule._replace(months=months, month_days=(-1,)) if (months, days) == ((2,), (29,)) else rule
+    if rule.frequency is not Frequency.MONTHLY or rule.months:
+        return rule
+    if 31 in days:
+        return rule._replace(month_days=tuple(sorted({-1 if day == 31 else day for day in days})))
+    *others, last = days
+    times = (len(rule.hours) or 1) * (len(rule.minutes) or 1) * (len(rule.seconds) or 1)
+    if last <= _SHORTEST_MONTH or not all(0 < day < _SHORTEST_MONTH for day in others):
+        return rule
+    return rule._replace(
+        month_days=(*others, *range(_SHORTEST_MONTH, last + 1)),
+        positions=(*range(-times, 0), *range(1, len(others) * times + 1)),
+    )
+
+
+def intended_month_days(rule: Rule) -> tuple[int, ...] | None:
+    """The days that `fall_on_last_day` was given, if it wrote this rule's positions."""
+    if rule.month_days and rule.positions:
+        days = (*(day for day in rule.month_days if day < _SHORTEST_MONTH), rule.month_days[-1])
+        if fall_on_last_day(rule._replace(month_days=days, positions=()), date.min) == rule:
+            return days
+    return None
+
+
+def move_rule(rule: str, old_start: Moment, new_start: Moment) -> str:
+    """The rule after its whole series moves, so that the new start is an occurrence."""
+    parsed = parse_rule(rule)
+    if days := intended_month_days(parsed):
+        parsed = parsed._replace(month_days=days, positions=())
+    if parsed.until and not isinstance(new_start, datetime):
+        parsed = parsed._replace(until=day_of(like_start(parsed.until, old_start, LAST_SECOND)))
+    moved = _move_times(parsed, old_start, new_start)
+    if day_of(old_start) != day_of(new_start):
+        moved = _move_days(moved, day_of(old_start), day_of(new_start))
+    return str(fit(moved, new_start))
+
+
+def _move_times(rule: Rule, old: Moment, new: Moment) -> Rule:
+    if not (isinstance(old, datetime) and isinstance(new, datetime)):
+        return rule._replace(hours=(), minutes=(), seconds=())
+    return rule._replace(
+        hours=_rotate(rule.hours, new.hour - old.hour, 24),
+        minutes=_rotate(rule.minutes, new.minute - old.minute, 60),
+        seconds=_rotate(rule.seconds, new.second - old.second, 60),
+    )
+
+
+def _rotate(values: tuple[int, ...], by: int, size: int) -> tuple[int, ...]:
+    return tuple(sorted((value + by) % size for value in values))
+
+
+def _move_days(rule: Rule, old: date, new: date) -> Rule:
+    days_only = rule._replace(hours=(), minutes=(), seconds=(), until=None, limit=None)
+    if rule.frequency is not Frequency.HOURLY and next(expand(days_only, new), None) == new:
+        return rule
+    if rule.months and new.month not in rule.months:
+        rule = rule._replace(months=tuple(sorted({*rule.months, new.month} - {old.month})))
+    if rule.year_days or rule.week_numbers or (rule.weekdays and rule.month_days):
+        return rule._replace(year_days=(), week_numbers=(), weekdays=(), month_days=(), positions=())
+    if rule.month_days:
+        from_end = old.day - days_in_month(old.year, old.month) - 1
+        others = set(rule.month_days) - {old.day, from_end} if len(rule.month_days) > 1 else set()
+        return rule._replace(month_days=tuple(sorted({new.day, *others})), positions=())
+    if rule.positions or any(day.nth for day in rule.weekdays):
+        return _on_weekday_of_month(rule, new)
+    weekdays = _rotate(tuple(day.weekday for day in rule.weekdays), (new - old).days, 7)
+    return rule._replace(weekdays=tuple(map(ByDay, weekdays)))
+
+
+def _on_weekday_of_month(rule: Rule, day: date) -> Rule:
+    if rule.frequency not in (Frequency.MONTHLY, Frequency.YEARLY):
+        return rule._replace(weekdays=(ByDay(day.weekday()),), positions=())
+    nth = (day.day - 1) // 7 + 1
+    was_last = -1 in rule.positions or any(weekday.nth == -1 for weekday in rule.weekdays)
+    is_last = (day + timedelta(weeks=1)).month != day.month
+    return rule._replace(
+        months=rule.months or ((day.month,) if rule.frequency is Frequency.YEARLY else ()),
+        weekdays=(ByDay(day.weekday(), -1 if nth == 5 or (was_last and is_last) else nth),),
+        positions=(),
+    )
