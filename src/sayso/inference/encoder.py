@@ -1,0 +1,113 @@
+"""MiniLM on onnxruntime: vectors for whole texts and for single words."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sayso.domain.errors import Unavailable
+from sayso.inference import downloads
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
+    from tokenizers import CompiledTokenizer
+
+DIMENSIONS = 384
+MAX_PIECES = 256
+
+_FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+_START, _END, _UNKNOWN = 101, 102, 100  # BERT's [CLS], [SEP] and [UNK]
+_ROOM = MAX_PIECES - 2
+
+
+@dataclass(frozen=True)
+class _Model:
+    tokenizer: CompiledTokenizer
+    session: InferenceSession
+
+    def pieces(self, text: str) -> list[int]:
+        # The tokenizer refuses lone surrogates, which JSON and argv can both carry.
+        text = text.encode(errors="replace").decode()
+        encoding = self.tokenizer.encode(text, add_special_tokens=False, padding=None, truncation=None)
+        return list(encoding.ids)
+
+    def run(self, pieces: Sequence[int]) -> NDArray[np.float32]:
+        """A vector for each piece, between those of the start and end marks.
+
+        One text a run: with dynamic quantisation, batch mates and padding would change the result.
+        """
+        ids = np.array([[_START, *pieces, _END]], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return np.asarray(self.session.run(None, inputs)[0][0], dtype=np.float32)
+
+
+class Encoder:
+    """Loads on first use, and may be shared between threads."""
+
+    name: str = "Xenova/all-MiniLM-L6-v2"
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._model: _Model | None = None
+
+    def is_downloaded(self) -> bool:
+        return all(downloads.cached(self.name, filename) for filename in _FILES)
+
+    def load(self) -> None:
+        """Get ready now, downloading if need be. Raises `Unavailable`; a later call tries again."""
+        self._loaded()
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """A unit vector for each text, from its first `MAX_PIECES` word pieces."""
+        vectors = np.empty((len(texts), DIMENSIONS), dtype=np.float32)
+        for row, text in enumerate(texts):
+            model = self._loaded()
+            mean = model.run(model.pieces(text)[:_ROOM]).mean(axis=0)
+            vectors[row] = mean / np.linalg.norm(mean)
+        return vectors
+
+    def embed_words(self, words: Sequence[str]) -> NDArray[np.float32]:
+        """A vector for each word of one passage, in its context: the mean of the word's pieces."""
+        if not 0 < len(words) <= _ROOM:
+            raise ValueError(f"a passage has 1 to {_ROOM} words, not {len(words)}")
+        model, share = self._loaded(), _ROOM // len(words)
+        spelled = [model.pieces(word)[:share] or [_UNKNOWN] for word in words]
+        vectors = model.run([piece for word in spelled for piece in word])[1:-1]
+        lengths = np.array([len(word) for word in spelled])
+        sums = np.add.reduceat(vectors, lengths.cumsum() - lengths)
+        return np.asarray(sums / lengths[:, None], dtype=np.float32)
+
+    def vocabulary(self) -> list[str]:
+        """The word pieces that the model knows, the common ones first."""
+        ids = self._loaded().tokenizer.get_vocab()
+        return sorted(ids, key=ids.__getitem__)
+
+    def _loaded(self) -> _Model:
+        with self._lock:
+            if self._model is None:
+                self._model = self._open()
+            return self._model
+
+    def _open(self) -> _Model:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        tokenizer_file, model_file = (downloads.fetch(self.name, filename) for filename in _FILES)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # texts are short, and a pool's idle threads spin
+        options.log_severity_level = 3  # errors only
+        try:
+            return _Model(
+                Tokenizer.from_file(str(tokenizer_file)).compile(),
+                onnxruntime.InferenceSession(model_file, options, providers=["CPUExecutionProvider"]),
+            )
+        except Exception as error:  # both libraries raise bare exceptions from native code
+            raise Unavailable(
+                f"The files of the model {self.name} cannot be read. "
+                f"Delete {tokenizer_file.parents[2]} and try again to download them afresh."
+            ) from error
