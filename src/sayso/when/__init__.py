@@ -7,24 +7,30 @@ RRULEs. docs/time.md gives the rules that they follow.
 from sayso.when.clock import Clock, Moment
 from sayso.when.display import show, show_duration, show_span, show_time
 from sayso.when.errors import BadRule, UnclearTime
+from sayso.when.meaning.resolver import resolve
 from sayso.when.repeats.describe import describe_rule
 from sayso.when.repeats.edit import check_rule, move_rule
 from sayso.when.repeats.expand import last_occurrence, occurrences
 from sayso.when.result import When
+from sayso.when.sentences import Span, amend, find
 from sayso.when.zones import find_zone
 
 __all__ = [
     "BadRule",
     "Clock",
     "Moment",
+    "Span",
     "UnclearTime",
     "When",
+    "amend",
     "check_rule",
     "describe_rule",
+    "find",
     "find_zone",
     "last_occurrence",
     "move_rule",
     "occurrences",
+    "resolve",
     "show",
     "show_duration",
     "show_span",

@@ -1,0 +1,64 @@
+"""Shorthand and slips of the finger, put right before the grammar sees them."""
+
+from sayso.when.grammar.words import MONTHS, PLURAL_WEEKDAYS, WEEKDAYS, table
+
+_SHORTHAND = table(
+    ("today", "tdy, 2day, todays"),
+    ("tomorrow", "tmr, tmrw, tmw, tmro, tmrow, tomo, tomoz, tomoro, tomorro, tommorow, tomorrows"),
+    ("tomorrow", "2moro, 2morrow, 2mrw, 2morow"),
+    ("tonight", "tonite, 2nite, 2night, tn"),
+    ("yesterday", "yday"),
+    ("wednesday", "wensday, wendsday, wednsday, wenesday"),
+    ("february", "febuary, feburary"),
+    ("morning", "morn"),
+    ("afternoon", "arvo"),
+    ("night", "nite"),
+    ("dinner", "supper"),
+    ("weekend", "wknd, wkend"),
+    ("next", "nxt"),
+    ("every", "each, evry, ev"),
+    ("until", "till, til, untill"),
+    ("through", "thru"),
+    ("between", "btw, btwn"),
+    ("approximately", "approx, roughly, circa, ~"),
+    ("forty", "fourty"),
+    ("ninth", "nineth"),
+    ("twelfth", "twelth"),
+    ("oclock", "o'clock"),
+    ("christmas", "xmas"),
+    ("at", "@"),
+    ("and", "&"),
+    ("-", "–, —, −, ‑"),
+)
+# Only long words are matched by likeness: a short one is a letter away from too many others.
+_LONG_WORDS = (
+    *(name for name in (*WEEKDAYS, *MONTHS) if len(name) > 5),
+    *("tomorrow", "tonight", "yesterday", "morning", "afternoon", "evening", "midnight", "minutes"),
+)
+_REAL_WORDS = frozenset(
+    {
+        *_LONG_WORDS,
+        *PLURAL_WEEKDAYS,
+        *("mornings", "afternoons", "evenings", "minute", "mourning", "moaning", "mooring", "morphing"),
+        *("sundae", "sundry", "augusta", "auguste", "augusto", "minuets", "minuses", "eventing", "frida"),
+    }
+)
+
+
+def respell(word: str) -> str:
+    if word in _SHORTHAND:
+        return _SHORTHAND[word]
+    if len(word) < 5 or word in _REAL_WORDS:
+        return word
+    return next((known for known in _LONG_WORDS if known[0] == word[0] and _one_slip(word, known)), word)
+
+
+def _one_slip(typed: str, known: str) -> bool:
+    """Whether one letter was added, dropped, changed, or swapped with its neighbour."""
+    if abs(len(typed) - len(known)) > 1:
+        return False
+    pairs = enumerate(zip(typed, known, strict=False))
+    at = next((place for place, (a, b) in pairs if a != b), min(len(typed), len(known)))
+    typed, known = typed[at:], known[at:]
+    swapped = typed[1:2] + typed[:1] + typed[2:]
+    return known in (typed[1:], swapped) or known[1:] in (typed, typed[1:])

@@ -1,0 +1,1 @@
+"""Typed parts to moments, against a clock."""

@@ -1,0 +1,72 @@
+"""The one day, or window of days, that everything said about a day agrees on."""
+
+from datetime import date
+
+from sayso.when.clock import DAY, monday_of
+from sayso.when.display import WEEKDAY_NAMES, show_date
+from sayso.when.errors import UnclearTime
+from sayso.when.grammar.parts import Date, Day, Offset, Weekday, Which
+from sayso.when.meaning.calendar import Calendar, Days, day_in
+from sayso.when.meaning.reading import Side
+
+_MOST_MENTIONS = 4
+
+
+def settle_days(side: Side, calendar: Calendar) -> date | Days | None:
+    if len({day.number for day in side.weekdays}) > 1 or len(side.days + side.periods) > _MOST_MENTIONS:
+        raise UnclearTime("That names more than one day. Which one do you mean?")
+    window = _window(side, calendar)
+    weekday = side.weekdays[0] if side.weekdays else None
+    days = {_day(part, window, weekday, calendar) for part in side.days}
+    if weekday and (weekday.which is not Which.PLAIN or not days):
+        named = _weekday_in(window, weekday, calendar) if window else calendar.day(weekday)
+        # People differ on "next Friday", so a date said with it decides.
+        days = days or {named}
+    if len(days) > 1:
+        first, second, *_ = map(_name, sorted(days))
+        raise UnclearTime(f"That names both {first} and {second}. Which day do you mean?")
+    if not days:
+        return window
+    return _checked(days.pop(), weekday, window)
+
+
+def _checked(day: date, weekday: Weekday | None, window: Days | None) -> date:
+    if weekday and day.weekday() != weekday.number:
+        actual, said = WEEKDAY_NAMES[day.weekday()], WEEKDAY_NAMES[weekday.number]
+        raise UnclearTime(f"{_name(day)} is a {actual}, not a {said}. Which day do you mean?")
+    if window and not window.first <= day <= window.last:
+        span = f"{_name(window.first)} to {_name(window.last)}"
+        raise UnclearTime(f"{_name(day)} is not in {span}. Which day do you mean?")
+    return day
+
+
+def _window(side: Side, calendar: Calendar) -> Days | None:
+    windows = [calendar.period(period) for period in side.periods]
+    if not windows:
+        return None
+    window = Days(max(days.first for days in windows), min(days.last for days in windows))
+    if window.size < 1:
+        raise UnclearTime("That names two different stretches of days. Which one do you mean?")
+    return window
+
+
+def _day(part: Day, window: Days | None, weekday: Weekday | None, calendar: Calendar) -> date:
+    match part:
+        case Date(day, None, _) if window and window.first.day == 1 and window.size <= 31:
+            return day_in(window.first, day)
+        case Date(_, _, None) if window:
+            return Calendar(window.first).day(part)
+        case Offset(length, None) if weekday and length.days % 7 == 0 and not length.workdays:
+            return monday_of(calendar.day(part)) + weekday.number * DAY  # "Friday in two weeks"
+    return calendar.day(part)
+
+
+def _weekday_in(window: Days, weekday: Weekday, calendar: Calendar) -> date:
+    days = [day for day in window.each() if day.weekday() == weekday.number]
+    if len(days) > 1:
+        raise UnclearTime(f"There is more than one {WEEKDAY_NAMES[weekday.number]} then. Which do you mean?")
+    return days[0] if days else calendar.day(weekday)
+
+
+def _name(day: date) -> str:
+    return show_date(day, day_first=False, year=False)

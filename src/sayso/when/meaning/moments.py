@@ -1,0 +1,273 @@
+"""A reading as a moment, a range or a window."""
+
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from sayso.when.clock import DAY, WEEK, Clock, Moment, add_elapsed, day_of, existing
+from sayso.when.errors import UnclearTime
+from sayso.when.grammar.parts import Date, DayPart, Length, Marker, Which
+from sayso.when.meaning.calendar import Calendar, Days, advance
+from sayso.when.meaning.days import settle_days
+from sayso.when.meaning.hours import (
+    HOUR,
+    HalfChooser,
+    Hours,
+    day_part_of,
+    end_after,
+    hinted_part,
+    must_exist,
+    only_time,
+    time_of_day,
+    wall_time,
+)
+from sayso.when.meaning.reading import Reading, Side
+from sayso.when.result import When
+
+
+class Setting(NamedTuple):
+    """All that words are resolved against."""
+
+    clock: Clock
+    hint: str
+    base: Moment | None
+    looking_back: bool
+
+    @property
+    def calendar(self) -> Calendar:
+        return Calendar(self.clock.today, self.looking_back)
+
+    def at(self, day: date, since_midnight: timedelta) -> datetime:
+        return wall_time(day, since_midnight, self.clock.zone)
+
+    def from_now(self, length: Length) -> datetime:
+        day = advance(self.clock.now, length) if length.spans_days else self.clock.now
+        return add_elapsed(day, timedelta(seconds=length.seconds))
+
+    def is_due(self, moment: datetime) -> bool:
+        now = self.clock.now.replace(second=0, microsecond=0)
+        return moment <= now if self.looking_back else moment >= now
+
+
+def settle_hours(reading: Reading, setting: Setting, *, maybe_today: bool) -> Hours | None:
+    near = time_of_day(setting.base) if isinstance(setting.base, datetime) else None
+    passed = time_of_day(setting.clock.now.replace(second=0))
+    chooser = HalfChooser(
+        hinted_part(setting.hint), near, passed if maybe_today and not setting.looking_back else None
+    )
+    if reading.replaced_times is None:
+        return chooser.hours(reading.start, reading.end)
+    first, last = reading.replaced_times
+    try:
+        old = chooser.hours(Side(times=[first]), Side(times=[last] if last else []))
+    except UnclearTime:  # it was replaced because it made no sense
+        old = None
+    new = chooser._replace(near=old.start if old else near).hours(reading.start, reading.end)
+    if new and old and old.end and new.end is None and not reading.amounts:
+        return Hours(new.start, new.start + old.end - old.start)
+    return new
+
+
+def resolve_moment(reading: Reading, setting: Setting) -> When:
+    if reading.reach:
+        return _reach(reading, reading.reach, setting)
+    reading = _share_month(reading)
+    start = _start(reading, setting)
+    when = _with_end(start, reading, setting) if reading.end and not _ends_same_day(start, reading) else start
+    if when.end is None or when.loose:
+        if Marker.AFTER in reading.markers and not reading.end:
+            return _after(when, setting)
+        if Marker.SINCE in reading.markers and when.start:
+            end = setting.clock.now if isinstance(when.start, datetime) else setting.clock.today
+            return _ordered(replace(when, end=end, loose=True, usual=when.start))
+    return when
+
+
+def _ends_same_day(start: When, reading: Reading) -> bool:
+    return bool(reading.start.times and reading.end.times and start.end and not reading.end.names_day)
+
+
+def _share_month(reading: Reading) -> Reading:
+    """In "the 3rd to the 5th of May 2028", the start takes the end's month and year."""
+    match reading.start.days, reading.end.days:
+        case [Date(day, month, None)], [Date(last_day, int(last_month), year)]:
+            month = month or (last_month if day <= last_day else (last_month - 2) % 12 + 1)
+            if year and month > last_month:
+                year = year._replace(number=year.number - 1)
+            return replace(reading, start=replace(reading.start, days=[Date(day, month, year)]))
+    return reading
+
+
+def _start(reading: Reading, setting: Setting) -> When:
+    side = reading.start
+    if side.from_now:
+        return _from_now(side, setting)
+    if not side:
+        now = setting.clock.today if reading.end.names_day and not reading.end.times else setting.clock.now
+        return When(setting.base or now)
+    days = settle_days(side, setting.calendar)
+    if side.times:
+        if isinstance(days, Days):
+            raise UnclearTime("That is a time but not one day. Which day do you mean?")
+        return _timed(reading, days, setting)
+    if isinstance(days, Days):
+        return _window_of_days(days, reading, setting)
+    if part := day_part_of(side):
+        return _part_of_day(side, part, days, setting)
+    assert days is not None
+    keeps_time = not (reading.end or Marker.ALL_DAY in reading.markers)
+    if isinstance(setting.base, datetime) and keeps_time:
+        return When(must_exist(setting.at(days, time_of_day(setting.base))), has_date=True)
+    return When(days, has_date=True)
+
+
+def _from_now(side: Side, setting: Setting) -> When:
+    if len(side.from_now) > 1 or side.times:
+        raise UnclearTime("That names more than one time. Which one do you mean?")
+    moment = setting.from_now(side.from_now[0])
+    day = settle_days(side, setting.calendar)
+    if day is not None and day != moment.date():
+        # "This time tomorrow" makes sense; "tomorrow in ten minutes" does not.
+        if isinstance(day, Days) or any(side.from_now[0]):
+            raise UnclearTime("That names more than one day. Which one do you mean?")
+        moment = must_exist(setting.at(day, time_of_day(moment)))
+    return When(moment, has_date=True, has_time=True)
+
+
+def _candidate_days(side: Side, day: date | None, setting: Setting) -> list[date]:
+    """The days that the words allow, in order. The first whose time is still due is the one."""
+    today = setting.clock.today
+    if day is None:
+        if setting.base:
+            return [day_of(setting.base)]
+        return [today, today - DAY if setting.looking_back else today + DAY]
+    plain = not (side.days or side.periods) and side.weekdays[0].which is Which.PLAIN
+    return [today, day] if plain and abs(day - today) == WEEK and not side.weekdays[0].weeks else [day]
+
+
+def _timed(reading: Reading, day: date | None, setting: Setting) -> When:
+    side = reading.start
+    hours = settle_hours(reading, setting, maybe_today=day in (None, setting.clock.today))
+    assert hours is not None
+    days = _candidate_days(side, day, setting)
+    chosen = next((day for day in days if setting.is_due(setting.at(day, hours.start))), days[-1])
+    start = must_exist(setting.at(chosen, hours.start)).replace(fold=side.times[0].fold)
+    end = None if hours.end is None or reading.end.names_day else must_exist(setting.at(chosen, hours.end))
+    return When(start, end, has_date=side.names_day, has_time=True)
+
+
+def _part_of_day(side: Side, part: DayPart, day: date | None, setting: Setting) -> When:
+    days = _candidate_days(side, day, setting)
+    edge = part.first * HOUR if setting.looking_back else part.last * HOUR - timedelta(minutes=1)
+    chosen = next((day for day in days if setting.is_due(setting.at(day, edge))), days[-1])
+    start, end, usual = (existing(setting.at(chosen, hour * HOUR)) for hour in part)
+    return When(start, end, has_date=side.names_day, loose=True, usual=_still_ahead(usual, end, setting))
+
+
+def _still_ahead(usual: datetime, end: datetime, setting: Setting) -> datetime:
+    """The usual hour or, once it has gone, a round time a little later in the window."""
+    now = setting.clock.now
+    if not usual <= now < end:
+        return usual
+    later = add_elapsed(now, min(HOUR, (end - now) / 2))
+    return max(now, later.replace(minute=later.minute // 15 * 15, second=0, microsecond=0))
+
+
+def _window_of_days(days: Days, reading: Reading, setting: Setting) -> When:
+    today, base = setting.clock.today, setting.base
+    first = today if days.first <= today <= days.last else days.first
+    if Marker.BY in reading.markers and first == today:
+        first = max(today, days.last - 2 * DAY) if days.size == 7 else days.last
+    elif base and days.size == 7:
+        first = max(first, days.first + (base.weekday() - days.first.weekday()) % 7 * DAY)
+    usual: Moment = first
+    if part := day_part_of(reading.start):
+        if first < days.last and not setting.is_due(setting.at(first, part.usual * HOUR)) and first == today:
+            first += DAY
+        usual = existing(setting.at(first, part.usual * HOUR))
+    elif isinstance(base, datetime):
+        usual = existing(setting.at(first, time_of_day(base)))
+    return When(days.first, days.last, has_date=True, loose=True, usual=usual)
+
+
+def _reach(reading: Reading, length: Length, setting: Setting) -> When:
+    if reading.start or reading.end:
+        raise UnclearTime("That names both a stretch of time and a moment. Which one do you mean?")
+    now, other = setting.clock.now, setting.from_now(length)
+    first, last = sorted((now, other))
+    if length.seconds:
+        return When(first, last, has_date=True, has_time=True, loose=True, usual=last)
+    return When(first.date(), last.date(), has_date=True, loose=True, usual=now.date())
+
+
+def _after(when: When, setting: Setting) -> When:
+    if isinstance(when.start, datetime):
+        start = when.end if isinstance(when.end, datetime) else when.start
+        return replace(when, start=start, end=setting.at(start.date(), DAY), loose=True, usual=start)
+    last = when.end or when.start
+    if last is None:
+        return when
+    return replace(when, start=last + DAY, end=last + WEEK, loose=True, usual=last + DAY)
+
+
+def _with_end(when: When, reading: Reading, setting: Setting) -> When:
+    assert when.start is not None
+    end, loose = _end(when.start, reading, setting), when.loose or Marker.AFTER in reading.markers
+    start = when.start
+    if isinstance(end, datetime) != isinstance(start, datetime) and reading.start:
+        missing = "start" if isinstance(end, datetime) else "end"
+        raise UnclearTime(f"Only one end of that has a time. What time does it {missing}?")
+    if isinstance(start, datetime) and not isinstance(end, datetime):
+        end = existing(setting.at(end, time_of_day(start)))
+    elif isinstance(end, datetime) and not isinstance(start, datetime):
+        start = existing(setting.at(start, timedelta()))
+    return _ordered(
+        replace(
+            when,
+            start=start,
+            end=end,
+            has_date=when.has_date or reading.end.names_day,
+            has_time=when.has_time or bool(reading.end.times),
+            loose=loose,
+            usual=(when.usual or start) if loose else None,
+        )
+    )
+
+
+def _end(start: Moment, reading: Reading, setting: Setting) -> Moment:
+    side = reading.end
+    if side.from_now:
+        return setting.from_now(side.from_now[0]) if isinstance(start, datetime) else setting.clock.today
+    day = last_day(side, day_of(start), setting)
+    clock, part = only_time(side), day_part_of(side)
+    if clock is None:
+        if part and isinstance(start, datetime):
+            return existing(setting.at(day or start.date(), part.last * HOUR))
+        return day or day_of(start)
+    if day and day != day_of(start):
+        finish = HalfChooser(hinted_part(setting.hint)).choose(clock, part)
+    else:
+        begin = time_of_day(start) if isinstance(start, datetime) else timedelta()
+        settled = HalfChooser().choose(clock, part) if part or not begin else None
+        finish = end_after(begin, clock, settled)
+    return must_exist(setting.at(day or day_of(start), finish)).replace(fold=clock.fold)
+
+
+def last_day(side: Side, first: date, setting: Setting) -> date | None:
+    """The day that an end names. "Friday" and "the 5th" count from the start, "tomorrow" from today."""
+    weekdays_are_plain = all(day.which is Which.PLAIN for day in side.weekdays)
+    from_start = weekdays_are_plain and not side.periods and all(isinstance(day, Date) for day in side.days)
+    calendar = Calendar(first, today_counts=bool(side.times)) if from_start else Calendar(setting.clock.today)
+    days = settle_days(side, calendar)
+    return days.last if isinstance(days, Days) else days
+
+
+def _ordered(when: When) -> When:
+    start, end = when.start, when.end
+    if isinstance(start, datetime) and isinstance(end, datetime):
+        backwards = end.timestamp() <= start.timestamp()
+    else:
+        backwards = start is not None and end is not None and end < start
+    if backwards:
+        raise UnclearTime("That does not end after it starts. When should it end?")
+    return when

@@ -1,0 +1,142 @@
+"""The way from words to a `When`."""
+
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from sayso.when.clock import Clock, Moment, day_of
+from sayso.when.errors import BadRule, UnclearTime
+from sayso.when.grammar.parts import Direction, Length, Marker, Part, Repeat, Timestamp, Weekday
+from sayso.when.grammar.scan import scan
+from sayso.when.meaning.calendar import advance
+from sayso.when.meaning.corrections import read
+from sayso.when.meaning.hours import must_exist
+from sayso.when.meaning.moments import Setting, resolve_moment
+from sayso.when.meaning.reading import Reading, local_timestamp
+from sayso.when.meaning.series import resolve_series
+from sayso.when.repeats.edit import move_rule
+from sayso.when.result import When
+
+# Well inside what `datetime` holds, so that callers can add to a result and convert it.
+_YEARS = range(1000, 9000)
+
+
+def resolve(
+    words: str, clock: Clock, *, hint: str = "", base: Moment | None = None, looking_back: bool = False
+) -> When:
+    """The time that the words or ISO 8601 name. Raises `UnclearTime`, with a question, if they name none.
+
+    `hint` is nearby text, such as a title, that may settle am or pm. `base` is the present start of a
+    record that is being moved: it supplies what the words leave out. `looking_back` makes a bare day or
+    time the latest one, not the next.
+    """
+    parts = [part for piece in scan(words, day_first=clock.day_first) for part in piece.parts]
+    try:
+        when = _resolve(parts, Setting(clock, hint, base and clock.local(base), looking_back))
+        if any(moment and moment.year not in _YEARS for moment in (when.start, when.end)):
+            raise OverflowError("year out of range")
+    except OverflowError:
+        raise UnclearTime("That is too far from today. When do you mean?") from None
+    except BadRule as error:
+        raise UnclearTime(f"{error} How should it repeat?") from error
+    return when
+
+
+def _resolve(parts: list[Part], setting: Setting) -> When:
+    if len(parts) == 1 and isinstance(parts[0], Timestamp):
+        return When(must_exist(local_timestamp(parts[0], setting.clock)), has_date=True, has_time=True)
+    reading = _spread_weekdays(read(parts, setting.clock))
+    if move := _move(reading, setting):
+        return move
+    if Marker.SINCE in reading.markers:
+        setting = setting._replace(looking_back=True)
+    zone = _only_zone(reading)
+    when = _in_zone(reading, setting, zone) if zone else _place(reading, setting)
+    all_day = Marker.ALL_DAY in reading.markers
+    when = replace(when, duration=_duration(reading, when, setting), all_day=all_day, zone=zone)
+    if all_day and reading.start.names_time:
+        raise UnclearTime("That is both all day and at a time. Which do you mean?")
+    if when.start is None and when.duration is None and not all_day:
+        raise UnclearTime("That names no day or time. When do you mean?")
+    return replace(when, deadline=Marker.BY in reading.markers and not reading.end)
+
+
+def _place(reading: Reading, setting: Setting) -> When:
+    if reading.repeats:
+        return resolve_series(reading, setting)
+    if reading.counts:
+        raise UnclearTime("That says how many times but not how often. How often should it be?")
+    if reading.skipped:
+        raise UnclearTime("That says which days to leave out. Which day do you mean?")
+    return resolve_moment(reading, setting) if reading.start or reading.end or reading.reach else When()
+
+
+def _spread_weekdays(reading: Reading) -> Reading:
+    """Alone, "Monday to Friday" is a run of days. With a time, it is a repeat."""
+    days = reading.weekday_range
+    if days is None:
+        return reading
+    if reading.repeats or (days.first == 0 and reading.start.times):
+        start = replace(reading.start, weekdays=days.weekdays)
+        return replace(reading, start=start, repeats=reading.repeats or [Repeat()])
+    if reading.start.names_time:
+        raise UnclearTime("That is a time on several days. Is it every day, or when does it start and end?")
+    start = replace(reading.start, weekdays=[*reading.start.weekdays, Weekday(days.first)])
+    return replace(reading, start=start, end=replace(reading.end, weekdays=[Weekday(days.last)]))
+
+
+def _only_zone(reading: Reading) -> ZoneInfo | None:
+    if len(set(reading.zones)) > 1:
+        raise UnclearTime("That names more than one time zone. Which one do you mean?")
+    return reading.zones[0] if reading.zones else None
+
+
+def _in_zone(reading: Reading, setting: Setting, zone: ZoneInfo) -> When:
+    """Resolve on the clocks of another zone, and give the result on the user's."""
+    home = setting.clock
+    away = replace(home, now=home.now.astimezone(zone))
+    if reading.start.names_day and not reading.start.from_now:
+        away = replace(home, now=home.now.replace(tzinfo=zone))  # "tomorrow" is the speaker's tomorrow
+    when = _place(reading, setting._replace(clock=away, base=setting.base and away.local(setting.base)))
+    start, end, usual = (moment and home.local(moment) for moment in (when.start, when.end, when.usual))
+    recurrence = when.recurrence
+    if recurrence and when.start and start:
+        recurrence = move_rule(recurrence, when.start, start)
+    return replace(when, start=start, end=end, usual=usual, recurrence=recurrence)
+
+
+def _move(reading: Reading, setting: Setting) -> When | None:
+    direction, placed = reading.direction, bool(reading.start or reading.end or reading.repeats)
+    if direction is None and Marker.BY in reading.markers and reading.amounts and not placed:
+        direction = Direction.LATER
+    if direction is None or (placed and not reading.amounts):
+        return None  # in "back to Friday", the direction adds nothing
+    if len(reading.amounts) != 1:
+        raise UnclearTime("That is a move, but not of one length. By how much?")
+    if placed:
+        raise UnclearTime("That is both a move and a new time. When should it be?")
+    if direction is Direction.FORWARD:
+        if "bring" not in setting.hint.lower():
+            raise UnclearTime("“Forward” can mean either way. Do you mean earlier or later?")
+        direction = Direction.EARLIER
+    sign = 1 if direction in (Direction.LATER, Direction.LONGER) else -1
+    change = _as_timedelta(reading.amounts[0].signed(sign), day_of(setting.base or setting.clock.now))
+    return When(shift=change) if direction in (Direction.LATER, Direction.EARLIER) else When(stretch=change)
+
+
+def _duration(reading: Reading, when: When, setting: Setting) -> timedelta | None:
+    lengths = [length for length in reading.amounts if not (reading.repeats and length.spans_days)]
+    if not lengths:
+        return None
+    duration = _as_timedelta(lengths[0], day_of(when.start or setting.clock.now))
+    if len(set(lengths)) > 1 or not duration:
+        raise UnclearTime("That is not one length of time. How long should it be?")
+    ranged = isinstance(when.start, datetime) and isinstance(when.end, datetime) and not when.loose
+    if ranged and when.start and when.start + duration != when.end and Marker.BETWEEN not in reading.markers:
+        raise UnclearTime("That length does not match the start and end. How long should it be?")
+    return duration
+
+
+def _as_timedelta(length: Length, start: date) -> timedelta:
+    """Months and working days have a length only from a given day."""
+    return advance(start, length) - start + timedelta(seconds=length.seconds)

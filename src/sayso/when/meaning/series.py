@@ -1,0 +1,228 @@
+"""A reading as a repeat rule and its first occurrence."""
+
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from itertools import islice, takewhile
+
+from sayso.when.clock import DAY, Moment, day_of, existing
+from sayso.when.errors import BadRule, UnclearTime
+from sayso.when.grammar.holidays import HOLIDAYS
+from sayso.when.grammar.parts import (
+    Cycle,
+    Date,
+    Day,
+    Edge,
+    Holiday,
+    Length,
+    Marker,
+    Month,
+    NthDay,
+    Repeat,
+    Section,
+    Unit,
+    Which,
+)
+from sayso.when.grammar.words import WHOLE_WEEK
+from sayso.when.meaning.calendar import Calendar, Days, advance
+from sayso.when.meaning.days import settle_days
+from sayso.when.meaning.hours import HOUR, HalfChooser, Hours, day_part_of, hinted_part, time_of_day
+from sayso.when.meaning.moments import Setting, last_day, settle_hours
+from sayso.when.meaning.reading import Reading, Side
+from sayso.when.repeats.edit import check_rule, fall_on_last_day
+from sayso.when.repeats.expand import expand
+from sayso.when.repeats.rule import MAX_COUNT, MAX_INTERVAL, ByDay, Frequency, Rule
+from sayso.when.result import When
+
+_EDGE_DAYS = {Section.START: 1, Section.MIDDLE: 15, Section.END: -1}
+
+
+def resolve_series(reading: Reading, setting: Setting) -> When:
+    repeat = _merged(reading.repeats)
+    rule, bounds = _pattern(repeat, reading)
+    hours, rule = _times(rule, reading, setting)
+    if repeat.times > 1 and repeat.times not in (len(rule.hours), len(rule.weekdays), len(rule.month_days)):
+        what = "At what times" if rule.frequency is Frequency.DAILY else "On which days"
+        raise UnclearTime(f"That is {repeat.times} times, but not when. {what} should it be?")
+    window = settle_days(reading.begins or bounds, setting.calendar._replace(today_counts=True))
+    first_day = window.first if isinstance(window, Days) else window
+    start = _first(rule, first_day, hours, setting)
+    if not rule.names_days and first_day is None and setting.base:
+        rule = fall_on_last_day(rule, setting.base)
+    within = window.last if isinstance(window, Days) and not reading.begins else None
+    try:
+        recurrence = check_rule(str(_ending(rule, start, within, reading, setting)), start)
+    except BadRule as error:
+        raise UnclearTime(f"{error} How should it repeat?") from error
+    end = None
+    if hours and hours.end and isinstance(start, datetime):
+        end = existing(start + (hours.end - hours.start))
+    has_time = bool(reading.start.names_time or rule.frequency is Frequency.HOURLY)
+    has_date = rule.names_days or first_day is not None
+    return When(start, end, recurrence=recurrence, has_date=has_date, has_time=has_time)
+
+
+def _merged(repeats: list[Repeat]) -> Repeat:
+    frequencies = {repeat.frequency for repeat in repeats} - {None}
+    if len(frequencies) > 1:
+        raise UnclearTime("That repeats in more than one way. How often should it be?")
+    interval = max(repeat.interval for repeat in repeats)
+    if interval > MAX_INTERVAL:
+        raise UnclearTime("That is too long between repeats. How often should it be?")
+    return Repeat(next(iter(frequencies), None), interval, max(repeat.times for repeat in repeats))
+
+
+def _pattern(repeat: Repeat, reading: Reading) -> tuple[Rule, Side]:
+    """The rule that the days spell out, and the days left over, which say where it begins."""
+    side, bounds = reading.start, Side()
+    plain = [day for day in side.weekdays if day.which is Which.PLAIN]
+    bounds.weekdays = [day for day in side.weekdays if day.which is not Which.PLAIN]
+    # The frequency is only a first guess until the days have been seen.
+    rule = Rule(Frequency.WEEKLY if plain else Frequency.DAILY, repeat.interval)
+    rule = rule._replace(weekdays=tuple(ByDay(day.number) for day in plain))
+    for day in side.days:
+        if extended := _with_day(rule, day, repeat):
+            rule = extended
+        else:
+            bounds.days.append(day)
+    for period in side.periods:
+        if isinstance(period, Month) and repeat.frequency in (None, Frequency.YEARLY) and not plain:
+            rule = rule._replace(frequency=Frequency.YEARLY, months=(*rule.months, period.number))
+        elif period != Cycle(Unit.MONTH) or not rule.names_days or plain:
+            bounds.periods.append(period)
+    if repeat.frequency is None and not (rule.names_days or side.day_parts):
+        raise UnclearTime("That repeats, but I can't tell on which days. How often should it be?")
+    rule = rule._replace(frequency=repeat.frequency or rule.frequency)
+    if rule.frequency in (Frequency.MONTHLY, Frequency.YEARLY) and plain:
+        raise UnclearTime("That weekday comes several times a month. Which one: the first, the last?")
+    return _without(rule, reading.skipped), bounds
+
+
+def _with_day(rule: Rule, day: Day, repeat: Repeat) -> Rule | None:
+    """The rule with this day in its pattern, or None if the day is no part of a pattern."""
+    if repeat.frequency not in (None, Frequency.MONTHLY, Frequency.YEARLY):
+        return None
+    monthly = rule._replace(frequency=Frequency.MONTHLY) if rule.frequency is not Frequency.YEARLY else rule
+    match day:
+        case Holiday(name, None, _) if isinstance(HOLIDAYS[name], Date | NthDay):
+            return _with_day(rule, HOLIDAYS[name], repeat)
+        case Date(number, None, _):
+            Calendar(date(2000, 1, 1)).day(day)  # asks about a day that no month has
+            return monthly._replace(month_days=(*rule.month_days, number))
+        case Date(number, int(month), None) if repeat.frequency is not Frequency.MONTHLY and not rule.months:
+            Calendar(date(2000, 1, 1)).day(day)
+            return rule._replace(frequency=Frequency.YEARLY, months=(month,), month_days=(number,))
+        case NthDay(2, (weekday,), None) if repeat.frequency is None and not rule.weekdays:
+            return rule._replace(frequency=Frequency.WEEKLY, interval=2, weekdays=(ByDay(weekday),))
+        case NthDay(_, _, Month(month, None, _)):
+            return _with_nth(rule._replace(frequency=Frequency.YEARLY, months=(month,)), day)
+        case NthDay(_, _, None | Cycle(Unit.MONTH, 0)):
+            return _with_nth(monthly, day)
+        case Edge(section, Cycle(Unit.MONTH, 0)):
+            return monthly._replace(month_days=(*rule.month_days, _EDGE_DAYS[section]))
+    return None
+
+
+def _with_nth(rule: Rule, day: NthDay) -> Rule:
+    if day.weekdays == WHOLE_WEEK:
+        return rule._replace(month_days=(*rule.month_days, day.nth))
+    if len(day.weekdays) > 1:
+        return rule._replace(weekdays=tuple(map(ByDay, day.weekdays)), positions=(*rule.positions, day.nth))
+    # In "the first and third Monday", the first was read as a day of the month.
+    places = (*rule.month_days, day.nth)
+    return rule._replace(
+        weekdays=(*rule.weekdays, *(ByDay(day.weekdays[0], n) for n in places)), month_days=()
+    )
+
+
+def _without(rule: Rule, skipped: Side) -> Rule:
+    if not skipped:
+        return rule
+    numbers = {day.number for day in skipped.weekdays}
+    if skipped.periods == [Cycle(Unit.WEEKEND)]:
+        numbers |= {5, 6}
+    elif skipped.periods:
+        numbers = set()
+    kept = tuple(day for day in rule.weekdays or map(ByDay, WHOLE_WEEK) if day.weekday not in numbers)
+    if skipped.days or not numbers or not kept or not (rule.weekdays or rule.frequency is Frequency.DAILY):
+        raise UnclearTime("A repeat can only leave out days of the week. On which days should it be?")
+    return rule._replace(weekdays=kept)
+
+
+def _times(rule: Rule, reading: Reading, setting: Setting) -> tuple[Hours | None, Rule]:
+    side = reading.start
+    several = []
+    if len(side.times) > 1 and not reading.end.times:
+        chooser = HalfChooser(hinted_part(setting.hint))
+        several = [chooser.choose(time, None) % DAY for time in side.times]
+    elif not side.times and len(side.day_parts) > 1:
+        several = [part.usual * HOUR for part in side.day_parts]
+    if several:
+        if len(set(several)) < len(several) or len({time % HOUR for time in several}) > 1:
+            raise UnclearTime("One repeat can't hold those times. Which one should I set first?")
+        return Hours(min(several)), rule._replace(hours=tuple(sorted(time // HOUR for time in several)))
+    hours = settle_hours(replace(reading, end=Side(times=reading.end.times)), setting, maybe_today=False)
+    if hours and hours.end and rule.frequency is Frequency.HOURLY:
+        span = range(hours.start // HOUR, (hours.end - hours.start % HOUR) // HOUR + 1, rule.interval)
+        daily = rule._replace(
+            frequency=Frequency.DAILY, interval=1, hours=tuple(sorted({h % 24 for h in span}))
+        )
+        return Hours(hours.start), daily
+    if hours is None and (part := day_part_of(side)):
+        hours = Hours(part.usual * HOUR)
+    if hours is None and isinstance(setting.base, datetime) and Marker.ALL_DAY not in reading.markers:
+        hours = Hours(time_of_day(setting.base))
+    return hours, rule
+
+
+def _first(rule: Rule, first_day: date | None, hours: Hours | None, setting: Setting) -> Moment:
+    """The first occurrence still to come. The interval counts from there, so it plays no part."""
+    clock = setting.clock
+    anchor_day = first_day or (day_of(setting.base) if setting.base else clock.today)
+    if hours is None and rule.frequency is Frequency.HOURLY:
+        if anchor_day > clock.today:
+            raise UnclearTime("That repeats within the day. At what time should it start?")
+        return setting.from_now(Length(seconds=3600 * rule.interval)).replace(second=0, microsecond=0)
+    anchor: Moment = setting.at(anchor_day, hours.start) if hours else anchor_day
+    if hours and hours.start >= DAY and rule.names_days:
+        raise UnclearTime("That time falls on the following day. On which day and at what time is it?")
+    since: Moment = clock.now.replace(second=0, microsecond=0)
+    if first_day and first_day < clock.today and not rule.names_days:
+        since = first_day
+    if (
+        not rule.names_days
+        and first_day is None
+        and setting.base is None
+        and rule.frequency is Frequency.WEEKLY
+    ):
+        rule = rule._replace(frequency=Frequency.DAILY)
+    interval = rule.interval if rule.frequency is Frequency.HOURLY else 1
+    search = fall_on_last_day(
+        rule._replace(interval=interval, month_days=tuple(sorted(rule.month_days))), anchor
+    )
+    start = next(expand(search, anchor, since), None)
+    if start is None:
+        raise UnclearTime("That repeat never falls on any day. How should it repeat?")
+    if hours and not rule.hours and isinstance(start, datetime) and rule.frequency is not Frequency.HOURLY:
+        # A first occurrence in the hour that the clocks skip would set the wrong time for the whole series.
+        firsts = islice(expand(search, anchor, since), 2)
+        return next((m for m in firsts if m == setting.at(day_of(m), hours.start % DAY)), start)
+    return start
+
+
+def _ending(rule: Rule, start: Moment, within: date | None, reading: Reading, setting: Setting) -> Rule:
+    runs = [length for length in (*reading.amounts, reading.reach) if length and length.spans_days]
+    until = _until(reading.end, day_of(start), setting) or within
+    if len(runs) + len(reading.counts) + bool(until) > 1:
+        raise UnclearTime("That repeat ends in more than one way. When should it stop?")
+    if runs:
+        stop = advance(start, runs[0]) + timedelta(seconds=runs[0].seconds)
+        within_run = takewhile(lambda moment: moment < stop, expand(fall_on_last_day(rule, start), start))
+        return rule._replace(limit=sum(1 for _ in islice(within_run, MAX_COUNT + 1)) or 1)
+    return rule._replace(limit=reading.counts[0] if reading.counts else None, until=until)
+
+
+def _until(end: Side, first: date, setting: Setting) -> date | None:
+    if [type(period) for period in end.periods] == [Month] and not (end.days or end.weekdays):
+        month = Calendar(first).period(end.periods[0])
+        return month.last
+    return last_day(Side(end.days, end.weekdays, end.periods), first, setting)

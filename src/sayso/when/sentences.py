@@ -1,0 +1,182 @@
+"""Finding the times in a sentence, and amending one time with another."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sayso.when.clock import Clock
+from sayso.when.grammar import words
+from sayso.when.grammar.parts import (
+    Amount,
+    ClockTime,
+    Count,
+    Date,
+    DayPart,
+    Direction,
+    Half,
+    Holiday,
+    Marker,
+    Month,
+    Now,
+    Repeat,
+    TimeRange,
+    Timestamp,
+    Unknown,
+    Weekday,
+    Zone,
+)
+from sayso.when.grammar.scan import Piece, scan
+from sayso.when.grammar.tokens import Kind
+
+_PREPOSITIONS = frozenset(
+    {"at", "on", "in", "for", "the", "during", "over", "around", "about", "approximately"}
+)
+_LEADING = (Marker.FROM, Marker.BETWEEN, Marker.UNTIL, Marker.BY, Marker.AFTER, Marker.SINCE)
+_TRAILING = frozenset({"sharp", "ish", "or so", "on the dot", "at the latest", "onwards"})
+_ALSO_WORDS = frozenset({"sat", "sun", "wed", "mon", "weekday", "weekend", "morning", "evening", "night"})
+_MOST_GLUE = 4
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    strong: bool
+    """False if the words may only look like a time: "May", "2", "sat"."""
+
+
+def find(text: str) -> list[Span]:
+    """The stretches of a sentence that the grammar can read, with their prepositions, in order."""
+    spans = []
+    for run in _runs(text, scan(text)):
+        spans += _spans(run)
+    return spans
+
+
+def amend(earlier: str, later: str, clock: Clock) -> str:
+    """Words that mean `earlier`, with the parts that `later` gives replaced or added."""
+    pieces = scan(earlier, day_first=clock.day_first)
+    if not all(map(_is_readable, pieces)):  # what could not be read is what the user was asked about
+        readable = filter(_is_readable, pieces)
+        earlier = " ".join(earlier[piece.tokens[0].start : piece.tokens[-1].end] for piece in readable)
+    earlier, later = earlier.strip(), later.strip()
+    return f"{earlier}, make it {later}" if earlier and later else earlier or later
+
+
+def _is_readable(piece: Piece) -> bool:
+    part = piece.parts[0]
+    return not isinstance(part, Unknown) and not (isinstance(part, Timestamp) and part.moment is None)
+
+
+def _text(piece: Piece) -> str:
+    return " ".join(token.text for token in piece.tokens)
+
+
+def _is_glue(piece: Piece) -> bool:
+    part = piece.parts[0]
+    return len(piece.parts) == 1 and isinstance(part, Marker) and part is not Marker.ALL_DAY
+
+
+def _runs(text: str, pieces: list[Piece]) -> Iterator[list[Piece]]:
+    """Stretches of readable pieces, broken at unknown words and line ends."""
+    run: list[Piece] = []
+    for piece in pieces:
+        start, end = piece.tokens[0].start, piece.tokens[-1].end
+        # The "4" of "A4" or "$4" is part of another word.
+        embedded = piece.tokens[0].kind is not Kind.WORD and (
+            (
+                not run
+                and (text[start - 1 : start].isalpha() or text[start - 1 : start] in ("$", "£", "€", "#"))
+            )
+            or (text[end : end + 1] == "%")
+        )
+        unreadable = isinstance(piece.parts[0], Unknown) or embedded
+        if unreadable or (run and "\n" in text[run[-1].tokens[-1].end : start]):
+            yield run
+            run = []
+        if not unreadable:
+            run.append(piece)
+    yield run
+
+
+def _spans(run: list[Piece]) -> list[Span]:
+    spans: list[Span] = []
+    glue: list[Piece] = []
+    previous: Piece | None = None
+    for piece in run:
+        if _is_glue(piece):
+            if previous and not glue and _text(piece) in _TRAILING:
+                spans[-1] = spans[-1]._replace(end=piece.tokens[-1].end)
+            else:
+                glue.append(piece)
+            continue
+        lead = _lead(glue)
+        strong = _is_strong(piece, cue=_text(lead[-1]) if lead else "")
+        end = piece.tokens[-1].end
+        if previous and _joins(previous, glue, piece, spans[-1].strong, strong):
+            spans[-1] = Span(spans[-1].start, end, strong=True)
+        else:
+            spans.append(Span((lead[0] if lead else piece).tokens[0].start, end, strong))
+        previous, glue = piece, []
+    return spans
+
+
+def _lead(glue: list[Piece]) -> list[Piece]:
+    """The prepositions just before a piece."""
+    size = 0
+    for piece in reversed(glue[-_MOST_GLUE:]):
+        if piece.parts[0] not in _LEADING and _text(piece) not in _PREPOSITIONS:
+            break
+        size += 1
+    return glue[len(glue) - size :]
+
+
+def _joins(previous: Piece, glue: list[Piece], piece: Piece, was_strong: bool, strong: bool) -> bool:
+    """Whether two pieces belong to one time. A doubtful one needs the right kind of neighbour."""
+    if len(glue) > _MOST_GLUE or any(_text(link) in ("my", "our", "it", "is", "do") for link in glue):
+        return False
+    if was_strong and strong:
+        return True
+    before, after = previous.parts[-1], piece.parts[0]
+    if was_strong:
+        links = [link.parts[0] for link in glue]
+        if isinstance(after, ClockTime | TimeRange):
+            return Marker.CORRECTION in links or not (
+                glue or isinstance(before, ClockTime | TimeRange | Amount)
+            )
+        if isinstance(after, Direction):
+            return not glue and isinstance(before, Amount)
+        if isinstance(after, Weekday | Month | Date):
+            return isinstance(before, Repeat | Weekday) or bool(glue)
+        return _text(piece) not in words.MEALS and not isinstance(after, Now | Holiday | Repeat)
+    if isinstance(before, Direction):
+        return isinstance(piece.parts[-1], Amount)
+    if isinstance(before, Weekday):
+        return isinstance(after, ClockTime | TimeRange | DayPart | Date | Weekday)
+    if isinstance(before, ClockTime | TimeRange):
+        return isinstance(after, Zone) or (isinstance(piece.parts[-1], DayPart) and strong)
+    return strong and isinstance(before, Repeat | Now)
+
+
+def _is_strong(piece: Piece, cue: str) -> bool:
+    text, single = _text(piece), len(piece.tokens) == 1
+    match piece.parts[0]:
+        case ClockTime() if single and piece.tokens[0].kind in (Kind.NUMBER, Kind.DECIMAL):
+            return cue in words.CLOCK_CUES and cue not in ("about", "approximately")
+        case TimeRange() if all(
+            token.kind is Kind.NUMBER or token.text in words.LINKS for token in piece.tokens
+        ):
+            return bool(cue)
+        case Date(_, None, _):
+            return piece.tokens[-1].kind is Kind.ORDINAL and (bool(cue) or text.startswith("the "))
+        case Date() if piece.tokens[0].kind is Kind.FRACTION:
+            return bool(cue)
+        case Month() if single:
+            return cue in ("in", "by", "until", "before", "since", "during", "from", "starting")
+        case Holiday():
+            return cue in ("on", "by", "until", "before", "after", "at")
+        case DayPart() if text in words.MEALS:
+            return cue in ("at", "around", "by", "during")
+        case Repeat() if single and (text in words.REPEATS or text == "every"):
+            return False
+        case Half() | Zone() | Direction() | Now() | Count():
+            return False
+    return bool(cue) or text not in _ALSO_WORDS
