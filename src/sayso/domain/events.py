@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta, tzinfo
 from typing import Any, ClassVar, Self
 from zoneinfo import ZoneInfo
 
@@ -79,7 +79,7 @@ class Event(Record):
     def local_start(self) -> when.Moment:
         return in_zone(self.start_time, ZoneInfo(self.timezone))
 
-    def window(self, zone: ZoneInfo) -> Window:
+    def window(self, zone: tzinfo) -> Window:
         return Window.of(self.start_time, self.end_time, zone)
 
     def extent(self) -> Window:
@@ -90,7 +90,7 @@ class Event(Record):
             windows.append(Window.of(last, later(last, self.length)) if last else Window.onward(END_OF_TIME))
         return Window(min(window.start for window in windows), max(window.end for window in windows))
 
-    def occurrences(self, window: Window, zone: ZoneInfo) -> Iterator["Event"]:
+    def occurrences(self, window: Window, zone: tzinfo) -> Iterator["Event"]:
         """Its occurrences that touch the window, lazily and in order. Whole days count in `zone`."""
 
         def start_of(event: Event) -> datetime:
@@ -103,6 +103,18 @@ class Event(Record):
             if event.window(zone).overlaps(window):
                 yield event
 
+    def next_occurrence(self, clock: when.Clock) -> "Event | None":
+        return next(self.occurrences(Window.onward(clock.now), clock.zone), None)
+
+    def occurrence_at(self, original_start: when.Moment) -> "Event | None":
+        """The occurrence that the rule puts at this time, wherever it has been moved since."""
+        wanted = instant(original_start)
+        for override in self.overrides:
+            if instant(override.original_start) == wanted:
+                return None if override.cancelled else self._overridden(override)
+        nearby = self.occurrences(Window(wanted, wanted + timedelta(seconds=1)), ZoneInfo("UTC"))
+        return next((e for e in nearby if e.original_start and instant(e.original_start) == wanted), None)
+
     def with_occurrence(self, occurrence: "Event", *, cancelled: bool = False) -> "Event":
         """The series with that one occurrence as given."""
         assert occurrence.original_start is not None
@@ -112,12 +124,33 @@ class Event(Record):
             cancelled=cancelled,
             start_time=occurrence.start_time,
             end_time=occurrence.end_time,
-            details={name: value for name in own if (value := getattr(occurrence, name)) != getattr(self, name)},
+            details={
+                name: value for name in own if (value := getattr(occurrence, name)) != getattr(self, name)
+            },
         )
         others = [o for o in self.overrides if instant(o.original_start) != instant(override.original_start)]
         return self.changed(overrides=[*others, override])
 
-    def _regular(self, window: Window, zone: ZoneInfo) -> Iterator["Event"]:
+    def with_overrides_of(self, earlier: "Event") -> "Event":
+        """Carry over the cancelled and changed occurrences of this series from before it was moved."""
+        zone = ZoneInfo(self.timezone)
+        moved_by = day_of(self.start_time, zone) - day_of(earlier.start_time, zone)
+        carried: dict[datetime, Override] = {}
+        for override in earlier.overrides:
+            day = day_of(override.original_start, zone)
+            if successor := self._starting_on(day) or self._starting_on(day + moved_by):
+                fields: dict[str, Any] = {"original_start": successor.start_time}
+                if instant(override.start_time) == instant(override.original_start):  # it had not been moved
+                    fields |= {"start_time": successor.start_time, "end_time": successor.end_time}
+                carried[instant(successor.start_time)] = override.model_copy(update=fields)
+        return self.changed(overrides=list(carried.values()))
+
+    def _starting_on(self, day: date) -> "Event | None":
+        zone = ZoneInfo(self.timezone)
+        touching = self.occurrences(Window.of(day, day, zone), zone)
+        return next((event for event in touching if day_of(event.start_time, zone) == day), None)
+
+    def _regular(self, window: Window, zone: tzinfo) -> Iterator["Event"]:
         if not self.recurrence:
             yield self
             return

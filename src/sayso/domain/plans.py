@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from sayso.domain.receipts import Question
 from sayso.domain.values import Value
 
 MAX_STEPS = 100
@@ -12,6 +13,9 @@ MAX_STEPS = 100
 class Step(Value):
     action: str
     args: dict[str, Any] = Field(default_factory=dict)
+    doubt: Question | None = Field(
+        default=None, description="Set when the step is only a guess, to ask first"
+    )
 
 
 class Decision(Value):
@@ -19,6 +23,7 @@ class Decision(Value):
 
     verb: Literal["answer", "approve", "reject", "undo"]
     receipt_id: str
+    action: str | None = None
     args: dict[str, Any] = Field(default_factory=dict)
 
 

@@ -31,6 +31,7 @@ class Option(Value):
 
     label: str
     args: dict[str, Any]
+    action: str | None = Field(default=None, description="Set when it stands for another step altogether")
 
 
 class Question(Value):
@@ -78,6 +79,12 @@ class Receipt(Value):
     @property
     def question(self) -> Question | None:
         return Question.model_validate(self.result) if self.status in ASKING else None
+
+    def answered(self, args: dict[str, Any], action: str | None = None) -> "Receipt":
+        """With more or other arguments; or, given an action, as that step instead."""
+        return self.model_copy(
+            update={"action": action or self.action, "args": args if action else self.args | args}
+        )
 
     def settled(self, status: Status, summary: str, **fields: Any) -> "Receipt":
         update = {"status": status, "summary": summary, "undoable": False, "updated_at": utc_now()}

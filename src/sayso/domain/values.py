@@ -62,11 +62,13 @@ def _zone_name(name: str) -> str:
         raise ValueError(f"unknown time zone {name!r}; use an IANA name such as Europe/Paris") from None
 
 
+def from_iso(text: str) -> when.Moment:
+    return date.fromisoformat(text) if len(text) == len("2027-03-10") else datetime.fromisoformat(text)
+
+
 def _from_iso(value: object) -> object:
     # Left to itself Pydantic reads a bare date as midnight, which would turn a whole day into a time.
-    if not isinstance(value, str):
-        return value
-    return date.fromisoformat(value) if len(value) == len("2027-03-10") else datetime.fromisoformat(value)
+    return from_iso(value) if isinstance(value, str) else value
 
 
 def check_year(moment: when.Moment) -> when.Moment:
@@ -85,9 +87,18 @@ def _distinct_tags(tags: list[str]) -> list[str]:
     return list(dict.fromkeys(name for tag in tags if (name := tag.lstrip("#").lower())))
 
 
+def _encoded(data: dict[str, Any]) -> bytes:
+    """Raises ValueError for NaN and for broken surrogates, which no JSON reply could carry."""
+    return json.dumps(data, allow_nan=False, ensure_ascii=False).encode()
+
+
+def _valid_json(data: dict[str, Any]) -> dict[str, Any]:
+    _encoded(data)
+    return data
+
+
 def _bounded_json(data: dict[str, Any]) -> dict[str, Any]:
-    # Encoding also refuses NaN and broken surrogates, which no JSON reply could carry.
-    if len(json.dumps(data, allow_nan=False, ensure_ascii=False).encode()) > MAX_METADATA:
+    if len(_encoded(data)) > MAX_METADATA:
         raise ValueError(f"at most {MAX_METADATA:,} bytes of JSON")
     return data
 
@@ -107,6 +118,7 @@ Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 Tags = Annotated[list[Name], Field(max_length=100), AfterValidator(_distinct_tags)]
 Lines = Annotated[list[Line], Field(max_length=1000)]
 Metadata = Annotated[dict[str, JsonValue], AfterValidator(_bounded_json)]
+Arguments = Annotated[dict[str, JsonValue], AfterValidator(_valid_json)]
 ZoneName = Annotated[str, StringConstraints(max_length=100), AfterValidator(_zone_name)]
 Moment = Annotated[
     datetime | date, BeforeValidator(_from_iso), AfterValidator(_aware), AfterValidator(check_year)

@@ -1,0 +1,90 @@
+"""How an action is declared.
+
+A handler reads, decides, and returns an `Outcome`; it never writes. The runner applies the outcome's changes in
+the same transaction. So every write can be previewed, held for approval and undone, with no code of its own.
+"""
+
+import inspect
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, TypeVar, get_type_hints
+
+from sayso.actions.arguments import Arguments
+from sayso.actions.services import Services
+from sayso.domain.record import Change, Mention
+from sayso.domain.users import Request
+from sayso.store import UserData
+from sayso.when import Clock
+
+Area = Literal["tasks", "calendar", "knowledge", "lookup", "outbound"]
+Risk = Literal["read", "local", "soft", "hard"]
+Args = TypeVar("Args", bound=Arguments)
+
+
+@dataclass(frozen=True)
+class Context:
+    """A request, and an open transaction on its user's data."""
+
+    request: Request
+    data: UserData
+
+    @property
+    def clock(self) -> Clock:
+        return self.request.clock
+
+
+@dataclass(frozen=True)
+class Outcome:
+    text: str = ""
+    """For a read, the answer. For a write, what is written, to follow the action's wording."""
+    result: dict[str, Any] = field(default_factory=dict)
+    resolved: dict[str, Any] = field(default_factory=dict)
+    """Arguments that were given in words, as ISO times and ids."""
+    changes: Sequence[Change] = ()
+    mentions: Sequence[Mention] = ()
+    deletes: int = 0
+    """How many things the user would see go."""
+    effect: Callable[[Services], Awaitable["Outcome"]] | None = None
+    """Slow or outside work. It runs after the gate, in no transaction, and its outcome replaces this one."""
+
+
+@dataclass(frozen=True)
+class Wording:
+    """How a write's receipt begins: once it is done, and while it awaits approval."""
+
+    done: str
+    proposed: str
+
+
+@dataclass(frozen=True)
+class Action(Generic[Args]):
+    name: str
+    area: Area
+    risk: Risk
+    description: str
+    arguments: type[Args]
+    handler: Callable[[Context, Args], Outcome]
+    wording: Wording | None
+
+    @property
+    def writes(self) -> bool:
+        return self.risk != "read"
+
+    def reported(self, outcome: Outcome) -> str:
+        return f"{self.wording.done} {outcome.text}" if self.wording else outcome.text
+
+    def proposed(self, outcome: Outcome) -> str:
+        return f"{self.wording.proposed} {outcome.text}" if self.wording else outcome.text
+
+
+def action(
+    area: Area, risk: Risk, wording: Wording | None = None
+) -> Callable[[Callable[[Context, Args], Outcome]], Action[Args]]:
+    """Declare a function as an action. Its name, docstring and `args` type are the action's."""
+
+    def declare(handler: Callable[[Context, Args], Outcome]) -> Action[Args]:
+        description = " ".join((inspect.getdoc(handler) or "").split())
+        arguments = get_type_hints(handler)["args"]
+        return Action(handler.__name__, area, risk, description, arguments, handler, wording)
+
+    return declare

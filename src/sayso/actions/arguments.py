@@ -1,0 +1,74 @@
+"""The types of actions' arguments, and the marks that tell planners how to treat them."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import BeforeValidator, Field, StringConstraints, ValidationError
+
+from sayso.domain.errors import InvalidInput
+from sayso.domain.receipts import NeedsInput, Question
+from sayso.domain.tasks import Priority, priority_named
+from sayso.domain.values import Line, Storable, Value
+
+Mark = TypeVar("Mark")
+MAX_TARGETS = 500
+
+
+@dataclass(frozen=True)
+class Ask:
+    """The question to ask when a required argument is missing."""
+
+    question: str
+
+
+@dataclass(frozen=True)
+class IsTime:
+    """Marks an argument that `when` resolves."""
+
+
+def _iso(value: object) -> object:
+    return value.isoformat() if isinstance(value, date) else value
+
+
+def _priority(value: object) -> object:
+    return (priority_named(value) or value) if isinstance(value, str) else value
+
+
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500), Storable]
+TimeWords = Annotated[Words, BeforeValidator(_iso)]
+Time = Annotated[TimeWords | None, IsTime(), Field(description="The user's own time words, or ISO 8601")]
+Rule = Annotated[Words | None, Field(description="An RRULE, or words such as 'every monday'")]
+Urgency = Annotated[Priority, BeforeValidator(_priority)]
+Target = Annotated[Line, Field(description="An id, or the user's description of it")]
+Targets = Annotated[
+    Line | Annotated[list[Line], Field(min_length=1, max_length=MAX_TARGETS)] | None,
+    Field(description="An id, or the user's description of it"),
+]
+Scope = Annotated[Literal["occurrence", "series"] | None, Field(description="Which part of a repeating one")]
+AllowOverlap = Annotated[bool, Field(description="Only if the user said 'anyway'")]
+EveryMatch = Annotated[bool, Field(description="Only if the user said 'all'")]
+
+
+class Arguments(Value):
+    @classmethod
+    def parse(cls, given: dict[str, Any]) -> Self:
+        """Validate, and turn a missing argument into its question."""
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            if any(problem["type"] != "missing" for problem in error.errors()):
+                raise InvalidInput.from_validation(error) from None
+            name = str(error.errors()[0]["loc"][0])
+        ask = cls.mark(name, Ask) or Ask(f"What should the {name.replace('_', ' ')} be?")
+        expects: Literal["time", "text"] = "time" if cls.mark(name, IsTime) else "text"
+        raise NeedsInput(Question(question=ask.question, argument=name, expects=expects))
+
+    @classmethod
+    def mark(cls, name: str, kind: type[Mark]) -> Mark | None:
+        field = cls.model_fields.get(name)
+        return next((mark for mark in field.metadata if isinstance(mark, kind)), None) if field else None
+
+    def given(self, *names: str) -> dict[str, Any]:
+        """Those of the named arguments that were passed. An explicit null counts: it clears a field."""
+        return {name: getattr(self, name) for name in names if name in self.model_fields_set}

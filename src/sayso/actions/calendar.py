@@ -1,0 +1,214 @@
+"""The actions that change the calendar."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from sayso import when
+from sayso.actions import targets
+from sayso.actions.action import Context, Outcome, Wording, action
+from sayso.actions.arguments import Arguments, Ask, EveryMatch, Scope, Target, Targets, Time, Urgency
+from sayso.actions.conflicts import refuse_overlap
+from sayso.actions.deleting import deletion
+from sayso.actions.display import line
+from sayso.actions.event_timing import EventTiming, Timing, changed_timing, new_timing
+from sayso.actions.matching import Match, search
+from sayso.actions.times import ask_time, days_of, read_time, window_of
+from sayso.domain.errors import NotFound
+from sayso.domain.events import Event
+from sayso.domain.moments import Window
+from sayso.domain.receipts import NeedsInput, Option, Question
+from sayso.domain.record import Change
+from sayso.domain.tasks import priority_in
+from sayso.domain.values import Line, Lines, Text
+
+Occurrence = Annotated[Time, Field(description="The day of the one occurrence that is meant")]
+
+
+class EventDetails(EventTiming):
+    description: Text | None = None
+    location: Line | None = None
+    attendees: Lines | None = None
+    linked_task_id: Annotated[Line | None, Field(description="A task that this is time for")] = None
+
+
+class ScheduleEvent(EventDetails):
+    title: Annotated[Line, Ask("What is the event?")]
+    pick_time: Annotated[bool, Field(description="The user leaves the time to you")] = False
+    priority: Urgency | None = None
+
+
+class EventChanges(EventDetails):
+    title: Line | None = None
+    add_attendees: Lines | None = None
+    occurrence: Occurrence = None
+    scope: Scope = None
+
+
+class UpdateEvent(EventChanges):
+    event_id: Annotated[Target, Ask("Which event?")]
+
+
+class DeleteEvent(Arguments):
+    event_id: Targets = None
+    occurrence: Occurrence = None
+    scope: Scope = None
+    every_match: EveryMatch = False
+
+
+@action("calendar", "local", Wording("Scheduled", "Schedule"))
+def schedule_event(ctx: Context, args: ScheduleEvent) -> Outcome:
+    """Put a meeting, appointment or other event in the calendar. It checks for conflicts by itself."""
+    priority = args.priority or priority_in(args.title) or "medium"
+    timing = new_timing(ctx, args, args.title, pick_by=priority if args.pick_time else None)
+    event = Event(title=args.title, **vars(timing), **_details(ctx, args))
+    if not args.allow_overlap:
+        refuse_overlap(ctx, event, "start_time", timing.as_movable_arguments())
+    resolved = timing.as_arguments() | {"linked_task_id": event.linked_task_id}
+    text = f"event {line(event, ctx.clock)}"
+    return Outcome(
+        text, event.as_json(), resolved, changes=[Change.adding(event)], mentions=[event.mention()]
+    )
+
+
+@action("calendar", "local", Wording("Updated", "Update"))
+def update_event(ctx: Context, args: UpdateEvent) -> Outcome:
+    """Move, lengthen, rename or otherwise change an event. Pass only what changes."""
+    match = _part_to_update(ctx, args)
+    old: Event = match.record
+    part = match.occurrence or old
+    target = {"event_id": match.reference, "occurrence": None, "scope": None}
+    if not args.model_fields_set - {*target, "allow_overlap"}:
+        raise ask_time("start_time", f"When should “{part.title}” be?", **target)
+    fields = _details(ctx, args) | {"title": args.title or part.title}
+    if args.add_attendees:
+        fields["attendees"] = list(
+            dict.fromkeys([*fields.get("attendees", part.attendees), *args.add_attendees])
+        )
+    edited, resolved = part.changed(**fields), target
+    if args.names_a_time or args.given("recurrence"):
+        timing = changed_timing(ctx.clock, args, part)
+        edited, resolved = _retimed(edited, timing), target | timing.as_arguments()
+        if not args.allow_overlap and _takes_other_time(part, edited):
+            rest = old.with_occurrence(part, cancelled=True) if match.occurrence else None
+            booking = edited.changed(recurrence=None) if rest else edited
+            refuse_overlap(ctx, booking, "start_time", target | timing.as_movable_arguments(), rest)
+    new = (
+        old.with_occurrence(edited).changed(linked_task_id=edited.linked_task_id)
+        if match.occurrence
+        else edited
+    )
+    return Outcome(
+        f"event {line(edited, ctx.clock)}{_remark(match)}",
+        edited.as_json(),
+        resolved,
+        changes=[Change.replacing(old, new)],
+        mentions=[new.mention(edited.original_start)],
+    )
+
+
+@action("calendar", "local", Wording("Deleted", "Delete"))
+def delete_event(ctx: Context, args: DeleteEvent) -> Outcome:
+    """Cancel an event, or one occurrence of a repeating one."""
+    matches = targets.several(ctx, "event", args.event_id, every_match=args.every_match)
+    if args.scope == "series":
+        matches = list({match.record.id: Match(match.record) for match in matches}.values())
+    elif not (args.every_match or isinstance(args.event_id, list)):
+        matches = [_part_to_delete(ctx, matches[0], args)]
+    originals: dict[str, Event] = {match.record.id: match.record for match in matches}
+    remaining = dict(originals)
+    for match in matches:
+        if match.occurrence and (series := remaining.get(match.record.id)):
+            remaining[series.id] = series.with_occurrence(match.occurrence, cancelled=True)
+        else:
+            remaining.pop(match.record.id, None)
+    changes = [
+        Change.replacing(old, remaining[old.id]) if old.id in remaining else Change.removing(old)
+        for old in originals.values()
+    ]
+    return deletion(ctx, matches, changes, _remark(matches[0]))
+
+
+def _details(ctx: Context, args: EventDetails) -> dict[str, Any]:
+    empty: dict[str, Any] = {"description": "", "location": None, "attendees": [], "linked_task_id": None}
+    fields = {name: value or empty[name] for name, value in args.given(*empty).items()}
+    if args.linked_task_id:
+        fields["linked_task_id"] = targets.one(ctx, "task", args.linked_task_id, "linked_task_id").record.id
+    return fields
+
+
+def _part_to_update(ctx: Context, args: UpdateEvent) -> Match:
+    """Unless told, a move by description is of the next occurrence, and any other change is of the series."""
+    match = targets.one(ctx, "event", args.event_id)
+    series: Event = match.record
+    said = args.start_time and read_time(ctx.clock, "start_time", args.start_time, base=series.local_start)
+    if (
+        not series.recurrence
+        or args.scope == "series"
+        or args.given("recurrence")
+        or (said and said.recurrence)
+    ):
+        return Match(series)
+    if args.occurrence:
+        return Match(series, _occurrence_on(ctx, series, args.occurrence))
+    moves_one = args.names_a_time and not search(ctx, "event", args.event_id).pointed_at
+    if not match.occurrence and (args.scope == "occurrence" or moves_one):
+        return Match(series, _upcoming(ctx, series))
+    return match
+
+
+def _part_to_delete(ctx: Context, match: Match, args: DeleteEvent) -> Match:
+    series: Event = match.record
+    if args.occurrence:
+        occurrence = _occurrence_on(ctx, series, args.occurrence)
+        return Match(series, occurrence if series.recurrence else None)
+    if not series.recurrence or match.occurrence:
+        return match
+    if args.scope == "occurrence":
+        return Match(series, _upcoming(ctx, series))
+    upcoming = series.next_occurrence(ctx.clock)
+    if upcoming is None or search(ctx, "event", str(args.event_id or "event")).pointed_at:
+        return match
+    just_one = f"Just the next one, on {when.show(upcoming.start_time, ctx.clock)}"
+    options = [
+        Option(label=just_one, args={"event_id": Match(series, upcoming).reference}),
+        Option(label="The whole series, all of them", args={"event_id": series.id, "scope": "series"}),
+    ]
+    question = f"“{series.title}” repeats. Which do you want to cancel?"
+    raise NeedsInput(
+        Question(question=question, argument="occurrence", expects="time", options=options),
+        {"event_id": series.id},
+    )
+
+
+def _upcoming(ctx: Context, series: Event) -> Event:
+    if upcoming := series.next_occurrence(ctx.clock):
+        return upcoming
+    raise NotFound(f"Not found: “{series.title}” has no occurrence still to come.")
+
+
+def _occurrence_on(ctx: Context, series: Event, words: str) -> Event:
+    clock = ctx.clock
+    said = read_time(clock, "occurrence", words)
+    exact = said.start and series.recurrence and series.occurrence_at(said.start)
+    days = Window.of(*days_of(window_of(said, clock), clock), clock.zone)
+    if found := exact or next(series.occurrences(days, clock.zone), None):
+        return found
+    raise NotFound(
+        f"Not found: “{series.title}” does not take place on {when.show(said.start or clock.today, clock)}."
+    )
+
+
+def _retimed(event: Event, timing: Timing) -> Event:
+    if event.original_start:
+        return event.changed(start_time=timing.start_time, end_time=timing.end_time)
+    moved = event.changed(**vars(timing), overrides=[])
+    return moved.with_overrides_of(event) if moved.recurrence else moved
+
+
+def _takes_other_time(old: Event, new: Event) -> bool:
+    return (old.start_time, old.end_time, old.recurrence) != (new.start_time, new.end_time, new.recurrence)
+
+
+def _remark(match: Match) -> str:
+    return " (this occurrence only)" if match.occurrence else ""

@@ -1,0 +1,24 @@
+"""What the actions that delete have in common."""
+
+from collections.abc import Sequence
+
+from sayso.actions import targets
+from sayso.actions.action import Context, Outcome
+from sayso.actions.display import line, listing
+from sayso.actions.matching import Match
+from sayso.domain.record import Change
+from sayso.domain.words import counted
+
+
+def deletion(ctx: Context, matches: Sequence[Match], changes: Sequence[Change], remark: str = "") -> Outcome:
+    kind = matches[0].shown.kind
+    lines = [line(match.shown, ctx.clock) for match in matches]
+    single = len(matches) == 1
+    return Outcome(
+        f"{kind} {lines[0]}{remark}" if single else listing(f"{counted(len(matches), kind)}:", lines),
+        result=matches[0].shown.as_json() if single else {"items": [m.shown.as_json() for m in matches]},
+        resolved={f"{kind}_id": targets.references(matches)},
+        changes=changes,
+        mentions=[match.shown.mention() for match in matches],
+        deletes=len(matches),
+    )

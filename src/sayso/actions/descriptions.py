@@ -1,0 +1,102 @@
+"""Take apart a description of a record, such as "my first meeting with Sam on friday"."""
+
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from sayso import when
+from sayso.domain.record import Kind, Record
+from sayso.domain.words import content_words, stem, stems, words_of
+
+KIND_WORDS: dict[Kind, set[str]] = {
+    "task": {"task", "todo", "remind", "chore"},
+    "event": {"event", "calendar", "agenda"},
+    "note": {"note", "memo"},
+}
+# These say what sort of thing is meant. A title may have them, but need not.
+SORT_WORDS = {
+    stem(word) for word in ("meeting", "appointment", "appt", "session", "booking", "item", "entry")
+}
+EMPTY_WORDS = {stem(word) for word in ("thing", "list", "schedule", "scheduled", "stuff", "added", "plans")}
+GENERIC = SORT_WORDS.union(EMPTY_WORDS, *KIND_WORDS.values())
+ORDINALS = {
+    **{word: n for n, word in enumerate(("first", "second", "third", "fourth", "fifth", "sixth", "seventh"))},
+    "1st": 0, "2nd": 1, "3rd": 2, "next": 0, "last": -1, "latest": -1, "previous": -1,
+}
+MIN_LENGTH_FOR_TYPOS = 5
+TYPO_LIKENESS = 0.82
+
+
+@dataclass(frozen=True)
+class Description:
+    words: frozenset[str]
+    """The stems that say which record it is."""
+    generic: frozenset[str]
+    time: when.When | None = None
+    position: int | None = None
+    """As an index: "second" is 1, "last" is -1."""
+
+    @classmethod
+    def literal(cls, text: str) -> "Description":
+        """Every word taken as part of a title, which may well be "Friday drinks" or "first draft"."""
+        found = stems(text)
+        return cls(frozenset(found - GENERIC), frozenset(found & GENERIC))
+
+    @classmethod
+    def read(cls, text: str, clock: when.Clock) -> "Description":
+        """With the time and the position taken out of the words."""
+        if (position := position_in(text)) is not None:
+            return cls(frozenset(), cls.literal(text).generic, position=position)
+        text, time = _without_time(text, clock)
+        words = content_words(text)
+        position = next((ORDINALS[word] for word in words if word in ORDINALS), None)
+        rest = cls.literal(" ".join(word for word in words if word not in ORDINALS))
+        return cls(rest.words, rest.generic, time, position)
+
+    @property
+    def kind(self) -> Kind | None:
+        """The kind of record, if it was named outright."""
+        named = [kind for kind, words in KIND_WORDS.items() if words & self.generic]
+        return named[0] if len(named) == 1 else None
+
+    def fit(self, record: Record) -> float:
+        """The share of its words that the record has, with a little more when they are its whole title."""
+        wanted = self.words or self.generic & SORT_WORDS
+        if not wanted:
+            return 0
+        have = stems(record.searchable)
+        share = sum(any(_alike(word, other) for other in have) for word in wanted) / len(wanted)
+        return share + (stems(record.title) - GENERIC == self.words and share == 1) / 10
+
+
+def position_in(text: str) -> int | None:
+    """The index that text such as "the second one" or "number 2" gives, if it says nothing else."""
+    words = [w for w in content_words(text) if stem(w) not in GENERIC and w not in ("number", "no", "option")]
+    if len(words) != 1:
+        return None
+    if words[0].isascii() and words[0].isdigit() and len(words[0]) <= 2 and "my" not in words_of(text):
+        return int(words[0]) - 1 if int(words[0]) else None
+    return ORDINALS.get(words[0])
+
+
+def _without_time(text: str, clock: when.Clock) -> tuple[str, when.When | None]:
+    spans = [span for span in when.find(text) if span.strong or text[: span.start].lower().endswith("my ")]
+    if not spans:
+        return text, None
+    try:
+        time = when.resolve(" ".join(text[span.start : span.end] for span in spans), clock)
+    except when.UnclearTime:
+        return text, None
+    if time.start is None or time.recurrence:
+        return text, None
+    for span in reversed(spans):
+        text = f"{text[: span.start]} {text[span.end :]}"
+    return text, time
+
+
+def _alike(word: str, other: str) -> bool:
+    if word == other:
+        return True
+    comparable = min(len(word), len(other)) >= MIN_LENGTH_FOR_TYPOS and (word + other).isalpha()
+    return (
+        comparable and word[:2] == other[:2] and SequenceMatcher(None, word, other).ratio() >= TYPO_LIKENESS
+    )

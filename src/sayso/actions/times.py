@@ -1,0 +1,127 @@
+"""Time arguments: from words to moments, windows and repeat rules, or to a question."""
+
+import re
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from sayso import when
+from sayso.domain.errors import InvalidInput
+from sayso.domain.moments import DAY, Window, day_of, instant, later
+from sayso.domain.receipts import NeedsInput, Option, Question
+from sayso.domain.values import check_year
+from sayso.when import Clock, Moment, When
+
+NO_TIME = frozenset({"none", "never", "no date", "no due date", "someday"})
+# A booking for "now" is not in the past by the time that it has been read.
+GRACE = timedelta(minutes=1)
+
+
+def ask_time(argument: str, question: str, options: list[Option] | None = None, **settled: Any) -> NeedsInput:
+    return NeedsInput(
+        Question(question=question, argument=argument, expects="time", options=options or []), settled
+    )
+
+
+def read_time(
+    clock: Clock,
+    argument: str,
+    words: str,
+    *,
+    hint: str = "",
+    base: Moment | None = None,
+    looking_back: bool = False,
+) -> When:
+    try:
+        said = when.resolve(words, clock, hint=hint, base=base, looking_back=looking_back)
+        for moment in filter(None, (said.start, said.end)):
+            check_year(moment)
+    except when.UnclearTime as unclear:
+        raise ask_time(argument, str(unclear)) from None
+    except ValueError as error:
+        raise InvalidInput(f"{argument}: {error}") from None
+    return said
+
+
+def is_iso(words: str) -> bool:
+    return re.fullmatch(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d[\d:.+Z-]*)?", words) is not None
+
+
+def has_passed(moment: Moment, clock: Clock) -> bool:
+    if isinstance(moment, datetime):
+        return instant(moment) < instant(clock.now) - GRACE
+    return moment < clock.today
+
+
+def refuse_past(clock: Clock, argument: str, words: str, moment: Moment) -> None:
+    """Words that land in the past were probably misheard. An ISO time is meant as written."""
+    if has_passed(moment, clock) and not is_iso(words):
+        keep = Option(label="Keep that time", args={argument: moment.isoformat()})
+        raise ask_time(argument, f"{when.show(moment, clock)} has passed. When do you mean?", [keep])
+
+
+def read_rule(clock: Clock, words: str, start: Moment) -> str:
+    """A repeat, given as an RRULE or in words, checked against where it starts."""
+    try:
+        rule = words if "=" in words else when.resolve(words, clock, base=start).recurrence
+        if rule is None:
+            raise InvalidInput(f"recurrence: “{words}” is not a repeat. Try “every monday”, or an RRULE.")
+        return when.check_rule(rule, start)
+    except (when.BadRule, when.UnclearTime) as error:
+        raise InvalidInput(f"recurrence: {error}") from None
+
+
+def first_occurrence(rule: str, start: Moment) -> Moment:
+    return next(when.occurrences(rule, start), start)
+
+
+def read_window(
+    clock: Clock,
+    argument: str,
+    words: str,
+    end_words: str | None = None,
+    *,
+    looking_back: bool = False,
+) -> Window:
+    """The stretch of time that a question is about."""
+    said = read_time(clock, argument, words, looking_back=looking_back)
+    if not end_words:
+        return window_of(said, clock)
+    start = said.start or clock.now
+    until = read_time(clock, "end_time", end_words, base=start if said.has_time else None)
+    window = Window.of(start, until.end or until.start or start, clock.zone)
+    if window.length <= timedelta():
+        raise InvalidInput("The end must be after the start.")
+    return window
+
+
+def window_of(said: When, clock: Clock) -> Window:
+    """A day stands for all of it, and a time for the hour from it, unless a length was said."""
+    start = said.start or clock.now
+    if said.end:
+        return Window.of(start, said.end, clock.zone)
+    if said.deadline:
+        return Window.of(clock.today, start, clock.zone)
+    if isinstance(start, datetime):
+        return Window.of(start, later(start, said.duration or timedelta(hours=1)))
+    return Window.of(start, start, clock.zone)
+
+
+def days_of(window: Window, clock: Clock) -> tuple[date, date]:
+    """The first and last day that the window touches."""
+    return day_of(window.start, clock.zone), day_of(window.end - timedelta.resolution, clock.zone)
+
+
+def coming_days(clock: Clock, count: int) -> Window:
+    return Window.of(clock.now, clock.today + (count - 1) * DAY, clock.zone)
+
+
+def bounds(window: Window, clock: Clock) -> tuple[Moment, Moment]:
+    """The window as whole days where it is made of them, else as local times."""
+    days = days_of(window, clock)
+    if window == Window.of(*days, clock.zone):
+        return days
+    return window.start.astimezone(clock.zone), window.end.astimezone(clock.zone)
+
+
+def as_arguments(window: Window, clock: Clock) -> dict[str, Moment]:
+    return dict(zip(("start_time", "end_time"), bounds(window, clock), strict=True))

@@ -1,0 +1,1 @@
+"""The ADK agents that carry every request."""

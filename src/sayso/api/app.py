@@ -1,0 +1,61 @@
+"""The FastAPI application."""
+
+import secrets
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.responses import RedirectResponse
+from fastapi_offline import FastAPIOffline
+
+from sayso import __version__
+from sayso.api import idempotency
+from sayso.api.errors import handle_errors
+from sayso.api.limits import BodyLimit
+from sayso.api.routes import actions, events, notes, receipts, talk, tasks, users
+from sayso.assistant import Core
+
+ROUTES = (talk, tasks, events, notes, receipts, actions, users)
+
+
+def create_app(core: Core) -> FastAPI:
+    app = FastAPIOffline(
+        title="Sayso",
+        version=__version__,
+        summary="Say it once, and it is in your tasks, calendar and notes.",
+        redoc_url=None,
+        swagger_ui_parameters={"validatorUrl": None},
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.core = core
+    # Lets the command line on this machine act as the owner. It lives only as long as this process.
+    app.state.local_token = secrets.token_urlsafe(32)
+    app.add_middleware(BodyLimit)
+    handle_errors(app)
+    for module in ROUTES:
+        app.include_router(module.router)
+
+    @app.get("/health", tags=["server"])
+    def health() -> dict[str, str]:
+        """Needs no token. 200 once requests can be served."""
+        core.owner()
+        return {"status": "ok", "version": __version__}
+
+    @app.get("/", include_in_schema=False)
+    async def home() -> RedirectResponse:
+        return RedirectResponse("docs")
+
+    _document_idempotency(app)
+    return app
+
+
+def _document_idempotency(app: FastAPI) -> None:
+    generate = app.openapi
+
+    def openapi() -> dict[str, Any]:
+        schema = generate()
+        for path in schema["paths"].values():
+            if "post" in path and idempotency.DOCUMENTED not in path["post"].setdefault("parameters", []):
+                path["post"]["parameters"].append(idempotency.DOCUMENTED)
+        return schema
+
+    app.openapi = openapi  # type: ignore[method-assign]

@@ -1,0 +1,76 @@
+"""The one format of every error: `{"error": {"code", "message", "details"}}`."""
+
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from sayso.domain.errors import InvalidInput, SaysoError, describe_problem
+
+STATUSES = {
+    "unauthorized": 401,
+    "forbidden": 403,
+    "not_found": 404,
+    "conflict": 409,
+    "wrong_state": 409,
+    "invalid_input": 422,
+    "needs_input": 422,
+    "unavailable": 503,
+}
+
+
+class Problem(BaseModel):
+    code: str
+    message: str
+    details: dict[str, Any] = {}
+
+
+class ErrorReply(BaseModel):
+    error: Problem
+
+
+def error_response(
+    status: int,
+    code: str,
+    message: str,
+    details: dict[str, Any] | None = None,
+    headers: Mapping[str, str] | None = None,
+) -> JSONResponse:
+    # A message may quote what was sent, which need not be valid Unicode.
+    problem = Problem(code=code, message=message.encode(errors="replace").decode(), details=details or {})
+    return JSONResponse(ErrorReply(error=problem).model_dump(mode="json"), status, headers)
+
+
+def handle_errors(app: FastAPI) -> None:
+    @app.exception_handler(SaysoError)
+    async def refused(_: Request, error: SaysoError) -> JSONResponse:
+        headers = {"WWW-Authenticate": "Bearer"} if error.code == "unauthorized" else None
+        return error_response(STATUSES.get(error.code, 400), error.code, str(error), error.details, headers)
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
+        return error_response(422, InvalidInput.code, "; ".join(map(_explained, error.errors()[:5])))
+
+    @app.exception_handler(HTTPException)
+    async def unroutable(_: Request, error: HTTPException) -> JSONResponse:
+        code = HTTPStatus(error.status_code).phrase.lower().replace(" ", "_")
+        return error_response(error.status_code, code, error.detail, headers=error.headers)
+
+    @app.exception_handler(Exception)
+    async def broken(_: Request, error: Exception) -> JSONResponse:
+        return error_response(
+            500, "internal", f"Sayso hit a fault of its own ({type(error).__name__}). See its log."
+        )
+
+
+def _explained(problem: dict[str, Any]) -> str:
+    if problem["type"] == "json_invalid":
+        return f"The body is not JSON: {problem['ctx']['error']}"
+    if problem["loc"] == ("body",) and problem["type"] != "value_error":
+        return "The body must be a JSON object, sent with Content-Type: application/json"
+    return describe_problem(problem)

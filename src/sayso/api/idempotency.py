@@ -1,0 +1,65 @@
+"""The `Idempotency-Key` header: a repeated POST gets the first one's reply, and does nothing again."""
+
+import asyncio
+import hashlib
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+
+from sayso.domain.errors import InvalidInput, SaysoError, WrongState
+from sayso.domain.users import User
+from sayso.store import Store
+from sayso.store.idempotency import Attempt, IdempotencyKeys
+
+T = TypeVar("T")
+
+HEADER = "Idempotency-Key"
+MAX_KEY = 255
+DOCUMENTED: dict[str, Any] = {
+    "name": HEADER,
+    "in": "header",
+    "description": "Any unique text. A repeat within 7 days gets the first reply and does nothing again.",
+    "schema": {"type": "string", "maxLength": MAX_KEY},
+}
+
+
+async def at_most_once(
+    request: Request, store: Store, user: User, handle: Callable[[Request], Awaitable[Response]]
+) -> Response:
+    key = request.headers.get(HEADER)
+    if request.method != "POST" or not key:
+        return await handle(request)
+    if len(key) > MAX_KEY:
+        raise InvalidInput(f"{HEADER}: at most {MAX_KEY} characters")
+
+    def stored(work: Callable[[IdempotencyKeys], T]) -> T:
+        with store.writing(user.user_id) as data:
+            return work(data.idempotency_keys)
+
+    fingerprint = hashlib.sha256(request.url.path.encode() + b"\n" + await request.body()).hexdigest()
+    if earlier := await asyncio.to_thread(stored, lambda keys: keys.claim(key, fingerprint)):
+        return _replayed(earlier, fingerprint)
+    try:
+        response = await handle(request)
+    except (SaysoError, RequestValidationError):
+        # A refused request wrote nothing, so it may be tried again. After any other fault that is not known.
+        await asyncio.to_thread(stored, lambda keys: keys.release(key))
+        raise
+    keepable = "no-store" not in response.headers.get("Cache-Control", "")
+    body = bytes(response.body) if keepable else None
+    await asyncio.to_thread(stored, lambda keys: keys.finish(key, response.status_code, body))
+    return response
+
+
+def _replayed(earlier: Attempt, fingerprint: str) -> Response:
+    if earlier.fingerprint != fingerprint:
+        raise InvalidInput(f"This {HEADER} was used for a different request.")
+    if earlier.status is None:
+        raise WrongState(
+            f"The first request with this {HEADER} is still running, or was cut off. See /receipts/."
+        )
+    if earlier.body is None:
+        raise WrongState(f"The request with this {HEADER} was carried out. Its reply is not kept.")
+    return Response(earlier.body, earlier.status, {"Idempotent-Replayed": "true"}, "application/json")

@@ -1,0 +1,56 @@
+"""/classes and /actions"""
+
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from sayso.actions import phrasings
+from sayso.actions.action import Area, Risk
+from sayso.api import access
+from sayso.api.access import Body, Caller, Sayso
+from sayso.domain.errors import NotFound
+from sayso.domain.paging import Page
+from sayso.domain.receipts import Receipt
+from sayso.domain.values import Arguments, Value
+
+router = access.router("actions")
+
+
+class ActionClass(BaseModel):
+    action: str
+    area: Area
+    risk: Risk
+    ready: bool
+    description: str
+    examples: list[str]
+    arguments: dict[str, Any] = Field(description="A JSON Schema")
+
+
+class Call(Value, Body):
+    args: Arguments = Field(default_factory=dict)
+
+
+@router.get("/classes")
+def classes(core: Sayso) -> Page[ActionClass]:
+    """Every action, with its risk and whether it is ready."""
+    items = [
+        ActionClass(
+            action=action.name,
+            area=action.area,
+            risk=action.risk,
+            ready=True,
+            description=action.description,
+            examples=phrasings.examples(action.name),
+            arguments=action.arguments.model_json_schema(),
+        )
+        for action in core.registry
+    ]
+    return Page(items=items)
+
+
+@router.post("/actions/{name}")
+async def call(name: str, core: Sayso, caller: Caller, body: Call | None = None) -> Receipt:
+    """Run any action by name, through the same gate as a message."""
+    if name not in core.registry:
+        raise NotFound("There is no such action. /classes lists them.")
+    return await core.runner.call(caller, name, body.args if body else {})

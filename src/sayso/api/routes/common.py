@@ -1,0 +1,29 @@
+"""What the routes of tasks, events and notes share."""
+
+from typing import Annotated, Any
+
+from fastapi import Query, Response
+
+from sayso.assistant import Core
+from sayso.domain.errors import NotFound
+from sayso.domain.paging import MAX_PAGE
+from sayso.domain.record import Kind
+from sayso.domain.users import Request
+
+Limit = Annotated[int, Query(ge=1, le=MAX_PAGE)]
+DEFAULT_LIMIT = 100
+
+
+def stored(core: Core, caller: Request, kind: Kind, record_id: str) -> Any:
+    """By id alone. A path never holds a description, which might match something else."""
+    with core.store.reading(caller.user_id) as data:
+        if record := data.records(kind).get(record_id):
+            return record
+    raise NotFound(f"There is no {kind} with that id.")
+
+
+async def written(core: Core, caller: Request, response: Response, action: str, args: dict[str, Any]) -> Any:
+    """The record that an action wrote. Its receipt, by which it can be undone, is named in a header."""
+    receipt = await core.runner.call(caller, action, args)
+    response.headers["Sayso-Receipt"] = receipt.id
+    return receipt.result

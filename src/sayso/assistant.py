@@ -1,0 +1,125 @@
+"""Builds the whole of Sayso, and is its Python API."""
+
+import asyncio
+from datetime import datetime
+from functools import cached_property
+from types import TracebackType
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import Field, ValidationError
+
+from sayso.actions.action import Context
+from sayso.actions.note_index import NoteIndex
+from sayso.actions.registry import Registry
+from sayso.actions.services import Services
+from sayso.domain.errors import InvalidInput
+from sayso.domain.history import Reply
+from sayso.domain.receipts import Receipt
+from sayso.domain.users import Request, User
+from sayso.domain.values import Message, Name, Value, ZoneName, new_id
+from sayso.inference.encoder import Encoder
+from sayso.machine import machine_profile
+from sayso.planner.planner import OnDevicePlanner
+from sayso.planner.reader import Reader
+from sayso.runner import Runner
+from sayso.runner.preview import Preview, preview
+from sayso.settings import Settings
+from sayso.store import Store
+
+if TYPE_CHECKING:
+    from google.adk.agents import BaseAgent
+
+    from sayso.agents.team import Team
+
+
+class Query(Value):
+    message: Message
+    session_id: Name | None = Field(default=None, description="Continues that conversation")
+    timezone: ZoneName | None = Field(default=None, description="In place of the profile's")
+    sent_at: datetime | None = Field(default=None, description="This request's “now”")
+
+    def request_of(self, user: User) -> Request:
+        clock = user.profile.clock(self.sent_at, self.timezone)
+        return Request(user, clock, self.message, self.session_id or new_id())
+
+
+class Core:
+    """The parts, wired together. The doors use this; programs use `Assistant`, which stays the same."""
+
+    def __init__(self, settings: Settings) -> None:
+        settings.make_home()
+        self.settings = settings
+        self.store = Store(settings.database)
+        self.encoder = Encoder()
+        self.registry = Registry.built_in()
+        self.services = Services(settings, self.store, NoteIndex(self.store, self.encoder))
+        self.runner = Runner(self.services, self.registry)
+        self.planner = OnDevicePlanner(Reader(self.encoder), self.registry)
+        self.owner()
+
+    @cached_property
+    def team(self) -> "Team":
+        from sayso.agents.team import Team  # ADK takes a second to import, and REST alone does not need it
+
+        def request_for(message: str, session_id: str) -> Request:
+            return _query(message=message, session_id=session_id).request_of(self.owner())
+
+        return Team(self.services, self.registry, self.planner, self.runner, request_for)
+
+    def owner(self) -> User:
+        return self.store.accounts.ensure_owner(machine_profile)
+
+    def plan(self, request: Request) -> Preview:
+        with self.store.reading(request.user_id) as data:
+            ctx = Context(request, data)
+            return preview(ctx, self.registry, self.planner.understand(ctx).plan)
+
+    def close(self) -> None:
+        self.store.close()
+
+
+class Assistant:
+    """Sayso inside your own program, acting for the owner.
+
+    >>> async with Assistant() as sayso:
+    ...     reply = await sayso.ask("remind me to call the vet tomorrow at 5pm")
+    """
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        self._core = Core(settings or Settings.load())
+
+    @property
+    def root_agent(self) -> "BaseAgent":
+        return self._core.team.root_agent
+
+    async def ask(
+        self,
+        message: str,
+        *,
+        session_id: str | None = None,
+        timezone: str | None = None,
+        sent_at: datetime | None = None,
+    ) -> Reply:
+        """Say something. Pass a reply's `session_id` back to answer its question."""
+        query = _query(message=message, session_id=session_id, timezone=timezone, sent_at=sent_at)
+        return await self._core.team.answer(query.request_of(await asyncio.to_thread(self._core.owner)))
+
+    async def call(self, action: str, /, **args: Any) -> Receipt:
+        """Run one action by name. Raises `SaysoError` where a message would get a question or a failure."""
+        owner = await asyncio.to_thread(self._core.owner)
+        return await self._core.runner.call(Request(owner, owner.profile.clock()), action, args)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        self._core.close()
+
+
+def _query(**fields: Any) -> Query:
+    try:
+        return Query(**fields)
+    except ValidationError as error:
+        raise InvalidInput.from_validation(error) from None

@@ -1,0 +1,33 @@
+"""The command line. It is a client of the API, and imports the rest of Sayso only when a command needs it."""
+
+import io
+import sys
+
+from sayso.cli.commands import app, command_names
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # not every console can show a tick
+    try:
+        app(_with_command(sys.argv[1:]), prog_name="sayso")
+    except Exception as error:
+        from sayso.cli.output import complain
+        from sayso.domain.errors import SaysoError
+
+        if not isinstance(error, SaysoError):
+            raise
+        complain(str(error))
+        sys.exit(1)
+
+
+def _with_command(args: list[str]) -> list[str]:
+    """Whatever is not a command is something to say."""
+    first = next((arg for arg in args if arg == "-" or (not arg.startswith("--") and arg != "-h")), None)
+    if first is None:
+        return args
+    if first in command_names():
+        args.remove(first)
+        return [first, *args]
+    return ["say", *args]

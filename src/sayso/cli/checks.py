@@ -1,0 +1,61 @@
+"""`sayso doctor`: what is ready, and how to fix what is not."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+from sayso.assistant import Core
+from sayso.cli.output import show, show_json
+from sayso.cli.rendezvous import running_server
+from sayso.domain.errors import SaysoError
+from sayso.settings import Settings
+
+MARKS = {"ready": "✓", "optional": "–", "broken": "✗"}
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    state: Literal["ready", "optional", "broken"]
+    detail: str
+
+
+def report(*, as_json: bool) -> int:
+    """Returns the exit status: 1 if something is broken."""
+    checks = list(_checks())
+    if as_json:
+        show_json({"items": [asdict(check) for check in checks]})
+    else:
+        show("\n".join(f"{MARKS[check.state]} {check.name}: {check.detail}" for check in checks))
+    return int(any(check.state == "broken" for check in checks))
+
+
+def _checks() -> Iterator[Check]:
+    name = "Settings"  # each of these steps rests on the one before
+    try:
+        settings = Settings.load()
+        name = "Data folder"
+        yield Check(name, "ready", str(settings.make_home()))
+        name = "Database"
+        core = Core(settings)
+    except SaysoError as error:
+        yield Check(name, "broken", str(error))
+        return
+    with closing(core):
+        yield Check(name, "ready", str(core.store.database.location))
+        zone = core.owner().profile.timezone
+        yield Check("Time zone", "ready", f"{zone}. To change it: sayso profile timezone=Europe/Paris")
+        yield _on_device_model(core)
+    if server := running_server(settings):
+        yield Check("Server", "ready", server.url)
+    else:
+        yield Check("Server", "optional", "not running. `sayso serve` starts it, and makes commands quicker.")
+
+
+def _on_device_model(core: Core) -> Check:
+    try:
+        core.encoder.load()
+    except SaysoError as error:
+        return Check("On-device model", "broken", str(error))
+    return Check("On-device model", "ready", core.encoder.name)

@@ -1,0 +1,62 @@
+"""The command line's way to the API."""
+
+import json
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import httpx
+
+from sayso.cli.rendezvous import running_server
+from sayso.domain.errors import SaysoError, Unavailable
+from sayso.settings import Settings
+
+# Long enough for a model's first download.
+TIMEOUT = httpx.Timeout(900, connect=5)
+
+
+class Client:
+    def __init__(self, http: httpx.Client) -> None:
+        self._http = http
+
+    def call(self, method: str, path: str, body: Any = None, **params: Any) -> Any:
+        try:
+            # Escaped to ASCII, so that even bytes that were no text reach the API and get its answer.
+            content = None if body is None else json.dumps(body)
+            given = {name: value for name, value in params.items() if value is not None}
+            response = self._http.request(method, path, content=content, params=given)
+        except httpx.HTTPError as error:
+            raise Unavailable(
+                f"The server at {self._http.base_url.netloc.decode()} did not answer: {error}"
+            ) from error
+        if response.is_error:
+            raise SaysoError(response.json()["error"]["message"])
+        return response.json()
+
+    def action(self, name: str, **args: Any) -> Any:
+        return self.call("POST", f"/actions/{name}", {"args": {k: v for k, v in args.items() if v}})
+
+    def items(self, path: str, **params: Any) -> list[Any]:
+        items, cursor = [], None
+        while True:
+            page = self.call("GET", path, limit=500, cursor=cursor, **params)
+            items += page["items"]
+            if not (cursor := page["next_cursor"]):
+                return items
+
+
+@contextmanager
+def connect() -> Iterator[Client]:
+    """To the running server when there is one, else to the same app in this process."""
+    settings = Settings.load()
+    with ExitStack() as stack:
+        if (address := running_server(settings)) is None:
+            from sayso.cli.server import own_server
+
+            address = stack.enter_context(own_server(settings))
+        headers = {"Authorization": f"Bearer {address.token}", "Content-Type": "application/json"}
+        # Plain HTTP on this machine: no proxy may see it, and there are no certificates to load.
+        http = httpx.Client(
+            base_url=f"{address.url}/api/v1", headers=headers, timeout=TIMEOUT, trust_env=False, verify=False
+        )
+        yield Client(stack.enter_context(http))

@@ -1,0 +1,149 @@
+"""The commands and their flags. Each imports its work when it runs, so that `--help` is instant."""
+
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(
+    help='Say it once, and it is in your tasks, calendar and notes.\n\nsayso "remind me to call the vet at 5pm"',
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+Json = Annotated[bool, typer.Option("--json", help="Print the API's reply.")]
+Session = Annotated[str, typer.Option(help="The conversation to continue.")]
+Words = Annotated[list[str] | None, typer.Argument()]
+
+
+def command_names() -> set[str]:
+    return {command.name or getattr(command.callback, "__name__", "") for command in app.registered_commands}
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from sayso import __version__
+
+        print(f"sayso {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command(context_settings={"ignore_unknown_options": True})
+def say(
+    text: Annotated[list[str], typer.Argument(help="What to do; - reads it from standard input.")],
+    json: Json = False,
+    session: Session = "cli",
+) -> None:
+    """Say one thing. The word `say` may be left out."""
+    from sayso.cli import talk
+
+    raise typer.Exit(talk.once(" ".join(text), session, as_json=json))
+
+
+@app.command()
+def chat(session: Session = "cli") -> None:
+    """Talk until you type `exit`."""
+    from sayso.cli import talk
+
+    talk.chat(session)
+
+
+@app.command()
+def today(json: Json = False) -> None:
+    """Show today's events and tasks, and what is overdue."""
+    from sayso.cli import views
+
+    views.today(as_json=json)
+
+
+@app.command()
+def tasks(
+    list_name: Annotated[str | None, typer.Option("--list", help="Only this named list.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Finished ones too.")] = False,
+    json: Json = False,
+) -> None:
+    """List tasks."""
+    from sayso.cli import views
+
+    views.tasks(list_name, everything=everything, as_json=json)
+
+
+@app.command()
+def events(when: Words = None, json: Json = False) -> None:
+    """List the events of the next seven days, or of a time such as `next week`."""
+    from sayso.cli import views
+
+    views.events(" ".join(when or ()), as_json=json)
+
+
+@app.command()
+def notes(query: Words = None, json: Json = False) -> None:
+    """List notes, or search them."""
+    from sayso.cli import views
+
+    views.notes(" ".join(query or ()), as_json=json)
+
+
+@app.command()
+def undo(
+    receipt: Annotated[str | None, typer.Argument(help="A receipt's id.")] = None, json: Json = False
+) -> None:
+    """Take back the last request, or one receipt."""
+    from sayso.cli import talk
+
+    raise typer.Exit(talk.decide("undo", receipt, as_json=json) if receipt else talk.undo_last(as_json=json))
+
+
+@app.command()
+def profile(
+    changes: Annotated[
+        list[str] | None, typer.Argument(help="Such as timezone=Europe/Paris hour24=true")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Show or change your time zone, clock and working hours."""
+    from sayso.cli import views
+
+    views.profile(changes or [], as_json=json)
+
+
+@app.command()
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+    host: Annotated[str, typer.Option(help="0.0.0.0 opens Sayso to your network.")] = "127.0.0.1",
+) -> None:
+    """Serve the API."""
+    from sayso.cli import server
+    from sayso.settings import Settings
+
+    server.serve(Settings.load(), host, port)
+
+
+@app.command()
+def token() -> None:
+    """Print a new API token of the owner."""
+    from sayso.assistant import Core
+    from sayso.settings import Settings
+
+    core = Core(Settings.load())
+    print(core.store.accounts.issue_token(core.owner()))
+    core.close()
+
+
+@app.command()
+def doctor(json: Json = False) -> None:
+    """Say what is ready, and how to fix what is not."""
+    from sayso.cli import checks
+
+    raise typer.Exit(checks.report(as_json=json))

@@ -1,0 +1,86 @@
+"""Run the API: in the foreground for `sayso serve`, or beside a command when no server is running."""
+
+import socket
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+
+import uvicorn
+from fastapi import FastAPI
+
+from sayso import logs
+from sayso.api.app import create_app
+from sayso.assistant import Core
+from sayso.cli.rendezvous import Address, announced
+from sayso.domain.errors import Unavailable
+from sayso.settings import Settings
+
+LOOPBACK = "127.0.0.1"
+SHUTDOWN_SECONDS = 10
+
+
+def serve(settings: Settings, host: str, port: int) -> None:
+    logs.configure(settings.log_level)
+    with _listening(host, port) as listener, closing(Core(settings)) as core:
+        app = create_app(core)
+        threading.Thread(target=_load_models, args=(core,), daemon=True).start()
+        core.team  # noqa: B018  # built now, so that the first message does not wait for it
+        address = _address(listener, app)
+        print(
+            f"Sayso is at {address.url}. The API's docs are at /docs; `sayso token` prints a token.",
+            flush=True,
+        )
+        with announced(settings, address), suppress(KeyboardInterrupt):
+            _server(app).run([listener])
+
+
+@contextmanager
+def own_server(settings: Settings) -> Iterator[Address]:
+    """The same app on a loopback port of its own, for as long as a command needs it."""
+    logs.configure(settings.log_level, quiet=True)
+    with _listening(LOOPBACK, 0) as listener, closing(Core(settings)) as core:
+        app = create_app(core)
+        server = _server(app)
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        try:
+            yield _address(listener, app)
+        finally:
+            server.should_exit = True
+            thread.join(SHUTDOWN_SECONDS)
+
+
+def _load_models(core: Core) -> None:
+    try:
+        core.encoder.load()
+    except Unavailable as error:
+        print(f"{error} Until then messages cannot be understood; the REST routes work.", file=sys.stderr)
+
+
+def _server(app: FastAPI) -> uvicorn.Server:
+    config = uvicorn.Config(
+        app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=SHUTDOWN_SECONDS
+    )
+    return uvicorn.Server(config)
+
+
+def _listening(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=1024)
+    except OSError as error:
+        reason = (error.strerror or str(error)).partition(" (")[0]
+        raise Unavailable(
+            f"Cannot listen on {host}:{port}: {reason}. Try another --port or --host."
+        ) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _address(listener: socket.socket, app: FastAPI) -> Address:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)  # noqa: S104
+    return Address(
+        f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}", app.state.local_token
+    )

@@ -1,0 +1,72 @@
+"""Saying things: once, or in a chat."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+from urllib.parse import quote
+
+from sayso.cli.client import Client, connect
+from sayso.cli.output import complain, show, show_json
+from sayso.domain.errors import SaysoError
+
+FAREWELLS = {"exit", "quit", "bye"}
+REMEMBERED_LINES = 200
+
+
+def once(message: str, session: str, *, as_json: bool) -> int:
+    """Returns the exit status: 1 if a step failed."""
+    message = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace") if message == "-" else message
+    with connect() as client:
+        reply = _ask(client, message, session)
+    show_json(reply) if as_json else show(reply["response"])
+    return int(any(receipt["status"] == "failed" for receipt in reply["tool_calls"]))
+
+
+def undo_last(*, as_json: bool) -> int:
+    return once("undo", "cli", as_json=as_json)
+
+
+def decide(verb: str, receipt_id: str, *, as_json: bool) -> int:
+    with connect() as client:
+        receipt = client.call("POST", f"/receipts/{quote(receipt_id, safe='')}/{verb}")
+    show_json(receipt) if as_json else show(receipt["summary"])
+    return int(receipt["status"] == "failed")
+
+
+def chat(session: str) -> None:
+    with connect() as client:
+        interactive = sys.stdin.isatty()
+        if interactive:
+            _recall_history(client, session)
+            show("Say what you need. “help” gives examples, and “exit” leaves.")
+        for message in _lines("› " if interactive else ""):
+            try:
+                show(_ask(client, message, session)["response"])
+            except SaysoError as error:
+                complain(str(error))
+
+
+def _ask(client: Client, message: str, session: str) -> Any:
+    return client.call("POST", "/query", {"message": message, "session_id": session})
+
+
+def _lines(prompt: str) -> Iterator[str]:
+    with suppress(EOFError, KeyboardInterrupt):
+        while (line := input(prompt).strip()).lower() not in FAREWELLS:
+            if line:
+                yield line
+        return
+    if prompt:
+        print()
+
+
+def _recall_history(client: Client, session: str) -> None:
+    """Put earlier messages behind the up arrow, where the platform has line editing."""
+    with suppress(ImportError):
+        import readline
+
+        for turn in reversed(
+            client.call("GET", "/history", session_id=session, limit=REMEMBERED_LINES)["items"]
+        ):
+            readline.add_history(turn["message"])

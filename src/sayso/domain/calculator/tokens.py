@@ -1,0 +1,101 @@
+"""From a sum in words or symbols to numbers, operators and leftover words."""
+
+import re
+from decimal import Decimal
+
+Token = Decimal | str
+
+ONES = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+)
+TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+SMALL = {word: n for n, word in enumerate(ONES.split())} | {w: 10 * n for n, w in enumerate(TENS.split(), 2)}
+SCALES = {
+    "dozen": 12,
+    "hundred": 100,
+    "thousand": 10**3,
+    "million": 10**6,
+    "billion": 10**9,
+    "trillion": 10**12,
+}
+PARTS = {"half": 2, "halves": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "eighth": 8, "tenth": 10}
+
+# Longer phrases come first, as the first that fits is taken.
+PHRASES = {
+    r"(?:raised )?to the power(?: of)?|raised to|\*\*": " ^ ",
+    r"to the (\d+)(?:st|nd|rd|th)(?: power)?": r" ^ \1",
+    r"square root(?: of)?|√": " sqrt ",
+    r"cube root(?: of)?": " cbrt ",
+    r"multiplied (?:by|with)|times|×|(?<![a-z])x(?![a-z])": " * ",
+    r"(?:divided|split) (?:by|between|among)|over|÷": " / ",
+    r"plus|added to": " + ",
+    r"minus|negative|take away|−|–": " - ",
+    r"per ?cent(?!age)": " % ",
+    r"modulo": " mod ",
+    r"(?<=[a-z])-(?=[a-z])|[$€£¥=?]|\.\s*$|\bwhat['’]?s\b": " ",
+}
+TOKEN = re.compile(
+    r"(?P<number>(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)(?P<tail>e[-+]?\d{1,4}|k\b)?|[^\W\d]+|\S"
+)
+
+
+def tokenize(expression: str) -> list[Token]:
+    text = expression.lower()
+    for phrase, symbol in PHRASES.items():
+        text = re.sub(rf"(?:(?<![a-z])|(?![a-z]))(?:{phrase})(?:(?![a-z])|(?<![a-z]))", symbol, text)
+    tokens: list[Token] = []
+    for match in TOKEN.finditer(text):
+        tail = "e3" if match["tail"] == "k" else match["tail"] or ""
+        tokens.append(Decimal(match["number"].replace(",", "") + tail) if match["number"] else match[0])
+    return _with_numbers(tokens)
+
+
+def _with_numbers(tokens: list[Token]) -> list[Token]:
+    result: list[Token] = []
+    at = 0
+    while at < len(tokens):
+        number, end = _number_at(tokens, at)
+        result.append(tokens[at] if number is None else number)
+        at = max(end, at + 1)
+    return result
+
+
+def _number_at(tokens: list[Token], at: int) -> tuple[Decimal | None, int]:
+    """A number such as "two hundred and five", "1.5 million", "three point one four" or "two and a half"."""
+    value, at = _whole_at(tokens, at)
+    rest = [*tokens[at : at + 3], "", "", ""]
+    if value is not None and rest[0] == "point":
+        digits = ""
+        while at + 1 < len(tokens) and SMALL.get(str(tokens[at + 1]), 10) < 10:
+            digits, at = digits + str(SMALL[str(tokens[at + 1])]), at + 1
+        return value + Decimal(f"0.{digits}0"), at + 1
+    if value is not None and rest[:2] == ["and", "a"] and rest[2] in PARTS:
+        return value + Decimal(1) / PARTS[str(rest[2])], at + 3
+    part = str(rest[0]) if rest[0] in PARTS else str(rest[0]).removesuffix("s")
+    if part in PARTS:
+        return (Decimal(1) if value is None else value) / PARTS[part], at + 1
+    return value, at
+
+
+def _whole_at(tokens: list[Token], start: int) -> tuple[Decimal | None, int]:
+    total = group = Decimal(0)
+    room = 1000  # the next small word must be under this: "twenty one" is a number, "one twenty" is two
+    at = start
+    while at < len(tokens):
+        token = tokens[at]
+        after_scale = at > start and tokens[at - 1] in SCALES
+        if isinstance(token, Decimal):
+            if at > start:
+                break
+            group, room = token, 0
+        elif SMALL.get(token, room) < room:
+            group, room = group + SMALL[token], 10 if SMALL[token] >= 20 else 0
+        elif token in SCALES:
+            group, room = (group if at > start else Decimal(1)) * SCALES[token], 100
+            if SCALES[token] > 100:
+                total, group = total + group, Decimal(0)
+        elif not (token == "and" and after_scale and at + 1 < len(tokens) and tokens[at + 1] in SMALL):
+            break
+        at += 1
+    return (total + group if at > start else None), at

@@ -1,0 +1,22 @@
+"""What the on-device planner says when there is nothing to do."""
+
+from sayso.actions import phrasings
+from sayso.actions.registry import Registry
+
+SHOWCASE = ("create_task", "schedule_event", "create_note", "daily_plan", "search_notes", "calculate")
+WHAT_I_DO = "I keep your tasks, calendar and notes, and do sums and time zones."
+REMARKS = {
+    "greeting": "Hello! Tell me what to remember, schedule or look up, or say “help”.",
+    "thanks": "You’re welcome.",
+    "dismiss": "All right. Nothing was changed.",
+    "remark": "I saw nothing to do in that, so nothing was saved. To keep it, start with “note:”.",
+    "question": f"I cannot answer that. {WHAT_I_DO}",
+    "unsupported": f"I cannot do that, so nothing was done. {WHAT_I_DO}",
+}
+
+
+def remark_for(intent: str, registry: Registry) -> str:
+    if intent == "help":
+        examples = [f"  “{phrasings.examples(name)[0]}”" for name in SHOWCASE if name in registry]
+        return "\n".join([f"{WHAT_I_DO} Try:", *examples, "“Undo” takes back the last change."])
+    return REMARKS.get(intent, REMARKS["unsupported"])

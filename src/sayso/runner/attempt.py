@@ -1,0 +1,52 @@
+"""Try one step against the data as it is now, and say on its receipt what that comes to."""
+
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import to_jsonable_python
+
+from sayso.actions.action import Action, Context, Outcome
+from sayso.domain.errors import InvalidInput, SaysoError
+from sayso.domain.receipts import Conflict, NeedsInput, Receipt
+
+
+def attempt(ctx: Context, action: Action[Any], receipt: Receipt) -> Outcome:
+    """What the step would do. Nothing is written."""
+    try:
+        return action.handler(ctx, action.arguments.parse(receipt.args))
+    except ValidationError as error:  # the arguments are fine one by one, but make no valid record
+        raise InvalidInput.from_validation(error) from None
+    except OverflowError:
+        raise InvalidInput("That time is too far away.") from None
+
+
+def done(action: Action[Any], receipt: Receipt, outcome: Outcome) -> Receipt:
+    return receipt.settled(
+        "done",
+        action.reported(outcome),
+        args=with_resolved(receipt.args, outcome.resolved),
+        result=outcome.result,
+        changes=list(outcome.changes),
+        mentions=list(outcome.mentions),
+        undoable=bool(outcome.changes),
+    )
+
+
+def held(action: Action[Any], receipt: Receipt, outcome: Outcome) -> Receipt:
+    """Awaiting approval, with the resolved arguments that the approval will cover."""
+    args = with_resolved(receipt.args, outcome.resolved)
+    return receipt.settled("pending_approval", action.proposed(outcome), args=args, result={})
+
+
+def stopped(receipt: Receipt, error: SaysoError) -> Receipt:
+    if isinstance(error, NeedsInput):
+        status: Any = "conflict" if isinstance(error, Conflict) else "needs_input"
+        args = with_resolved(receipt.args, error.settled)
+        return receipt.settled(status, str(error), args=args, result=error.details)
+    return receipt.settled("failed", str(error), result={"error": error.code, "message": str(error)})
+
+
+def with_resolved(given: dict[str, Any], resolved: dict[str, Any]) -> dict[str, Any]:
+    """An argument that resolved to nothing is dropped. A null that was given stays, as it clears a field."""
+    kept = {name: value for name, value in given.items() if value is None or name not in resolved}
+    return kept | {name: to_jsonable_python(value) for name, value in resolved.items() if value is not None}

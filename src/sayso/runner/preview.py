@@ -1,0 +1,66 @@
+"""What a plan would do, with nothing written and nothing fetched."""
+
+from contextlib import suppress
+from typing import Any
+
+from sayso import when
+from sayso.actions.action import Action, Context
+from sayso.actions.arguments import IsTime
+from sayso.actions.registry import Registry
+from sayso.domain.errors import SaysoError
+from sayso.domain.plans import Plan, Step
+from sayso.domain.receipts import NeedsInput, Receipt
+from sayso.domain.values import Value, new_id
+from sayso.runner.attempt import attempt, stopped, with_resolved
+
+
+class PlannedStep(Value):
+    action: str
+    args: dict[str, Any]
+    summary: str
+    """What it would do, or what is in its way."""
+
+
+class Preview(Value):
+    steps: list[PlannedStep]
+    question: str | None
+
+
+def preview(ctx: Context, registry: Registry, plan: Plan) -> Preview:
+    steps = list(plan.steps)
+    for decision in plan.decisions:
+        if decision.verb in ("answer", "approve") and (earlier := ctx.data.receipts.get(decision.receipt_id)):
+            answered = earlier.answered(decision.args, decision.action)
+            steps.append(Step(action=answered.action, args=answered.args))
+    receipts = [_tried(ctx, registry[step.action], step) for step in steps]
+    return Preview(
+        steps=[PlannedStep(action=r.action, args=r.args, summary=r.summary) for r in receipts],
+        question=next((receipt.summary for receipt in receipts if receipt.question), None),
+    )
+
+
+def _tried(ctx: Context, action: Action[Any], step: Step) -> Receipt:
+    receipt = Receipt(action=step.action, args=step.args, workflow_id=new_id())
+    try:
+        if step.doubt:
+            raise NeedsInput(step.doubt)
+        outcome = attempt(ctx, action, receipt)
+    except SaysoError as error:
+        receipt = stopped(receipt, error)
+        unresolved = {name: value for name, value in step.args.items() if receipt.args.get(name) == value}
+        return receipt.model_copy(
+            update={"args": with_resolved(receipt.args, _times(ctx, action, unresolved))}
+        )
+    args = with_resolved(step.args, _times(ctx, action, step.args) | outcome.resolved)
+    return receipt.settled("waiting", action.proposed(outcome), args=args)
+
+
+def _times(ctx: Context, action: Action[Any], args: dict[str, Any]) -> dict[str, when.Moment]:
+    """Time arguments as far as they resolve by themselves, for a handler that did not get to them."""
+    times = {}
+    for name, words in args.items():
+        if action.arguments.mark(name, IsTime) and isinstance(words, str):
+            with suppress(when.UnclearTime):
+                if start := when.resolve(words, ctx.clock).start:
+                    times[name] = start
+    return times

@@ -1,0 +1,33 @@
+"""Take a write back, by applying its changes in reverse."""
+
+from sayso.domain.errors import WrongState
+from sayso.domain.receipts import Receipt
+from sayso.domain.record import Change
+from sayso.store import UserData
+
+
+def undo(data: UserData, receipt: Receipt) -> Receipt:
+    if not receipt.undoable:
+        reason = "changed nothing" if receipt.status == "done" else f"is {receipt.status.replace('_', ' ')}"
+        raise WrongState(f"There is nothing to undo: that step {reason}.")
+    for change in reversed(receipt.changes):
+        _check_untouched(data, change)
+        data.apply(_without_dead_link(data, change.inverse()))
+    return receipt.settled("undone", f"Undone: {receipt.summary}")
+
+
+def _check_untouched(data: UserData, change: Change) -> None:
+    """An undo must not take a later write down with it."""
+    records = data.records(change.kind)
+    written = change.after and records.model.model_validate(change.after)
+    is_linked = change.kind == "task" and change.before is None and data.events.linked_to(change.id)
+    if records.get(change.id) != written or is_linked:
+        title = (change.after or change.before or {})["title"]
+        raise WrongState(f"“{title}” has changed since. Undo the later change first.")
+
+
+def _without_dead_link(data: UserData, change: Change) -> Change:
+    task_id = change.after and change.after.get("linked_task_id")
+    if change.after and task_id and not data.tasks.get(str(task_id)):
+        return change.model_copy(update={"after": change.after | {"linked_task_id": None}})
+    return change

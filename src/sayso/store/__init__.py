@@ -1,0 +1,7 @@
+"""All SQL, and the migrations. The same statements run on SQLite and on PostgreSQL."""
+
+from sayso.store.database import Database
+from sayso.store.store import Store, UserData
+from sayso.store.tasks import TaskFilter
+
+__all__ = ["Database", "Store", "TaskFilter", "UserData"]

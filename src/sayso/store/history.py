@@ -1,0 +1,31 @@
+"""Queries on past conversation."""
+
+from collections.abc import Iterable
+
+from sayso.domain.history import Interaction
+from sayso.domain.moments import Window
+from sayso.domain.paging import Page
+from sayso.store import tables
+from sayso.store.records import MAX_WORDS
+from sayso.store.rows import Rows
+
+columns = tables.interactions.c
+
+
+class History(Rows[Interaction]):
+    table = tables.interactions
+    key_name = "interaction_id"
+    model = Interaction
+
+    def page(
+        self, session_id: str | None = None, *, limit: int, cursor: str | None = None
+    ) -> Page[Interaction]:
+        conditions = [columns.session_id == session_id] if session_id else []
+        return self._page(*conditions, limit=limit, cursor=cursor, newest_first=True)
+
+    def search(self, words: Iterable[str], window: Window | None, limit: int) -> list[Interaction]:
+        """The latest exchanges in the window whose message has all the words, last first."""
+        conditions = [columns.message.icontains(word, autoescape=True) for word in words][:MAX_WORDS]
+        if window:
+            conditions += [columns.sent_at >= window.start, columns.sent_at < window.end]
+        return self._page(*conditions, limit=limit, cursor=None, newest_first=True).items

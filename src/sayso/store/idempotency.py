@@ -1,0 +1,43 @@
+"""The Idempotency-Key headers that were seen, and what was answered."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from sayso.domain.values import utc_now
+from sayso.store.tables import idempotency_keys as keys
+
+KEPT_FOR = timedelta(days=7)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """An earlier request. It has no status while it runs, or if its process died."""
+
+    fingerprint: str
+    status: int | None
+    body: bytes | None
+
+
+class IdempotencyKeys:
+    def __init__(self, connection: Connection, user_id: str) -> None:
+        self._connection = connection
+        self._user_id = user_id
+        self._mine = keys.c.user_id == user_id
+
+    def claim(self, key: str, fingerprint: str) -> Attempt | None:
+        """Take the key, or return the attempt that has it."""
+        self._connection.execute(delete(keys).where(self._mine, keys.c.created_at < utc_now() - KEPT_FOR))
+        if row := self._connection.execute(select(keys).where(self._mine, keys.c.key == key)).first():
+            return Attempt(row.fingerprint, row.status, row.body)
+        claim = {"user_id": self._user_id, "key": key, "fingerprint": fingerprint, "created_at": utc_now()}
+        self._connection.execute(insert(keys), claim)
+        return None
+
+    def finish(self, key: str, status: int, body: bytes | None) -> None:
+        statement = update(keys).where(self._mine, keys.c.key == key).values(status=status, body=body)
+        self._connection.execute(statement)
+
+    def release(self, key: str) -> None:
+        self._connection.execute(delete(keys).where(self._mine, keys.c.key == key))

@@ -1,0 +1,205 @@
+"""The first schema."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+SQLITE_FULL_TEXT = (
+    """CREATE VIRTUAL TABLE passages_fts USING fts5(
+        text, content='passages', content_rowid='passage_id', tokenize='porter unicode61 remove_diacritics 2'
+    )""",
+    """CREATE TRIGGER passages_added AFTER INSERT ON passages BEGIN
+        INSERT INTO passages_fts(rowid, text) VALUES (new.passage_id, new.text);
+    END""",
+    """CREATE TRIGGER passages_removed AFTER DELETE ON passages BEGIN
+        INSERT INTO passages_fts(passages_fts, rowid, text) VALUES ('delete', old.passage_id, old.text);
+    END""",
+)
+POSTGRESQL_FULL_TEXT = ("CREATE INDEX passages_fts ON passages USING gin (to_tsvector('english', text))",)
+
+
+def upgrade() -> None:
+    op.create_table(
+        "users",
+        sa.Column("user_id", sa.String(32), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("is_owner", sa.Boolean(), nullable=False),
+        sa.Column("profile", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("user_id", name=op.f("pk_users")),
+        sa.UniqueConstraint("name", name=op.f("uq_users_name")),
+    )
+    op.create_table(
+        "events",
+        sa.Column("event_id", sa.String(32), nullable=False),
+        sa.Column("user_id", sa.String(32), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("search_text", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.Column("start_time", sa.String(40), nullable=False),
+        sa.Column("end_time", sa.String(40), nullable=False),
+        sa.Column("timezone", sa.Text(), nullable=False),
+        sa.Column("description", sa.Text(), nullable=False),
+        sa.Column("location", sa.Text()),
+        sa.Column("attendees", sa.JSON(), nullable=False),
+        sa.Column("recurrence", sa.Text()),
+        sa.Column("overrides", sa.JSON(), nullable=False),
+        sa.Column("linked_task_id", sa.String(32)),
+        sa.Column("starts_at", sa.DateTime()),
+        sa.Column("ends_at", sa.DateTime()),
+        sa.Column("is_long", sa.Boolean()),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.user_id"], name=op.f("fk_events_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("event_id", name=op.f("pk_events")),
+    )
+    op.create_index("ix_events_created", "events", ["user_id", "created_at", "event_id"])
+    op.create_index("ix_events_ends", "events", ["user_id", "is_long", "ends_at"])
+    op.create_index("ix_events_starts", "events", ["user_id", "is_long", "starts_at"])
+    op.create_index("ix_events_task", "events", ["linked_task_id"])
+    op.create_table(
+        "idempotency_keys",
+        sa.Column("user_id", sa.String(32), nullable=False),
+        sa.Column("key", sa.String(255), nullable=False),
+        sa.Column("fingerprint", sa.String(64), nullable=False),
+        sa.Column("status", sa.Integer()),
+        sa.Column("body", sa.LargeBinary()),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.user_id"], name=op.f("fk_idempotency_keys_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", "key", name=op.f("pk_idempotency_keys")),
+    )
+    op.create_index("ix_idempotency_keys_created", "idempotency_keys", ["user_id", "created_at"])
+    op.create_table(
+        "interactions",
+        sa.Column("interaction_id", sa.String(32), nullable=False),
+        sa.Column("user_id", sa.String(32), nullable=False),
+        sa.Column("session_id", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("response", sa.Text(), nullable=False),
+        sa.Column("agent_used", sa.Text(), nullable=False),
+        sa.Column("receipt_ids", sa.JSON(), nullable=False),
+        sa.Column("latency_ms", sa.Integer(), nullable=False),
+        sa.Column("model_calls", sa.Integer(), nullable=False),
+        sa.Column("usage", sa.JSON(), nullable=False),
+        sa.Column("sent_at", sa.DateTime(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.user_id"], name=op.f("fk_interactions_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("interaction_id", name=op.f("pk_interactions")),
+    )
+    op.create_index("ix_interactions_created", "interactions", ["user_id", "created_at", "interaction_id"])
+    op.create_index("ix_interactions_session", "interactions", ["user_id", "session_id", "created_at"])
+    op.create_table(
+        "notes",
+        sa.Column("note_id", sa.String(32), nullable=False),
+        sa.Column("user_id", sa.String(32), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("search_text", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.Column("content", sa.Text(), nullable=False),
+        sa.Column("tags", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.user_id"], name=op.f("fk_notes_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("note_id", name=op.f("pk_notes")),
+    )
+    op.create_index("ix_notes_created", "notes", ["user_id", "created_at", "note_id"])
+    op.create_table(
+        "receipts",
+        sa.Column("id", sa.String(32), nullable=False),
+        sa.Column("user_id", sa.String(32), nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("args", sa.JSON(), nullable=False),
+        sa.Column("status", sa.String(20), nullable=False),
+        sa.Column("result", sa.JSON(), nullable=False),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.Column("undoable", sa.Boolean(), nullable=False),
+        sa.Column("workflow_id", sa.String(32), nullable=False),
+        sa.Column("session_id", sa.Text()),
+        sa.Column("changes", sa.JSON(), nullable=False),
+        sa.Column("mentions", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.user_id"], name=op.f("fk_receipts_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_receipts")),
+    )
+    op.create_index("ix_receipts_created", "receipts", ["user_id", "created_at", "id"])
+    op.create_index("ix_receipts_session", "receipts", ["user_id", "session_id", "updated_at"])
+    op.create_index("ix_receipts_status", "receipts", ["user_id", "status", "created_at"])
+    op.create_index("ix_receipts_undoable", "receipts", ["user_id", "undoable", "updated_at"])
+    op.create_index("ix_receipts_workflow", "receipts", ["workflow_id"])
+    op.create_table(
+        "tasks",
+        sa.Column("task_id", sa.String(32), nullable=False),
+        sa.Column("user_id", sa.String(32), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("search_text", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.Column("description", sa.Text(), nullable=False),
+        sa.Column("status", sa.String(20), nullable=False),
+        sa.Column("priority", sa.String(20), nullable=False),
+        sa.Column("due_date", sa.String(40)),
+        sa.Column("due_kind", sa.String(20), nullable=False),
+        sa.Column("duration_minutes", sa.Integer()),
+        sa.Column("timezone", sa.Text(), nullable=False),
+        sa.Column("recurrence", sa.Text()),
+        sa.Column("series_start", sa.String(40)),
+        sa.Column("occurrence", sa.String(40)),
+        sa.Column("list_name", sa.Text()),
+        sa.Column("tags", sa.JSON(), nullable=False),
+        sa.Column("metadata", sa.JSON(), nullable=False),
+        sa.Column("evidence", sa.JSON(none_as_null=True)),
+        sa.Column("due_at", sa.DateTime()),
+        sa.Column("starts_at", sa.DateTime()),
+        sa.Column("ends_at", sa.DateTime()),
+        sa.Column("is_long", sa.Boolean()),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.user_id"], name=op.f("fk_tasks_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("task_id", name=op.f("pk_tasks")),
+    )
+    op.create_index("ix_tasks_created", "tasks", ["user_id", "created_at", "task_id"])
+    op.create_index("ix_tasks_due", "tasks", ["user_id", "status", "due_at"])
+    op.create_index("ix_tasks_ends", "tasks", ["user_id", "is_long", "ends_at"])
+    op.create_index("ix_tasks_starts", "tasks", ["user_id", "is_long", "starts_at"])
+    op.create_table(
+        "tokens",
+        sa.Column("token_hash", sa.String(64), nullable=False),
+        sa.Column("user_id", sa.String(32), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.user_id"], name=op.f("fk_tokens_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("token_hash", name=op.f("pk_tokens")),
+    )
+    op.create_table(
+        "passages",
+        sa.Column("passage_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.String(32), nullable=False),
+        sa.Column("note_id", sa.String(32), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("vector", sa.LargeBinary()),
+        sa.ForeignKeyConstraint(
+            ["note_id"], ["notes.note_id"], name=op.f("fk_passages_note_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.user_id"], name=op.f("fk_passages_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("passage_id", name=op.f("pk_passages")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_passages_model", "passages", ["user_id", "model"])
+    op.create_index("ix_passages_note", "passages", ["note_id"])
+    for statement in SQLITE_FULL_TEXT if op.get_bind().dialect.name == "sqlite" else POSTGRESQL_FULL_TEXT:
+        op.execute(statement)

@@ -1,0 +1,36 @@
+"""Queries on receipts."""
+
+from sqlalchemy import true
+
+from sayso.domain.paging import Page
+from sayso.domain.receipts import Receipt, Status
+from sayso.store import tables
+from sayso.store.rows import Rows
+
+columns = tables.receipts.c
+
+
+class Receipts(Rows[Receipt]):
+    table = tables.receipts
+    key_name = "id"
+    model = Receipt
+
+    def page(self, status: Status | None = None, *, limit: int, cursor: str | None = None) -> Page[Receipt]:
+        conditions = [columns.status == status] if status else []
+        return self._page(*conditions, limit=limit, cursor=cursor, newest_first=True)
+
+    def of_workflow(self, workflow_id: str) -> list[Receipt]:
+        query = self.table.select().where(columns.workflow_id == workflow_id).order_by(columns.created_at)
+        rows = self._connection.execute(query).mappings()
+        return [self._load(dict(row)) for row in rows if row["user_id"] == self._user_id]
+
+    def latest_in(self, session_id: str, limit: int) -> list[Receipt]:
+        query = self._select(columns.session_id == session_id).order_by(columns.updated_at.desc())
+        return list(self._each(query.limit(limit)))
+
+    def latest_undoable(self) -> list[Receipt]:
+        """The writes of the latest request that still has any to undo, last first."""
+        query = self._select(columns.undoable == true()).order_by(columns.updated_at.desc()).limit(1)
+        latest = next(self._each(query), None)
+        siblings = self.of_workflow(latest.workflow_id) if latest else []
+        return sorted((r for r in siblings if r.undoable), key=lambda r: r.updated_at, reverse=True)

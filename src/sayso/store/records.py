@@ -1,0 +1,55 @@
+"""What the tables of tasks, events and notes share: finding rows by their words, and by time."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+from typing import Any, TypeVar
+
+from sqlalchemy import case, false, literal, true
+
+from sayso.domain.moments import DAY, Window
+from sayso.domain.record import Record
+from sayso.domain.words import stems
+from sayso.store.rows import Condition, Rows
+
+R = TypeVar("R", bound=Record)
+
+SHORT = timedelta(days=2)
+MAX_CANDIDATES = 500
+MAX_WORDS = 20
+# Words are compared by their openings here, so that a slip later in a word still finds its record.
+OPENING = 3
+
+
+class Records(Rows[R]):
+    def resembling(self, words: Iterable[str], *conditions: Condition) -> list[R]:
+        """Candidates for a description: records that share its words, those sharing most first."""
+        openings = sorted({word[:OPENING] for word in words})[:MAX_WORDS]
+        text = self.table.c.search_text
+        shared = sum(
+            (case((text.contains(f" {o}", autoescape=True), 1), else_=0) for o in openings), literal(0)
+        )
+        query = self._select(*conditions)
+        if openings:
+            query = query.where(shared > 0).order_by(shared.desc())
+        return list(self._each(query.order_by(self.table.c.created_at.desc()).limit(MAX_CANDIDATES)))
+
+    def _touching(self, window: Window, *conditions: Condition) -> list[R]:
+        """Records whose extent may touch the window.
+
+        A short record that does must start near it, which an index finds however many there are before and
+        after. Long ones (series, mostly) are few. The window is widened as whole days are stored in UTC.
+        """
+        start, end = window.start - DAY, window.end + DAY
+        columns = self.table.c
+        short = (columns.is_long == false(), columns.starts_at.between(start - SHORT, end))
+        long = (columns.is_long == true(), columns.ends_at > start, columns.starts_at < end)
+        return [record for side in (short, long) for record in self._each(self._select(*side, *conditions))]
+
+    def _derived(self, item: R) -> dict[str, Any]:
+        return {"search_text": "".join(f" {word}" for word in sorted(stems(item.searchable)))}
+
+
+def extent_values(extent: Window | None) -> dict[str, Any]:
+    if extent is None:
+        return {"starts_at": None, "ends_at": None, "is_long": None}
+    return {"starts_at": extent.start, "ends_at": extent.end, "is_long": extent.length > SHORT}

@@ -1,0 +1,87 @@
+"""One user's rows of one table. Every query starts from here, so none can reach another user's."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, ClassVar, Generic, TypeVar
+
+from pydantic import BaseModel
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    Connection,
+    Select,
+    Table,
+    delete,
+    insert,
+    select,
+    tuple_,
+    update,
+)
+
+from sayso.domain.paging import Page, page_of, position_of
+from sayso.domain.values import SHORT_ID
+
+Model = TypeVar("Model", bound=BaseModel)
+Condition = ColumnElement[bool]
+
+ID_OR_PREFIX = re.compile(rf"[0-9a-f]{{{SHORT_ID},32}}")
+
+
+class Rows(Generic[Model]):
+    table: ClassVar[Table]
+    key_name: ClassVar[str]
+    model: type[Model]
+
+    def __init__(self, connection: Connection, user_id: str) -> None:
+        self._connection = connection
+        self._user_id = user_id
+
+    def get(self, key: str) -> Model | None:
+        """The row with this id, or the only one with this short id."""
+        if not ID_OR_PREFIX.fullmatch(key):
+            return None
+        # The user is compared here, as in SQL that would tempt SQLite away from the primary key.
+        query = select(self.table).where(self._key.between(key.ljust(32, "0"), key.ljust(32, "f")))
+        rows = [row for row in self._connection.execute(query).mappings() if row["user_id"] == self._user_id]
+        return self._load(dict(rows[0])) if len(rows) == 1 else None
+
+    def put(self, item: Model) -> None:
+        values = {name: value for name, value in item if name in self.table.c} | self._derived(item)
+        changed = update(self.table).where(self._mine, self._key == values[self.key_name]).values(values)
+        if not self._connection.execute(changed).rowcount:
+            self._connection.execute(insert(self.table), values | {"user_id": self._user_id})
+
+    def remove(self, key: str) -> None:
+        self._connection.execute(delete(self.table).where(self._mine, self._key == key))
+
+    def _page(
+        self, *conditions: Condition, limit: int, cursor: str | None, newest_first: bool
+    ) -> Page[Model]:
+        order = (self.table.c.created_at, self._key)
+        query = self._select(*conditions).order_by(*(c.desc() if newest_first else c for c in order))
+        if cursor:
+            here, there = tuple_(*order), position_of(cursor)
+            query = query.where(here < there if newest_first else here > there)
+        items = self._each(query.limit(limit + 1))
+        return page_of(items, limit, lambda item: (dict(item)["created_at"], dict(item)[self.key_name]))
+
+    @property
+    def _key(self) -> Column[str]:
+        return self.table.c[self.key_name]
+
+    @property
+    def _mine(self) -> Condition:
+        return self.table.c.user_id == self._user_id
+
+    def _select(self, *conditions: Condition) -> Select[Any]:
+        return select(self.table).where(self._mine, *conditions)
+
+    def _each(self, query: Select[Any]) -> Iterator[Model]:
+        return (self._load(dict(row)) for row in self._connection.execute(query).mappings().all())
+
+    def _load(self, row: dict[str, Any]) -> Model:
+        return self.model.model_validate({name: row[name] for name in self.model.model_fields if name in row})
+
+    def _derived(self, item: Model) -> dict[str, Any]:
+        """The values of the columns that only serve queries."""
+        return {}

@@ -1,0 +1,44 @@
+"""Bring a database up to this version's schema, or refuse it."""
+
+from pathlib import Path
+
+from sqlalchemy import Connection, func, inspect, select, text
+
+from sayso.domain.errors import Unavailable
+from sayso.store.database import Database
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+# Read from the files' names, so that an up-to-date database is opened without importing Alembic.
+REVISIONS = sorted(path.name.partition("_")[0] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+MIGRATION_LOCK = 0x5A750
+
+
+def upgrade(database: Database) -> None:
+    with database.reading() as connection:
+        revision = _revision(connection)
+    if revision and revision not in REVISIONS:
+        raise Unavailable(
+            f"The database at {database.location} is from a newer Sayso (format {revision}; this one reads up to "
+            f"{REVISIONS[-1]}). It was not touched. Upgrade Sayso to open it."
+        )
+    if revision != REVISIONS[-1]:
+        with database.writing() as connection:
+            if not database.is_sqlite:
+                connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+            _migrate(connection)
+    database.use_write_ahead_log()
+
+
+def _revision(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    return connection.execute(text("SELECT version_num FROM alembic_version")).scalar()
+
+
+def _migrate(connection: Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, "head")

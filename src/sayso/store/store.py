@@ -1,0 +1,70 @@
+"""The store's face: a transaction on one user's data."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from sayso.domain.record import Change, Kind
+from sayso.store import schema, tables
+from sayso.store.accounts import Accounts
+from sayso.store.database import Database
+from sayso.store.events import Events
+from sayso.store.history import History
+from sayso.store.idempotency import IdempotencyKeys
+from sayso.store.notes import Notes
+from sayso.store.passages import Passages
+from sayso.store.receipts import Receipts
+from sayso.store.records import Records
+from sayso.store.tasks import Tasks
+
+
+class UserData:
+    def __init__(self, connection: Connection, user_id: str) -> None:
+        self.tasks = Tasks(connection, user_id)
+        self.events = Events(connection, user_id)
+        self.notes = Notes(connection, user_id)
+        self.passages = Passages(connection, user_id)
+        self.receipts = Receipts(connection, user_id)
+        self.history = History(connection, user_id)
+        self.idempotency_keys = IdempotencyKeys(connection, user_id)
+
+    def records(self, kind: Kind) -> Records[Any]:
+        tables: dict[Kind, Records[Any]] = {"task": self.tasks, "event": self.events, "note": self.notes}
+        return tables[kind]
+
+    def apply(self, change: Change) -> None:
+        records = self.records(change.kind)
+        if change.after is None:
+            records.remove(change.id)
+        else:
+            records.put(records.model.model_validate(change.after))
+
+
+class Store:
+    def __init__(self, url: str) -> None:
+        self.database = Database(url)
+        try:
+            schema.upgrade(self.database)
+        except BaseException:
+            self.database.close()
+            raise
+        self.accounts = Accounts(self.database)
+
+    @contextmanager
+    def reading(self, user_id: str) -> Iterator[UserData]:
+        with self.database.reading() as connection:
+            yield UserData(connection, user_id)
+
+    @contextmanager
+    def writing(self, user_id: str) -> Iterator[UserData]:
+        """One user's writers take turns, so a check and the write that rests on it are one."""
+        with self.database.writing() as connection:
+            if not self.database.is_sqlite:
+                mine = select(tables.users.c.user_id).where(tables.users.c.user_id == user_id)
+                connection.execute(mine.with_for_update(key_share=True))
+            yield UserData(connection, user_id)
+
+    def close(self) -> None:
+        self.database.close()

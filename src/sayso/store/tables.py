@@ -1,0 +1,189 @@
+"""The schema as it is now. A record's fields have columns of the same names; the rest serve queries."""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+    Text,
+)
+
+from sayso.store.columns import Instant, IsoMoment
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+ID = String(32)
+
+
+def required(name: str, *args: Any, **options: Any) -> Column[Any]:
+    return Column(name, *args, nullable=False, **options)
+
+
+def user_column(**options: Any) -> Column[Any]:
+    return required("user_id", ID, ForeignKey("users.user_id", ondelete="CASCADE"), **options)
+
+
+def record_table(kind: str, *columns: Column[Any] | Index) -> Table:
+    return Table(
+        f"{kind}s",
+        metadata,
+        required(f"{kind}_id", ID, primary_key=True),
+        user_column(),
+        required("title", Text),
+        required("search_text", Text),
+        required("created_at", Instant),
+        required("updated_at", Instant),
+        *columns,
+        Index(f"ix_{kind}s_created", "user_id", "created_at", f"{kind}_id"),
+    )
+
+
+def extent_columns(table: str) -> list[Column[Any] | Index]:
+    """Where a record lies in time. See `store.records.touching` for how they are searched."""
+    return [
+        Column("starts_at", Instant),
+        Column("ends_at", Instant),
+        Column("is_long", Boolean),
+        Index(f"ix_{table}_starts", "user_id", "is_long", "starts_at"),
+        Index(f"ix_{table}_ends", "user_id", "is_long", "ends_at"),
+    ]
+
+
+users = Table(
+    "users",
+    metadata,
+    required("user_id", ID, primary_key=True),
+    required("name", Text, unique=True),
+    required("is_owner", Boolean),
+    required("profile", JSON),
+    required("created_at", Instant),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    required("token_hash", String(64), primary_key=True),
+    user_column(),
+    required("created_at", Instant),
+)
+
+tasks = record_table(
+    "task",
+    required("description", Text),
+    required("status", String(20)),
+    required("priority", String(20)),
+    Column("due_date", IsoMoment),
+    required("due_kind", String(20)),
+    Column("duration_minutes", Integer),
+    required("timezone", Text),
+    Column("recurrence", Text),
+    Column("series_start", IsoMoment),
+    Column("occurrence", IsoMoment),
+    Column("list_name", Text),
+    required("tags", JSON),
+    required("metadata", JSON),
+    Column("evidence", JSON(none_as_null=True)),
+    Column("due_at", Instant),
+    Index("ix_tasks_due", "user_id", "status", "due_at"),
+    *extent_columns("tasks"),
+)
+
+events = record_table(
+    "event",
+    required("start_time", IsoMoment),
+    required("end_time", IsoMoment),
+    required("timezone", Text),
+    required("description", Text),
+    Column("location", Text),
+    required("attendees", JSON),
+    Column("recurrence", Text),
+    required("overrides", JSON),
+    Column("linked_task_id", ID),
+    Index("ix_events_task", "linked_task_id"),
+    *extent_columns("events"),
+)
+
+notes = record_table("note", required("content", Text), required("tags", JSON))
+
+# Its full-text index differs by database, and so is made by the migration alone.
+passages = Table(
+    "passages",
+    metadata,
+    required("passage_id", Integer, primary_key=True),
+    user_column(),
+    required("note_id", ID, ForeignKey("notes.note_id", ondelete="CASCADE")),
+    required("text", Text),
+    required("model", Text),  # empty until the passage has a vector
+    Column("vector", LargeBinary),
+    Index("ix_passages_note", "note_id"),
+    Index("ix_passages_model", "user_id", "model"),
+    sqlite_autoincrement=True,  # a vector made for a deleted passage must never find its id reused
+)
+
+receipts = Table(
+    "receipts",
+    metadata,
+    required("id", ID, primary_key=True),
+    user_column(),
+    required("action", Text),
+    required("args", JSON),
+    required("status", String(20)),
+    required("result", JSON),
+    required("summary", Text),
+    required("undoable", Boolean),
+    required("workflow_id", ID),
+    Column("session_id", Text),
+    required("changes", JSON),
+    required("mentions", JSON),
+    required("created_at", Instant),
+    required("updated_at", Instant),
+    Index("ix_receipts_created", "user_id", "created_at", "id"),
+    Index("ix_receipts_status", "user_id", "status", "created_at"),
+    Index("ix_receipts_session", "user_id", "session_id", "updated_at"),
+    Index("ix_receipts_undoable", "user_id", "undoable", "updated_at"),
+    Index("ix_receipts_workflow", "workflow_id"),
+)
+
+interactions = Table(
+    "interactions",
+    metadata,
+    required("interaction_id", ID, primary_key=True),
+    user_column(),
+    required("session_id", Text),
+    required("message", Text),
+    required("response", Text),
+    required("agent_used", Text),
+    required("receipt_ids", JSON),
+    required("latency_ms", Integer),
+    required("model_calls", Integer),
+    required("usage", JSON),
+    required("sent_at", Instant),
+    required("created_at", Instant),
+    Index("ix_interactions_created", "user_id", "created_at", "interaction_id"),
+    Index("ix_interactions_session", "user_id", "session_id", "created_at"),
+)
+
+idempotency_keys = Table(
+    "idempotency_keys",
+    metadata,
+    user_column(primary_key=True),
+    required("key", String(255), primary_key=True),
+    required("fingerprint", String(64)),
+    Column("status", Integer),
+    Column("body", LargeBinary),
+    required("created_at", Instant),
+    Index("ix_idempotency_keys_created", "user_id", "created_at"),
+)

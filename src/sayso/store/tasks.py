@@ -1,0 +1,77 @@
+"""Queries on tasks."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from pydantic_core import to_json
+from sqlalchemy import Text, case, cast, func, select
+
+from sayso.domain.moments import DAY, Window, instant
+from sayso.domain.paging import Page
+from sayso.domain.tasks import OPEN, PRIORITIES, Priority, Status, Task
+from sayso.store import tables
+from sayso.store.records import Records, extent_values
+from sayso.store.rows import Condition
+
+columns = tables.tasks.c
+
+
+@dataclass(frozen=True)
+class TaskFilter:
+    statuses: Sequence[Status] = ()
+    priorities: Sequence[Priority] = ()
+    list_name: str | None = None
+    tag: str | None = None
+
+    def conditions(self) -> list[Condition]:
+        conditions: list[Condition] = []
+        if self.statuses:
+            conditions.append(columns.status.in_(self.statuses))
+        if self.priorities:
+            conditions.append(columns.priority.in_(self.priorities))
+        if self.list_name:
+            conditions.append(columns.list_name == self.list_name)
+        if self.tag:
+            quoted = to_json(self.tag.lstrip("#").lower()).decode()
+            conditions.append(cast(columns.tags, Text).contains(quoted, autoescape=True))
+        return conditions
+
+
+class Tasks(Records[Task]):
+    table = tables.tasks
+    key_name = "task_id"
+    model = Task
+
+    def page(self, wanted: TaskFilter, *, limit: int, cursor: str | None = None) -> Page[Task]:
+        return self._page(*wanted.conditions(), limit=limit, cursor=cursor, newest_first=False)
+
+    def by_urgency(self, wanted: TaskFilter, limit: int | None = None) -> list[Task]:
+        """Soonest due first, then those with no date by priority."""
+        rank = case({name: rank for rank, name in enumerate(PRIORITIES)}, value=columns.priority)
+        order = (columns.due_at.asc().nulls_last(), rank, columns.created_at)
+        return list(self._each(self._select(*wanted.conditions()).order_by(*order).limit(limit)))
+
+    def count(self, wanted: TaskFilter) -> int:
+        query = select(func.count()).where(self._mine, *wanted.conditions())
+        return self._connection.execute(query).scalar_one()
+
+    def described(self, words: Iterable[str], wanted: TaskFilter) -> list[Task]:
+        return self.resembling(words, *wanted.conditions())
+
+    def touching(self, window: Window) -> list[Task]:
+        return self._touching(window)
+
+    def maybe_overdue(self, now: datetime, limit: int) -> list[Task]:
+        """Open tasks due before now or about now, latest first. Only the user's zone can settle whole days."""
+        query = self._select(columns.status.in_(OPEN), columns.due_at < now + DAY)
+        return list(self._each(query.order_by(columns.due_at.desc()).limit(limit)))
+
+    def list_names(self) -> list[str]:
+        query = select(columns.list_name).where(self._mine, columns.list_name.is_not(None)).distinct()
+        return sorted(self._connection.scalars(query))
+
+    def _derived(self, item: Task) -> dict[str, Any]:
+        due_at = instant(item.due_date) if item.due_date else None
+        return super()._derived(item) | extent_values(item.extent()) | {"due_at": due_at}
