@@ -10,6 +10,7 @@ from sayso.when.grammar.parts import (
     ClockTime,
     Count,
     Date,
+    Day,
     DayPart,
     Direction,
     Half,
@@ -17,6 +18,7 @@ from sayso.when.grammar.parts import (
     Marker,
     Month,
     Now,
+    Part,
     Repeat,
     TimeRange,
     Timestamp,
@@ -30,9 +32,12 @@ from sayso.when.grammar.tokens import Kind
 _PREPOSITIONS = frozenset(
     {"at", "on", "in", "for", "the", "during", "over", "around", "about", "approximately"}
 )
-_LEADING = (Marker.FROM, Marker.BETWEEN, Marker.UNTIL, Marker.BY, Marker.AFTER, Marker.SINCE)
+_LEADING = (Marker.FROM, Marker.THROUGH, Marker.BETWEEN, Marker.UNTIL, Marker.BY, Marker.AFTER, Marker.SINCE)
 _TRAILING = frozenset({"sharp", "ish", "or so", "on the dot", "at the latest", "onwards"})
 _ALSO_WORDS = frozenset({"sat", "sun", "wed", "mon", "weekday", "weekend", "morning", "evening", "night"})
+_NEW_CLAUSE = frozenset({"my", "our", "it", "is", "do", "then"})
+_DAY_CUES = frozenset({"on", "by", "until", "before", "after", "from", "due", "starting", "since"})
+_SIGNS = frozenset("$£€#")
 _MOST_GLUE = 4
 
 
@@ -79,22 +84,22 @@ def _runs(text: str, pieces: list[Piece]) -> Iterator[list[Piece]]:
     """Stretches of readable pieces, broken at unknown words and line ends."""
     run: list[Piece] = []
     for piece in pieces:
-        start, end = piece.tokens[0].start, piece.tokens[-1].end
-        # The "4" of "A4" or "$4" is part of another word.
-        embedded = piece.tokens[0].kind is not Kind.WORD and (
-            (
-                not run
-                and (text[start - 1 : start].isalpha() or text[start - 1 : start] in ("$", "£", "€", "#"))
-            )
-            or (text[end : end + 1] == "%")
-        )
-        unreadable = isinstance(piece.parts[0], Unknown) or embedded
+        start = piece.tokens[0].start
+        follows_time = bool(run) and not _is_glue(run[-1])
+        unreadable = isinstance(piece.parts[0], Unknown) or (not follows_time and _is_embedded(piece, text))
         if unreadable or (run and "\n" in text[run[-1].tokens[-1].end : start]):
             yield run
             run = []
         if not unreadable:
             run.append(piece)
     yield run
+
+
+def _is_embedded(piece: Piece, text: str) -> bool:
+    """Whether a number is part of something else, as in "A4", "$4" and "4%"."""
+    start, end = piece.tokens[0].start, piece.tokens[-1].end
+    before = text[start - 1 : start]
+    return text[start].isdigit() and (before.isalpha() or before in _SIGNS or text[end : end + 1] == "%")
 
 
 def _spans(run: list[Piece]) -> list[Span]:
@@ -109,7 +114,7 @@ def _spans(run: list[Piece]) -> list[Span]:
                 glue.append(piece)
             continue
         lead = _lead(glue)
-        strong = _is_strong(piece, cue=_text(lead[-1]) if lead else "")
+        strong = _is_strong(piece, cue=next((t for t in map(_text, reversed(lead)) if t != "the"), ""))
         end = piece.tokens[-1].end
         if previous and _joins(previous, glue, piece, spans[-1].strong, strong):
             spans[-1] = Span(spans[-1].start, end, strong=True)
@@ -131,29 +136,47 @@ def _lead(glue: list[Piece]) -> list[Piece]:
 
 def _joins(previous: Piece, glue: list[Piece], piece: Piece, was_strong: bool, strong: bool) -> bool:
     """Whether two pieces belong to one time. A doubtful one needs the right kind of neighbour."""
-    if len(glue) > _MOST_GLUE or any(_text(link) in ("my", "our", "it", "is", "do") for link in glue):
+    if _divides(previous, glue, piece):
         return False
-    if was_strong and strong:
-        return True
-    before, after = previous.parts[-1], piece.parts[0]
     if was_strong:
-        links = [link.parts[0] for link in glue]
-        if isinstance(after, ClockTime | TimeRange):
-            return Marker.CORRECTION in links or not (
-                glue or isinstance(before, ClockTime | TimeRange | Amount)
-            )
-        if isinstance(after, Direction):
+        return strong or _may_follow(previous.parts[-1], glue, piece)
+    match previous.parts[-1]:
+        case Direction():
+            return isinstance(piece.parts[-1], Amount)
+        case Weekday():
+            return strong or (not glue and isinstance(piece.parts[0], ClockTime | TimeRange | Weekday | Date))
+        case Repeat() if _text(previous) == "every":
+            return not glue
+        case ClockTime() | TimeRange():
+            return isinstance(piece.parts[0], Zone) or (strong and isinstance(piece.parts[-1], DayPart))
+        case before:
+            return strong and isinstance(before, Repeat | Now | Date)
+
+
+def _divides(previous: Piece, glue: list[Piece], piece: Piece) -> bool:
+    """Whether the words between two pieces start something new."""
+    texts = [_text(link) for link in glue]
+    if len(glue) > _MOST_GLUE or not _NEW_CLAUSE.isdisjoint(texts):
+        return True
+    if texts[:1] == ["and"]:
+        return texts[1:] not in ([], ["the"])
+    # "The 3pm to Friday" is a thing and where it goes, not a range.
+    return texts == ["to"] and isinstance(previous.parts[-1], ClockTime) and isinstance(piece.parts[0], Day)
+
+
+def _may_follow(before: Part, glue: list[Piece], piece: Piece) -> bool:
+    match piece.parts[0]:
+        case ClockTime() | TimeRange():
+            corrects = any(link.parts[0] is Marker.CORRECTION for link in glue)
+            return corrects or not (glue or isinstance(before, ClockTime | TimeRange | Amount))
+        case Direction():
             return not glue and isinstance(before, Amount)
-        if isinstance(after, Weekday | Month | Date):
-            return isinstance(before, Repeat | Weekday) or bool(glue)
-        return _text(piece) not in words.MEALS and not isinstance(after, Now | Holiday | Repeat)
-    if isinstance(before, Direction):
-        return isinstance(piece.parts[-1], Amount)
-    if isinstance(before, Weekday):
-        return isinstance(after, ClockTime | TimeRange | DayPart | Date | Weekday)
-    if isinstance(before, ClockTime | TimeRange):
-        return isinstance(after, Zone) or (isinstance(piece.parts[-1], DayPart) and strong)
-    return strong and isinstance(before, Repeat | Now)
+        case Weekday() | Month() | Date():
+            return isinstance(before, Repeat | Weekday | ClockTime | TimeRange) or bool(glue)
+        case Zone():
+            return piece.tokens[0].text != "in"  # "in Paris" is as likely to say where
+        case after:
+            return _text(piece) not in words.MEALS and not isinstance(after, Now | Holiday | Repeat)
 
 
 def _is_strong(piece: Piece, cue: str) -> bool:
@@ -166,13 +189,15 @@ def _is_strong(piece: Piece, cue: str) -> bool:
         ):
             return bool(cue)
         case Date(_, None, _):
-            return piece.tokens[-1].kind is Kind.ORDINAL and (bool(cue) or text.startswith("the "))
+            return piece.tokens[0].kind is Kind.ORDINAL and cue in _DAY_CUES
+        case Weekday() if text in _ALSO_WORDS:
+            return cue in _DAY_CUES
         case Date() if piece.tokens[0].kind is Kind.FRACTION:
             return bool(cue)
         case Month() if single:
-            return cue in ("in", "by", "until", "before", "since", "during", "from", "starting")
+            return cue in {"in", "during", *_DAY_CUES}
         case Holiday():
-            return cue in ("on", "by", "until", "before", "after", "at")
+            return cue in {"at", *_DAY_CUES}
         case DayPart() if text in words.MEALS:
             return cue in ("at", "around", "by", "during")
         case Repeat() if single and (text in words.REPEATS or text == "every"):

@@ -52,16 +52,24 @@ def read_amount(cursor: Cursor) -> Parts | None:
     lead = cursor.take("for", "by")
     if lead:
         cursor.take(*_ROUGHLY, "the next")
-    in_hours = cursor.peek(1).text == "h" and cursor.peek().kind is Kind.NUMBER
-    if in_hours and lead != "for" and cursor.peek().value > 6:
-        return None  # "15h" is a time of day
+    if lead != "for" and _is_time_of_day(cursor):
+        return None
     length = read_length(cursor)
     if length is None:
         return None
+    if lead is None and cursor.peek(-2).text == "more":
+        return Amount(length), Direction.LONGER
     direction = cursor.look_up({"early": Direction.EARLIER, "late": Direction.LATER})
     if lead == "by":
         return Marker.BY, Amount(length)
     return (Amount(length), direction) if direction else (Amount(length),)
+
+
+def _is_time_of_day(cursor: Cursor) -> bool:
+    """As "15h" and "1400 hours" are."""
+    number, unit = cursor.peek(), cursor.peek(1).text
+    military = len(number.text) == 4 and not number.spelled and unit in ("hours", "hrs")
+    return number.kind is Kind.NUMBER and (military or (unit == "h" and number.value > 6))
 
 
 @reader

@@ -55,13 +55,6 @@ class Cursor:
         self.at += 1
         return self.peek(-1).value
 
-    def sees(self, read: Callable[["Cursor"], object]) -> bool:
-        """Whether a reader would succeed here. Does not move."""
-        start = self.at
-        found = read(self)
-        self.at = start
-        return found is not None
-
     def _take_among(self, phrases: Mapping[str, object] | tuple[str, ...]) -> str | None:
         candidates = self._phrases[self.at]
         for size in range(len(candidates), 0, -1):

@@ -27,14 +27,18 @@ def read_date_range(cursor: Cursor) -> Parts | None:
     """Two days that share one month: "March 3-5" or "3 to 5 March"."""
     links = (*words.LINKS, "and") if cursor.peek(-1).text == "between" else words.LINKS
     if first := _read_month_first(cursor):
-        day = _read_day_number(cursor) if cursor.take(*links) else None
+        day = _read_day_number(cursor) if _take_link(cursor, links) else None
         if day is None or day <= first.day or cursor.peek().text in words.MONTHS:
             return None
         first = first._replace(year=first.year or read_year(cursor))
         return first, Marker.TO, first._replace(day=day)
     day = _read_day_number(cursor)
-    last = _read_day_first(cursor) if day and cursor.take(*links) else None
+    last = _read_day_first(cursor) if day and _take_link(cursor, links) else None
     return (last._replace(day=day), Marker.TO, last) if day and last and day < last.day else None
+
+
+def _take_link(cursor: Cursor, links: tuple[str, ...]) -> str | None:
+    return cursor.take(*links, *(f"{link} the" for link in links))
 
 
 @reader
@@ -42,6 +46,11 @@ def read_year(cursor: Cursor) -> Year | None:
     cursor.take("of", "in")
     if (step := cursor.look_up(_RELATIVE_YEARS)) is not None:
         return Year(step, relative=True)
+    if cursor.take("two thousand", "two thousand and") or (
+        cursor.peek(1).value > 12 and cursor.take("twenty")
+    ):
+        short = cursor.number(1, 99)
+        return None if short is None else Year(2000 + short)
     if cursor.take("'", "’"):
         short = cursor.number(0, 99)
         return None if short is None else Year(_in_full(short))
@@ -58,7 +67,11 @@ def _in_full(year: int) -> int:
 
 @reader
 def _read_numeric(cursor: Cursor) -> Date | None:
-    token = cursor.token(Kind.DATE, Kind.FRACTION)
+    # Elsewhere 10.12 is a time.
+    dotted = (
+        (Kind.DECIMAL,) if cursor.peek(-1).text == "on" and cursor.peek(1).text not in _AFTER_AN_HOUR else ()
+    )
+    token = cursor.token(Kind.DATE, Kind.FRACTION, *dotted)
     if token is None:
         return None
     fields = re.split(r"[-/.]", token.text)
@@ -86,7 +99,7 @@ def _read_month_first(cursor: Cursor) -> Date | None:
     month = cursor.look_up(words.MONTHS)
     if month is None:
         return None
-    cursor.take("/", "-")
+    cursor.take("/", "-", "the")
     day = _read_day_number(cursor)
     return None if day is None else Date(day, month, _read_year_of_date(cursor))
 
@@ -101,12 +114,14 @@ def _read_day_first(cursor: Cursor) -> Date | None:
 
 @reader
 def _read_year_of_date(cursor: Cursor) -> Year | None:
-    """Also the short year of "3-Mar-27"."""
+    """Also the short year of "3-Mar-27" and "3 March 27"."""
     separator = cursor.peek().text
     if separator in ("/", "-") and cursor.peek(-2).text == separator and len(cursor.peek(1).text) == 2:
         cursor.take(separator)
         short = cursor.number(0, 99)
         return None if short is None else Year(_in_full(short))
+    if cursor.peek(1).text in ("", "at") and not cursor.peek().spelled and (short := cursor.number(25, 99)):
+        return Year(_in_full(short))  # too big for an hour
     return read_year(cursor)
 
 
@@ -116,7 +131,7 @@ def _read_day_alone(cursor: Cursor) -> Date | None:
     day = _read_day_number(cursor)
     if day is None:
         return None
-    if token.kind is Kind.ORDINAL or "the" in (before, token.text):
+    if token.kind is Kind.ORDINAL or before in ("the", "on"):
         cursor.take("day")
         return Date(day)
     # After a weekday a small number is an hour, unless an hour follows: "Friday 11 at 4".
@@ -127,7 +142,6 @@ def _read_day_alone(cursor: Cursor) -> Date | None:
 
 @reader
 def _read_day_number(cursor: Cursor) -> int | None:
-    cursor.take("the")
     if (day := cursor.number(0, 99, Kind.ORDINAL)) is not None:
         return day
     day = cursor.number(0, 99)

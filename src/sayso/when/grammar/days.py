@@ -23,6 +23,7 @@ from sayso.when.grammar.parts import (
     Section,
     Unit,
     Weekday,
+    WeekdayFrom,
     WeekdayRange,
     WeekOf,
     Which,
@@ -33,6 +34,8 @@ from sayso.when.grammar.tokens import Kind
 
 _STEPS = {Which.NEXT: 1, Which.LAST: -1}
 _SIGNS = words.table((1, "after, from, following"), (-1, "before, prior to, ahead of"))
+_NEIGHBOURING_DAYS = words.table((1, "next day, following day"), (0, "same day"), (-1, "previous day"))
+_WEEKS_OF = words.table((Unit.WEEK, "week of, week commencing, week beginning"), (Unit.WEEKEND, "weekend of"))
 _SHORT_EDGES = words.table(
     (Edge(Section.END, Cycle(Unit.WEEK)), "eow"),
     (Edge(Section.END, Cycle(Unit.MONTH)), "eom, month end, month - end"),
@@ -62,7 +65,9 @@ def _read_simple_day(cursor: Cursor) -> Day | None:
 
 @reader
 def _read_relative_day(cursor: Cursor) -> RelativeDay | None:
-    days = cursor.look_up(words.RELATIVE_DAYS)
+    if (days := cursor.look_up(_NEIGHBOURING_DAYS)) is not None:
+        return RelativeDay(days, from_base=True)
+    days = cursor.look_up({**words.RELATIVE_DAYS, "day after next": 2})
     return None if days is None else RelativeDay(days)
 
 
@@ -72,6 +77,8 @@ def _read_weekday(cursor: Cursor) -> Weekday | None:
     number = cursor.look_up(words.WEEKDAYS)
     if number is None:
         return None
+    if which is Which.PLAIN and cursor.peek(1).kind is Kind.END:
+        which = cursor.look_up(words.WHICH) or which  # "Friday next"
     if cursor.take("after next"):
         return Weekday(number, Which.NEXT, weeks=1)
     if cursor.take("before last"):
@@ -108,7 +115,7 @@ def _read_nth(cursor: Cursor) -> int | None:
 
 @reader
 def _read_nth_day(cursor: Cursor) -> NthDay | None:
-    repeats = cursor.peek(-1).text == "every"
+    before = cursor.peek(-1).text
     nth = _read_nth(cursor)
     if nth is None:
         return None
@@ -122,14 +129,15 @@ def _read_nth_day(cursor: Cursor) -> NthDay | None:
     else:
         return None
     within = _read_within(cursor)
-    repeats = repeats or "every" in (cursor.peek().text, cursor.peek(1).text)
+    repeats = "every" in (before, cursor.peek().text, cursor.peek(1).text)
     # Alone, "last Friday" is the one just gone.
-    return NthDay(nth, weekdays, within) if within or repeats or (nth > 0 and weekday is not None) else None
+    stands_alone = nth > 0 if weekday is not None else nth < 0 and before == "the"
+    return NthDay(nth, weekdays, within) if within or repeats or stands_alone else None
 
 
 @reader
 def _read_within(cursor: Cursor) -> Period | None:
-    return _read_whole_period(cursor, bare=bool(cursor.take("of", "in")))
+    return _read_whole_period(cursor, bare=bool(cursor.take("of", "in", "of the", "in the")))
 
 
 @reader
@@ -153,7 +161,7 @@ def read_end_of_day(cursor: Cursor) -> Parts | None:
 @reader
 def _read_anchored(cursor: Cursor) -> Day | None:
     """As in "three weeks from tomorrow", "the day before Easter" and "a week on Friday"."""
-    if counted := _read_counted_weekday(cursor) or _read_week_after(cursor):
+    if counted := _read_counted_weekday(cursor) or _read_week_after(cursor) or _read_weekday_from(cursor):
         return counted
     is_duration = cursor.peek(-1).text in ("for", "every")
     is_offset = cursor.peek(-1).text == "in"
@@ -182,6 +190,17 @@ def _read_week_after(cursor: Cursor) -> Offset | None:
 
 
 @reader
+def _read_weekday_from(cursor: Cursor) -> WeekdayFrom | None:
+    nth = cursor.number(1, 52, Kind.ORDINAL) or 1
+    number = cursor.look_up(words.WEEKDAYS)
+    sign = cursor.look_up({"after": 1, "after the": 1, "before": -1, "before the": -1})
+    if number is None or sign is None:
+        return None
+    anchor = _read_simple_day(cursor)
+    return None if anchor is None else WeekdayFrom(nth * sign, number, anchor)
+
+
+@reader
 def _read_counted_weekday(cursor: Cursor) -> Weekday | None:
     """As in "two Sundays from now"."""
     count = cursor.number(1, 99)
@@ -195,11 +214,14 @@ def _read_counted_weekday(cursor: Cursor) -> Weekday | None:
 
 @reader
 def read_period(cursor: Cursor) -> Period | None:
-    if cursor.take("week of", "week commencing", "week beginning", "week starting"):
+    if unit := cursor.look_up(_WEEKS_OF):
+        cursor.take("the")
         day = _read_simple_day(cursor)
-        return None if day is None else WeekOf(day)
+        return None if day is None else WeekOf(day, unit)
+    if cursor.take("rest of", "rest of the"):
+        return _read_whole_period(cursor, bare=True)
     if section := cursor.look_up(words.SECTIONS):
-        cursor.take("-", "in", "on")
+        cursor.take("-", "in", "on", "the", "in the", "on in the")
         within = _read_whole_period(cursor, bare=True)
         return None if within is None else Portion(section, within)
     bare = cursor.peek(-1).text in ("the", "my", "all") or cursor.peek().text == "weekend"
@@ -217,7 +239,6 @@ def _read_nth_week(cursor: Cursor) -> NthWeek | None:
 @reader
 def _read_whole_period(cursor: Cursor, *, bare: bool) -> Period | None:
     """A week, month, quarter or year. `bare` lets "month" stand for "this month"."""
-    bare = bool(cursor.take("the")) or bare
     which = cursor.look_up(words.WHICH)
     if month := cursor.look_up(words.MONTHS):
         return Month(month, read_year(cursor), which or Which.PLAIN)

@@ -50,7 +50,7 @@ def _read_term(cursor: Cursor, below: Unit | None) -> tuple[Length, Unit] | None
     for read_quantity in (_read_fraction_of, _read_quantity):
         start = cursor.at
         quantity = read_quantity(cursor)
-        cursor.take("-")
+        cursor.take("-", "more")
         if quantity is not None and (unit := cursor.look_up(UNITS)):
             if below and unit.value >= below.value:
                 return None
@@ -67,7 +67,8 @@ def _read_quantity(cursor: Cursor) -> float | None:
         return token.value + (_read_and_fraction(cursor) or _read_fraction(cursor) or 0)
     if cursor.peek(1).kind is Kind.NUMBER and cursor.peek(2).text in ("minute", "min", "hour", "hr"):
         return _read_quantity(cursor) if cursor.take("a", "an") else None
-    if cursor.peek(1).text in UNITS and len(cursor.peek(1).text) == 1:
+    # Neither "a d" nor the "a quarter" of "a quarter past" is a length.
+    if len(cursor.peek(1).text) == 1 or cursor.peek(1).text == "quarter":
         return None
     return cursor.look_up(_VAGUE)
 

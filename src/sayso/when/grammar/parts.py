@@ -1,7 +1,7 @@
 """The typed parts that a time is said in.
 
 A part records what was said, possible or not ("February 30"), so that a later correction can replace it.
-They are named tuples because thirty dataclasses would triple the package's import time.
+They are named tuples because so many dataclasses would be slow to import.
 """
 
 from datetime import datetime
@@ -108,6 +108,7 @@ class NthWeek(NamedTuple):
 
 class WeekOf(NamedTuple):
     day: "Day"
+    unit: Unit = Unit.WEEK
 
 
 Period = Year | Month | Cycle | Quarter | Portion | NthWeek | WeekOf
@@ -118,6 +119,8 @@ Period = Year | Month | Cycle | Quarter | Portion | NthWeek | WeekOf
 
 class RelativeDay(NamedTuple):
     days: int
+    from_base: bool = False
+    """For a record that is being moved, "the next day" follows its day and not today."""
 
 
 class Weekday(NamedTuple):
@@ -161,7 +164,15 @@ class Offset(NamedTuple):
     anchor: "Day | None" = None
 
 
-Day = RelativeDay | Weekday | Date | Holiday | NthDay | Edge | Offset
+class WeekdayFrom(NamedTuple):
+    """As in "the Monday after Easter". `nth` is negative for "before"."""
+
+    nth: int
+    number: int
+    anchor: "Day"
+
+
+Day = RelativeDay | WeekdayFrom | Weekday | Date | Holiday | NthDay | Edge | Offset
 
 
 class WeekdayRange(NamedTuple):
@@ -266,6 +277,7 @@ class Marker(Enum):
     TO = auto()
     DASH = auto()
     UNTIL = auto()
+    THROUGH = auto()
     BY = auto()
     AFTER = auto()
     SINCE = auto()

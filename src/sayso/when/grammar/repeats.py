@@ -63,6 +63,8 @@ def _read_period(cursor: Cursor, interval: int) -> Repeat | None:
     unit = None if cursor.peek().text == "night" else cursor.look_up(words.UNITS)
     if unit is Unit.MINUTE and interval % 60 == 0:
         unit, interval = Unit.HOUR, interval // 60
+    elif unit is Unit.MINUTE:
+        return Repeat(Frequency.DAILY, times=-(-24 * 60 // interval))
     if unit is None or unit not in _PERIODS or not interval or (is_ordinal and cursor.peek().text == "of"):
         return None
     frequency, size = _PERIODS[unit]

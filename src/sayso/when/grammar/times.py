@@ -118,7 +118,9 @@ def _letter_follows(cursor: Cursor) -> bool:
 
 
 def _could_be_bare_time(cursor: Cursor, token: Token, clock: ClockTime, cued: bool) -> bool:
-    if cursor.peek().text in words.UNITS or clock.hour > 24 or clock.minute > 59:
+    # The numbers of "in 5", "2 hours" and "2 to 3 days" are amounts.
+    unit = cursor.peek(2 if cursor.peek().text in words.LINKS else 0).text
+    if cursor.peek(-2).text == "in" or unit in words.UNITS or clock.hour > 24 or clock.minute > 59:
         return False
     if cued or cursor.peek().text in words.LINKS:
         return True
@@ -161,9 +163,11 @@ def _read_hours_and_minutes(cursor: Cursor, cued: bool) -> ClockTime | None:
 
 @reader
 def _read_minutes(cursor: Cursor) -> int | None:
+    if cursor.peek().text == ":" and len(cursor.peek(1).text) == 2:
+        cursor.take(":")
     if cursor.take("oh", "o", "zero"):
         return cursor.number(1, 9)
-    if cursor.peek(-1).spelled and cursor.peek(1).value >= 13 and cursor.peek(1).spelled:
+    if cursor.peek(-1).spelled and cursor.peek(1).value >= 13 and cursor.peek(1).kind is Kind.NUMBER:
         cursor.take("-")
     if len(cursor.peek().text) < 2 or (cursor.peek().spelled and cursor.peek().value < 10):
         return None
@@ -190,13 +194,18 @@ def read_half(cursor: Cursor) -> Parts | None:
     return None if half is None else (half,)
 
 
+def _read_section(cursor: Cursor) -> Section | None:
+    """The "later" of "later today", but not that of "an hour later today"."""
+    return None if cursor.peek(-1).text in words.UNITS else cursor.look_up(words.SECTIONS)
+
+
 @reader
 def read_day_part(cursor: Cursor) -> Parts | None:
     if part := cursor.look_up(words.ROUTINES) or cursor.look_up(words.MEALS):
         return (part,)
     if cursor.take("mid today"):
         return RelativeDay(0), DayPart(10, 14, 12)
-    section = cursor.look_up(words.SECTIONS)
+    section = _read_section(cursor)
     cursor.take("-", "on", "in the", "at")
     day = cursor.look_up({"this": 0, "last": -1, **words.RELATIVE_DAYS})
     section = section or cursor.look_up(words.SECTIONS)
@@ -212,13 +221,13 @@ def read_day_part(cursor: Cursor) -> Parts | None:
 def read_rest_of_day(cursor: Cursor) -> Parts | None:
     """As in "later today" and "early tomorrow"."""
     word = cursor.peek().text
-    section = cursor.look_up(words.SECTIONS)
+    section = _read_section(cursor)
     cursor.take("on")
     day = 0 if cursor.take("the day", "in the day") else cursor.look_up(words.RELATIVE_DAYS)
     if section is None or day is None:
         return None
     if word in ("later", "rest", "earlier"):
-        return RelativeDay(day), DayPart(0, 24, 16 if section is Section.END else 9)
+        return RelativeDay(day), words.REST_OF_DAY if section is Section.END else words.DAY_SO_FAR
     stretch = {Section.START: DayPart(5, 10, 7), Section.MIDDLE: DayPart(10, 14, 12)}
     return RelativeDay(day), stretch.get(section, DayPart(16, 24, 17))
 
@@ -243,17 +252,21 @@ def read_timestamp(cursor: Cursor) -> Parts | None:
 def read_zone(cursor: Cursor) -> Parts | None:
     """As in "EST", "UTC+2", "Asia/Tokyo" and "New York time"."""
     texts = [cursor.peek(ahead).text for ahead in range(7)]
-    for size, name in _zone_names(texts):
+    for size, name in _zone_names(texts, timed=cursor.peek(-1).text in ("am", "pm", "noon")):
         if zone := find_zone(name):
             cursor.at += size
             return (Zone(zone),)
     return None
 
 
-def _zone_names(texts: list[str]) -> list[tuple[int, str]]:
+def _zone_names(texts: list[str], *, timed: bool) -> list[tuple[int, str]]:
     """The runs of these tokens that are shaped like a zone's name, longest first."""
     if texts[0] in ("utc", "gmt") and texts[1] in ("+", "-"):
         return [(3, "".join(texts[:3]))]
+    if texts[0] == "in":
+        return (
+            [(size, " ".join(texts[1:size])) for size in (3, 2) if len(texts[size - 1]) > 3] if timed else []
+        )
     if texts[1] == "/":
         return [(size, "".join(texts[:size])) for size in (7, 5, 3) if texts[size - 1]]
     names = [

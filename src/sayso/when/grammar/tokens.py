@@ -35,10 +35,11 @@ class Token(NamedTuple):
 
 
 _OFFSET = r"(?:z|[+-](?:0\d|1[0-4])(?::?\d\d)?(?![\d:]))"
-_TOKEN = re.compile(
-    rf"""
+# Compiled on first use and cached by `re`, which keeps it out of the import time.
+_TOKEN = rf"""
       (?P<timestamp> \d{{4}}-\d\d-\d\d
           (?: t\d\d(?::\d\d)?(?::\d\d(?:[.,]\d+)?)? | [ ]\d\d:\d\d:\d\d(?:\.\d+)? ) {_OFFSET}? (?![ ]?[ap]m\b)
+          | \d{{4}}-\d\d-\d\d [ ]\d\d:\d\d (?!-) {_OFFSET}
           | \d{{8}}t\d{{6}}z? )
     | (?P<date> \d{{1,4}} (?P<separator>[-/.]) \d{{1,2}} (?P=separator) \d{{1,4}} (?![\d:]|[ap]m) )
     | (?P<clock> \d{{1,2}}:\d\d(?::\d\d)? (?!\d) )
@@ -50,15 +51,13 @@ _TOKEN = re.compile(
     | (?P<meridiem> [ap] [ ]?\.?[ ]? m \b )
     | (?P<word> [a-z\u00c0-\u024f]+ (?:['\u2019][a-z]+)? )
     | (?P<symbol> \d+ | [^\s,.;!?()"\u201c\u201d] )
-    """,
-    re.VERBOSE | re.IGNORECASE | re.ASCII,
-)
+"""
 
 
 def tokenize(text: str) -> list[Token]:
     """The tokens of the text. Sentence punctuation is dropped: dictation puts it anywhere."""
     tokens: list[Token] = []
-    for match in _TOKEN.finditer(text):
+    for match in re.finditer(_TOKEN, text, re.VERBOSE | re.IGNORECASE | re.ASCII):
         if not match[0].isspace():
             tokens.append(_token(match))
             _join_tens_and_units(tokens)

@@ -41,7 +41,7 @@ MONTHS = {
 WORKING_WEEK = (0, 1, 2, 3, 4)
 WHOLE_WEEK = (0, 1, 2, 3, 4, 5, 6)
 
-RELATIVE_DAYS = table((0, "today"), (1, "tomorrow, next day"), (-1, "yesterday"), (2, "overmorrow"))
+RELATIVE_DAYS = table((0, "today"), (1, "tomorrow"), (-1, "yesterday"), (2, "overmorrow"))
 WHICH = table(
     (Which.THIS, "this, current"),
     (Which.COMING, "coming, this coming, upcoming, this upcoming"),
@@ -79,6 +79,7 @@ MORNING, AFTERNOON, EVENING, NIGHT = (
     DayPart(17, 22, 18),
     DayPart(17, 24, 20),
 )
+DAY_SO_FAR, REST_OF_DAY = DayPart(0, 24, 9), DayPart(0, 24, 16)
 DAY_PARTS = table((MORNING, "morning"), (AFTERNOON, "afternoon"), (EVENING, "evening"), (NIGHT, "night"))
 DAY_PART_SECTIONS = {
     MORNING: dict(zip(Section, (DayPart(5, 9, 7), DayPart(9, 11, 10), DayPart(10, 12, 11)), strict=True)),
@@ -132,7 +133,8 @@ MARKERS = table(
     (Marker.AND, "and"),
     (Marker.TO, "to"),
     (Marker.DASH, "-"),
-    (Marker.UNTIL, "until, through, up to, up until, through to, ending, ends, finishing"),
+    (Marker.UNTIL, "until, up to, up until"),
+    (Marker.THROUGH, "through, through to, ending, ends, finishing"),
     (Marker.BY, "by, before, due, deadline, no later than, not later than, at the latest, prior to"),
     (Marker.AFTER, "after, no earlier than, not before, onwards, onward"),
     (Marker.SINCE, "since"),

@@ -27,6 +27,7 @@ from sayso.when.grammar.parts import (
     Section,
     Unit,
     Weekday,
+    WeekdayFrom,
     WeekOf,
     Which,
     Year,
@@ -72,13 +73,17 @@ class Calendar(NamedTuple):
     looking_back: bool = False
     today_counts: bool = False
     """Whether a bare weekday may be today, as it may when its time is still to come."""
+    base: date | None = None
 
     def day(self, part: Day) -> date:
         match part:
-            case RelativeDay(days):
-                return self.today + days * DAY
+            case RelativeDay(days, from_base):
+                return (self.base if from_base and self.base else self.today) + days * DAY
             case Weekday():
                 return self._weekday(part) + part.weeks * WEEK
+            case WeekdayFrom(nth, number, anchor):
+                nearest = Calendar(self.day(anchor), looking_back=nth < 0).day(Weekday(number))
+                return nearest + (nth - 1 if nth > 0 else nth + 1) * WEEK
             case Date():
                 return self._date(part)
             case Holiday():
@@ -104,9 +109,8 @@ class Calendar(NamedTuple):
                 return self._portion(section, self.period(within))
             case NthWeek():
                 return self._nth_week(part)
-            case WeekOf(day):
-                monday = monday_of(self.day(day))
-                return Days(monday, monday + 6 * DAY)
+            case WeekOf(day, unit):
+                return Calendar(self.day(day)).period(Cycle(unit))
             case _:
                 assert_never(part)
 

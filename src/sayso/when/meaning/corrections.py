@@ -6,6 +6,7 @@ from itertools import groupby
 
 from sayso.when.clock import Clock
 from sayso.when.grammar.parts import ClockTime, Cycle, Date, Marker, Month, Part, Unit, Which
+from sayso.when.grammar.words import MORNING
 from sayso.when.meaning.reading import Reading, Side, sort_parts
 from sayso.when.repeats.rule import Frequency
 
@@ -92,7 +93,11 @@ def _correct_days(old: Side, new: Side) -> Side:
 def _correct_times(old: Side, new: Side) -> Side:
     if new.times:
         still_open = all(time.is_open for time in new.times) and not (new.day_parts or new.half)
-        return replace(new, day_parts=old.day_parts, half=old.half) if still_open else new
+        # "The morning", then "3", is a change of mind and not three in the morning.
+        leaves_morning = old.day_parts == [MORNING] and new.times[0].hour % 12 < 5
+        return (
+            replace(new, day_parts=old.day_parts, half=old.half) if still_open and not leaves_morning else new
+        )
     if new.half:
         reopened = [time._replace(hour=time.hour % 12 or 12, half=None, literal=False) for time in old.times]
         return replace(new, times=reopened)

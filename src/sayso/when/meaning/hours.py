@@ -122,11 +122,17 @@ class HalfChooser(NamedTuple):
             finish = readings_of(last)[0]
             options = [option % DAY for option in readings_of(first)]
             begin = min(options, key=lambda option: (finish - option) % DAY or DAY)
+            if last.half is None and begin < 6 * HOUR and finish - begin > _LONGEST_GUESSED_NIGHT:
+                raise UnclearTime("That could be a date or a range of hours. When do you mean?")
         else:
-            begin = self.choose(first, part)
+            # "9-5" said at ten is tomorrow's working day, not tonight's night shift.
+            crosses_noon = first.is_open and last.hour % 12 < first.hour
+            begin = (self._replace(passed=None) if crosses_noon else self).choose(first, part)
         return Hours(begin, end_after(begin, last))
 
     def choose(self, clock: ClockTime, part: DayPart | None) -> timedelta:
+        if part == MORNING and clock.is_open and clock.hour == 12 and clock.adjust >= 0:
+            raise UnclearTime("Twelve in the morning can mean either. Do you mean noon or midnight?")
         if part and part.last - part.first < 24:
             suited = _in_part(clock, part)
             if suited is None:
@@ -157,7 +163,7 @@ def end_after(begin: timedelta, clock: ClockTime, settled: timedelta | None = No
     length = min((option - begin) % DAY for option in options)
     finish = begin + length
     overnight = begin >= NOON and finish - DAY <= NOON
-    plausible = length <= _LONGEST_GUESSED_NIGHT or not clock.is_open
+    plausible = clock.half is not None or length <= (_LONGEST_GUESSED_NIGHT if clock.is_open else NOON)
     if not length or (finish > DAY and not (overnight and plausible)):
         raise UnclearTime("That does not end after it starts. When should it end?")
     return finish

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sayso.when.clock import DAY, WEEK, Clock, Moment, add_elapsed, day_of, existing
 from sayso.when.errors import UnclearTime
 from sayso.when.grammar.parts import Date, DayPart, Length, Marker, Which
+from sayso.when.grammar.words import DAY_SO_FAR, REST_OF_DAY
 from sayso.when.meaning.calendar import Calendar, Days, advance
 from sayso.when.meaning.days import settle_days
 from sayso.when.meaning.hours import (
@@ -35,7 +36,7 @@ class Setting(NamedTuple):
 
     @property
     def calendar(self) -> Calendar:
-        return Calendar(self.clock.today, self.looking_back)
+        return Calendar(self.clock.today, self.looking_back, base=self.base and day_of(self.base))
 
     def at(self, day: date, since_midnight: timedelta) -> datetime:
         return wall_time(day, since_midnight, self.clock.zone)
@@ -161,6 +162,12 @@ def _part_of_day(side: Side, part: DayPart, day: date | None, setting: Setting) 
     edge = part.first * HOUR if setting.looking_back else part.last * HOUR - timedelta(minutes=1)
     chosen = next((day for day in days if setting.is_due(setting.at(day, edge))), days[-1])
     start, end, usual = (existing(setting.at(chosen, hour * HOUR)) for hour in part)
+    now = setting.clock.now
+    if start < now < end:
+        if part is DAY_SO_FAR:
+            end, usual = now, start
+        elif part is REST_OF_DAY:
+            start = now
     return When(start, end, has_date=side.names_day, loose=True, usual=_still_ahead(usual, end, setting))
 
 

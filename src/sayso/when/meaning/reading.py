@@ -113,7 +113,9 @@ class _Sorter:
         reading = self.reading
         day_follows = any(isinstance(part, Day | Period | Timestamp) for part in following)
         time_follows = any(isinstance(part, ClockTime | DayPart | Timestamp) for part in following)
-        if marker is Marker.UNTIL or (marker in (Marker.TO, Marker.BY) and self._repeats and day_follows):
+        if marker in (Marker.UNTIL, Marker.THROUGH):
+            return True
+        if marker in (Marker.TO, Marker.BY) and self._repeats and day_follows:
             return True
         if marker is Marker.BY:
             return Marker.AFTER in reading.markers

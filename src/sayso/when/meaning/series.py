@@ -33,6 +33,7 @@ from sayso.when.repeats.expand import expand
 from sayso.when.repeats.rule import MAX_COUNT, MAX_INTERVAL, ByDay, Frequency, Rule
 from sayso.when.result import When
 
+_LONGEST_RUN_YEARS = 50
 _EDGE_DAYS = {Section.START: 1, Section.MIDDLE: 15, Section.END: -1}
 
 
@@ -40,9 +41,9 @@ def resolve_series(reading: Reading, setting: Setting) -> When:
     repeat = _merged(reading.repeats)
     rule, bounds = _pattern(repeat, reading)
     hours, rule = _times(rule, reading, setting)
-    if repeat.times > 1 and repeat.times not in (len(rule.hours), len(rule.weekdays), len(rule.month_days)):
-        what = "At what times" if rule.frequency is Frequency.DAILY else "On which days"
-        raise UnclearTime(f"That is {repeat.times} times, but not when. {what} should it be?")
+    _check_times_per_period(repeat.times, rule)
+    if hours and hours.start >= DAY and rule.names_days:
+        hours, rule = _on_following_days(hours, rule)
     window = settle_days(reading.begins or bounds, setting.calendar._replace(today_counts=True))
     first_day = window.first if isinstance(window, Days) else window
     start = _first(rule, first_day, hours, setting)
@@ -61,6 +62,22 @@ def resolve_series(reading: Reading, setting: Setting) -> When:
     return When(start, end, recurrence=recurrence, has_date=has_date, has_time=has_time)
 
 
+def _check_times_per_period(times: int, rule: Rule) -> None:
+    if times > 24:
+        raise UnclearTime("Something can repeat at most 24 times a day. How often should it be?")
+    if times > 1 and times not in (len(rule.hours), len(rule.weekdays), len(rule.month_days)):
+        what = "At what times" if rule.frequency is Frequency.DAILY else "On which days"
+        raise UnclearTime(f"That is {times} times, but not when. {what} should it be?")
+
+
+def _on_following_days(hours: Hours, rule: Rule) -> tuple[Hours, Rule]:
+    """Monday's midnight is the first moment of Tuesday."""
+    if rule.frequency not in (Frequency.DAILY, Frequency.WEEKLY):
+        raise UnclearTime("That time falls on the following day. On which day and at what time is it?")
+    weekdays = tuple(ByDay((day.weekday + 1) % 7) for day in rule.weekdays)
+    return Hours(hours.start - DAY, hours.end and hours.end - DAY), rule._replace(weekdays=weekdays)
+
+
 def _merged(repeats: list[Repeat]) -> Repeat:
     frequencies = {repeat.frequency for repeat in repeats} - {None}
     if len(frequencies) > 1:
@@ -75,11 +92,16 @@ def _pattern(repeat: Repeat, reading: Reading) -> tuple[Rule, Side]:
     """The rule that the days spell out, and the days left over, which say where it begins."""
     side, bounds = reading.start, Side()
     plain = [day for day in side.weekdays if day.which is Which.PLAIN]
-    bounds.weekdays = [day for day in side.weekdays if day.which is not Which.PLAIN]
+    days = list(side.days)
+    for weekday in side.weekdays:
+        if weekday.which is Which.LAST:
+            days.append(NthDay(-1, (weekday.number,), None))
+        elif weekday.which is not Which.PLAIN:
+            bounds.weekdays.append(weekday)
     # The frequency is only a first guess until the days have been seen.
     rule = Rule(Frequency.WEEKLY if plain else Frequency.DAILY, repeat.interval)
     rule = rule._replace(weekdays=tuple(ByDay(day.number) for day in plain))
-    for day in side.days:
+    for day in days:
         if extended := _with_day(rule, day, repeat):
             rule = extended
         else:
@@ -179,12 +201,10 @@ def _first(rule: Rule, first_day: date | None, hours: Hours | None, setting: Set
     clock = setting.clock
     anchor_day = first_day or (day_of(setting.base) if setting.base else clock.today)
     if hours is None and rule.frequency is Frequency.HOURLY:
-        if anchor_day > clock.today:
+        if anchor_day > clock.today or rule.names_days:
             raise UnclearTime("That repeats within the day. At what time should it start?")
         return setting.from_now(Length(seconds=3600 * rule.interval)).replace(second=0, microsecond=0)
     anchor: Moment = setting.at(anchor_day, hours.start) if hours else anchor_day
-    if hours and hours.start >= DAY and rule.names_days:
-        raise UnclearTime("That time falls on the following day. On which day and at what time is it?")
     since: Moment = clock.now.replace(second=0, microsecond=0)
     if first_day and first_day < clock.today and not rule.names_days:
         since = first_day
@@ -211,18 +231,22 @@ def _first(rule: Rule, first_day: date | None, hours: Hours | None, setting: Set
 
 def _ending(rule: Rule, start: Moment, within: date | None, reading: Reading, setting: Setting) -> Rule:
     runs = [length for length in (*reading.amounts, reading.reach) if length and length.spans_days]
-    until = _until(reading.end, day_of(start), setting) or within
+    until = _until(reading, day_of(start), setting) or within
     if len(runs) + len(reading.counts) + bool(until) > 1:
         raise UnclearTime("That repeat ends in more than one way. When should it stop?")
     if runs:
         stop = advance(start, runs[0]) + timedelta(seconds=runs[0].seconds)
+        if stop.year - start.year > _LONGEST_RUN_YEARS:
+            raise UnclearTime("That is too long a run to count. When should it stop?")
         within_run = takewhile(lambda moment: moment < stop, expand(fall_on_last_day(rule, start), start))
         return rule._replace(limit=sum(1 for _ in islice(within_run, MAX_COUNT + 1)) or 1)
     return rule._replace(limit=reading.counts[0] if reading.counts else None, until=until)
 
 
-def _until(end: Side, first: date, setting: Setting) -> date | None:
+def _until(reading: Reading, first: date, setting: Setting) -> date | None:
+    end = reading.end
     if [type(period) for period in end.periods] == [Month] and not (end.days or end.weekdays):
         month = Calendar(first).period(end.periods[0])
-        return month.last
+        # "Until June" stops as June starts; "through June" takes it in.
+        return month.first if Marker.UNTIL in reading.markers and month.first > first else month.last
     return last_day(Side(end.days, end.weekdays, end.periods), first, setting)
