@@ -32,7 +32,16 @@ from sayso.when.grammar.tokens import Kind
 _PREPOSITIONS = frozenset(
     {"at", "on", "in", "for", "the", "during", "over", "around", "about", "approximately"}
 )
-_LEADING = (Marker.FROM, Marker.THROUGH, Marker.BETWEEN, Marker.UNTIL, Marker.BY, Marker.AFTER, Marker.SINCE)
+_LEADING = (
+    Marker.FROM,
+    Marker.THROUGH,
+    Marker.BETWEEN,
+    Marker.UNTIL,
+    Marker.BY,
+    Marker.BEFORE,
+    Marker.AFTER,
+    Marker.SINCE,
+)
 _TRAILING = frozenset({"sharp", "ish", "or so", "on the dot", "at the latest", "onwards"})
 _ALSO_WORDS = frozenset({"sat", "sun", "wed", "mon", "weekday", "weekend", "morning", "evening", "night"})
 _NEW_CLAUSE = frozenset({"my", "our", "it", "is", "do", "then"})

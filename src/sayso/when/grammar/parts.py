@@ -279,6 +279,7 @@ class Marker(Enum):
     UNTIL = auto()
     THROUGH = auto()
     BY = auto()
+    BEFORE = auto()
     AFTER = auto()
     SINCE = auto()
     EXCEPT = auto()

@@ -182,6 +182,8 @@ def _still_ahead(usual: datetime, end: datetime, setting: Setting) -> datetime:
 
 def _window_of_days(days: Days, reading: Reading, setting: Setting) -> When:
     today, base = setting.clock.today, setting.base
+    if Marker.BEFORE in reading.markers and days.first > today and not reading.end:
+        return When(days.first - DAY, has_date=True)
     first = today if days.first <= today <= days.last else days.first
     if Marker.BY in reading.markers and first == today:
         first = max(today, days.last - 2 * DAY) if days.size == 7 else days.last

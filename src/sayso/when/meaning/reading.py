@@ -100,6 +100,9 @@ class _Sorter:
 
     def mark(self, marker: Marker, following: list[Part]) -> None:
         reading = self.reading
+        if marker is Marker.BEFORE:  # a deadline too, but one that leaves out a window of days
+            reading.markers.add(marker)
+            marker = Marker.BY
         if self._opens_end(marker, following):
             self._side = reading.end
             reading.markers.discard(Marker.BETWEEN)

@@ -215,6 +215,8 @@ def _first(rule: Rule, first_day: date | None, hours: Hours | None, setting: Set
         and rule.frequency is Frequency.WEEKLY
     ):
         rule = rule._replace(frequency=Frequency.DAILY)
+    if rule.frequency is Frequency.HOURLY and rule.names_days:
+        rule = rule._replace(frequency=Frequency.DAILY)
     interval = rule.interval if rule.frequency is Frequency.HOURLY else 1
     search = fall_on_last_day(
         rule._replace(interval=interval, month_days=tuple(sorted(rule.month_days))), anchor
