@@ -1,0 +1,85 @@
+"""Finds the separate requests in a message: by its layout for pasted lists, else as the heads say."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from sayso.planner import crf
+from sayso.planner.model import MAX_WORDS, Model, Passage
+from sayso.planner.words import split_words
+
+_LINE = re.compile(r"\S.*\s*")
+_BULLET = re.compile(r"^(?:[-*+\u2013]\s+|[•·▪◦☐]\s*|\d{1,3}[.)]\s+|(?=\[ ?\]))(?:\[ ?\]\s*)?(?=\S)")
+_OPENING_WORDS = 12
+
+
+@dataclass(frozen=True)
+class Part:
+    """One request. Of a long one, `passage` holds only the beginning."""
+
+    start: int
+    end: int
+    passage: Passage
+    probability: float
+
+
+@dataclass(frozen=True)
+class Block:
+    """Running text, or a list's heading (which may be empty) and its items."""
+
+    text: str
+    heading: str = ""
+    items: tuple[str, ...] = ()
+
+
+def blocks(message: str) -> Iterator[Block]:
+    """A list is a run of bulleted lines, or else all the lines under a first that ends in a colon."""
+    lines = _LINE.findall(message)
+    if len(lines) > 2 and lines[0].rstrip().endswith(":") and not any(map(_BULLET.match, lines)):
+        yield Block(message, lines[0].strip(), tuple(line.strip() for line in lines[1:]))
+        return
+    prose: list[str] = []
+    for bulleted, run in groupby(lines, key=lambda line: bool(_BULLET.match(line))):
+        if not bulleted:
+            prose = list(run)
+            continue
+        heading, listed = prose.pop() if prose else "", list(run)
+        yield Block("".join(prose))
+        items = tuple(_BULLET.sub("", line).strip() for line in listed)
+        yield Block("".join([heading, *listed]), heading.strip(), items)
+        prose = []
+    yield Block("".join(prose))
+
+
+def parts(model: Model, text: str) -> Iterator[Part]:
+    """The requests in running text, in order.
+
+    The heads see a window of words at a time. Its last request may be cut short, so the next window
+    opens with that request's first words, and goes on from where this one ended.
+    """
+    words = split_words(text)
+    carried: list[int] = []
+    position = 0
+    while position < len(words):
+        fresh = range(position, min(position + MAX_WORDS - len(carried), len(words)))
+        window, position = [*carried, *fresh], fresh.stop
+        passage = model.encode(text, [words[index] for index in window])
+        spans, probability = model.split(passage)
+        spans = _with_opening_whole(spans, len(carried)) or [crf.Span(0, 0, len(window))]
+        probability **= 1 / max(len(spans) - 1, 1)  # each request answers for its own boundary
+        carried = []
+        if position < len(words):
+            carried = window[spans.pop().start :][:_OPENING_WORDS]
+        for span in spans:
+            request = words[window[span.start] : window[span.end - 1] + 1]
+            beginning = passage if request == passage.words else model.encode(text, request[:MAX_WORDS])
+            yield Part(request[0].start, request[-1].end, beginning, probability)
+
+
+def _with_opening_whole(spans: list[crf.Span], carried: int) -> list[crf.Span]:
+    """The words carried over were already found to open one request."""
+    if not carried:
+        return spans
+    end = max([carried, *(span.end for span in spans if span.start < carried)])
+    return [crf.Span(0, 0, end), *(span for span in spans if span.start >= carried)]
