@@ -1,6 +1,7 @@
 """Builds the whole of Sayso, and is its Python API."""
 
 import asyncio
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from types import TracebackType
@@ -32,15 +33,20 @@ if TYPE_CHECKING:
     from sayso.agents.team import Team
 
 
-class Query(Value):
-    message: Message
+class Circumstances(Value):
     session_id: Name | None = Field(default=None, description="Continues that conversation")
     timezone: ZoneName | None = Field(default=None, description="In place of the profile's")
     sent_at: datetime | None = Field(default=None, description="This request's “now”")
 
     def request_of(self, user: User) -> Request:
-        clock = user.profile.clock(self.sent_at, self.timezone)
-        return Request(user, clock, self.message, self.session_id or new_id())
+        return Request(user, user.profile.clock(self.sent_at, self.timezone), session_id=self.session_id)
+
+
+class Query(Circumstances):
+    message: Message
+
+    def request_of(self, user: User) -> Request:
+        return replace(super().request_of(user), message=self.message, session_id=self.session_id or new_id())
 
 
 class Core:

@@ -77,7 +77,7 @@ def update_event(ctx: Context, args: UpdateEvent) -> Outcome:
     match = _part_to_update(ctx, args)
     old: Event = match.record
     part = match.occurrence or old
-    target = {"event_id": match.reference, "occurrence": None, "scope": None}
+    target: dict[str, Any] = {"event_id": match.reference, "occurrence": None, "scope": None}
     if not args.model_fields_set - {*target, "allow_overlap"}:
         raise ask_time("start_time", f"When should “{part.title}” be?", **target)
     fields = _details(ctx, args) | {"title": args.title or part.title}

@@ -20,7 +20,13 @@ EMPTY_WORDS = {stem(word) for word in ("thing", "list", "schedule", "scheduled",
 GENERIC = SORT_WORDS.union(EMPTY_WORDS, *KIND_WORDS.values())
 ORDINALS = {
     **{word: n for n, word in enumerate(("first", "second", "third", "fourth", "fifth", "sixth", "seventh"))},
-    "1st": 0, "2nd": 1, "3rd": 2, "next": 0, "last": -1, "latest": -1, "previous": -1,
+    "1st": 0,
+    "2nd": 1,
+    "3rd": 2,
+    "next": 0,
+    "last": -1,
+    "latest": -1,
+    "previous": -1,
 }
 MIN_LENGTH_FOR_TYPOS = 5
 TYPO_LIKENESS = 0.82

@@ -50,7 +50,7 @@ def _task_details(task: Task, clock: Clock, dated: bool) -> list[str | None]:
     return [
         _due(task, task.due_date, clock, dated) if task.due_date else None,
         "overdue" if task.is_overdue(clock) else None,
-        task.recurrence and when.describe_rule(task.recurrence),
+        task.recurrence and when.describe_rule(task.recurrence, clock),
         None if task.priority == "medium" else f"{task.priority} priority",
         None if task.status == "pending" else task.status.replace("_", " "),
         task.list_name and f"{task.list_name} list",
@@ -71,7 +71,7 @@ def _event_details(event: Event, clock: Clock, dated: bool) -> list[str | None]:
     return [
         _span(event.start_time, event.end_time, clock, dated),
         "all day" if event.all_day else None,
-        event.recurrence and when.describe_rule(event.recurrence),
+        event.recurrence and when.describe_rule(event.recurrence, clock),
         event.location and f"at {event.location}",
         f"with {', '.join(event.attendees)}" if _adds_to_title(event) else None,
     ]

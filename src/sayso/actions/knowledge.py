@@ -14,6 +14,7 @@ from sayso.actions.display import EXCERPT_LENGTH, line, listing
 from sayso.actions.note_index import Found, Hit
 from sayso.actions.services import Services
 from sayso.actions.times import read_window
+from sayso.domain.moments import instant
 from sayso.domain.notes import Note, clipped, title_from
 from sayso.domain.receipts import NeedsInput, Question
 from sayso.domain.record import Change
@@ -68,7 +69,8 @@ class GetHistory(Arguments):
 @action("knowledge", "local", Wording("Saved", "Save"))
 def create_note(ctx: Context, args: CreateNote) -> Outcome:
     """Keep a fact, an idea or any text as a note."""
-    note = Note(title=args.title or title_from(args.content), content=args.content, tags=args.tags or [])
+    title = args.title or title_from(args.content)
+    note = Note(title=title, content=args.content, tags=args.tags or [], written_at=instant(ctx.clock.now))
     return _saved(ctx, note, Change.adding(note), {})
 
 

@@ -31,7 +31,7 @@ class Match:
 
     @property
     def shown(self) -> Record:
-        return self.occurrence or self.record  # type: ignore[no-any-return]
+        return self.occurrence or self.record
 
     @property
     def reference(self) -> str:
@@ -154,7 +154,7 @@ def _within(ctx: Context, kind: Kind, window: Window) -> list[Match]:
         return [Match(note) for note in ctx.data.notes.written_in(window, MAX_CANDIDATES)]
     if kind == "task":
         tasks = (task for task in ctx.data.tasks.touching(window) if task.is_open)
-        return [Match(task) for task in tasks if task.due_date in task.due_in(window, zone)]
+        return [Match(task) for task in tasks if next(task.due_in(window, zone), None) == task.due_date]
     events = islice(ctx.data.events.occurrences(window, zone), MAX_CANDIDATES)
     return [Match(ctx.data.events.get(e.event_id), e) if e.original_start else Match(e) for e in events]
 
@@ -189,9 +189,9 @@ def _mentioned(ctx: Context, kind: Kind, mentions: Sequence[Mention]) -> Matches
 def _loaded(ctx: Context, mention: Mention) -> Match | None:
     record = ctx.data.records(mention.kind).get(mention.id)
     if not (isinstance(record, Event) and record.recurrence and mention.occurrence):
-        return record and Match(record)
+        return Match(record) if record else None
     occurrence = record.occurrence_at(mention.occurrence)
-    return occurrence and Match(record, occurrence)
+    return Match(record, occurrence) if occurrence else None
 
 
 def _next_of(ctx: Context, match: Match) -> Match:

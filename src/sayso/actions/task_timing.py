@@ -61,7 +61,10 @@ def _base(words: str, due: Moment | None) -> Moment | None:
 
 def _due(clock: Clock, words: str, said: When, current: Moment | None) -> Moment | None:
     if said.shift:
-        if current is None or (not isinstance(current, datetime) and said.shift % timedelta(days=1)):
+        is_days = not said.shift % timedelta(days=1)
+        if current is None and said.shift > timedelta():  # later than now
+            return shifted(clock.today if is_days else clock.now, said.shift)
+        if current is None or not (is_days or isinstance(current, datetime)):
             raise ask_time("due_date", "It has no time to move from. When should it be?")
         return shifted(current, said.shift)
     if said.start is None:

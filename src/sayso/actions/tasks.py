@@ -156,7 +156,7 @@ def list_tasks(ctx: Context, args: ListTasks) -> Outcome:
         args.tag and f"tagged {args.tag}",
         args.priority and f"of {args.priority} priority",
         args.query and f"matching “{args.query}”",
-        window and f"due {show_window(window, clock)}",
+        f"due {show_window(window, clock)}" if window else None,
     ]
     heading = " ".join(filter(None, [counted(total, "task") if total else "No tasks", *qualities]))
     return Outcome(

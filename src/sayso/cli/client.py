@@ -1,6 +1,7 @@
 """The command line's way to the API."""
 
 import json
+import ssl
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -34,7 +35,9 @@ class Client:
         return response.json()
 
     def action(self, name: str, **args: Any) -> Any:
-        return self.call("POST", f"/actions/{name}", {"args": {k: v for k, v in args.items() if v}})
+        return self.call(
+            "POST", f"/actions/{name}", {"args": {k: v for k, v in args.items() if v}, "session_id": "cli"}
+        )
 
     def items(self, path: str, **params: Any) -> list[Any]:
         items, cursor = [], None
@@ -55,8 +58,12 @@ def connect() -> Iterator[Client]:
 
             address = stack.enter_context(own_server(settings))
         headers = {"Authorization": f"Bearer {address.token}", "Content-Type": "application/json"}
-        # Plain HTTP on this machine: no proxy may see it, and there are no certificates to load.
         http = httpx.Client(
-            base_url=f"{address.url}/api/v1", headers=headers, timeout=TIMEOUT, trust_env=False, verify=False
+            base_url=f"{address.url}/api/v1",
+            headers=headers,
+            timeout=TIMEOUT,
+            # This is plain HTTP on this machine: no proxy may see it, and no certificates need loading.
+            trust_env=False,
+            verify=ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
         )
         yield Client(stack.enter_context(http))

@@ -33,7 +33,7 @@ def tasks(list_name: str | None, *, everything: bool, as_json: bool) -> None:
             short(task["task_id"]),
             task["title"],
             task["due_date"] and when.show(from_iso(task["due_date"]), clock),
-            _repeats(task),
+            _repeats(task, clock),
             None if task["priority"] == "medium" else task["priority"],
             None if task["status"] == "pending" else task["status"].replace("_", " "),
             task["list_name"],
@@ -55,7 +55,7 @@ def events(period: str, *, as_json: bool) -> None:
             short(event["event_id"]),
             when.show_span(from_iso(event["start_time"]), from_iso(event["end_time"]), clock),
             event["title"],
-            _repeats(event),
+            _repeats(event, clock),
             event["location"],
             ", ".join(event["attendees"]),
         ]
@@ -109,8 +109,8 @@ def _clock(client: Client) -> when.Clock:
     return Profile.model_validate(client.call("GET", "/me")["profile"]).clock()
 
 
-def _repeats(record: Json) -> str | None:
-    return when.describe_rule(record["recurrence"]) if record["recurrence"] else None
+def _repeats(record: Json, clock: when.Clock) -> str | None:
+    return when.describe_rule(record["recurrence"], clock) if record["recurrence"] else None
 
 
 def _tags(record: Json) -> str:

@@ -70,7 +70,8 @@ def working_hours(profile: Profile, window: Window, zone: ZoneInfo, *, any_day: 
     """The parts of the window that are working hours; with `any_day`, on days off too."""
     day = day_of(window.start, zone)
     while instant(day, zone) < window.end:
-        hours = Window.of(*(datetime.combine(day, at, zone) for at in (profile.work_start, profile.work_end)))
+        start, end = (datetime.combine(day, at, zone) for at in (profile.work_start, profile.work_end))
+        hours = Window.of(start, end)
         if (any_day or day.weekday() in profile.work_days) and hours.overlaps(window):
             yield hours.shared_with(window)
         day += DAY

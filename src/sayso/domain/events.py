@@ -84,7 +84,8 @@ class Event(Record):
 
     def extent(self) -> Window:
         """From its first start to its last end. Whole days count in UTC."""
-        windows = [Window.of(part.start_time, part.end_time) for part in (self, *self.overrides)]
+        windows = [Window.of(override.start_time, override.end_time) for override in self.overrides]
+        windows.append(Window.of(self.start_time, self.end_time))
         if self.recurrence:
             last = when.last_occurrence(self.recurrence, self.local_start)
             windows.append(Window.of(last, later(last, self.length)) if last else Window.onward(END_OF_TIME))

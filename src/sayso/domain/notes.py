@@ -2,12 +2,13 @@
 
 import re
 import textwrap
+from datetime import datetime
 from typing import ClassVar
 
 from pydantic import Field
 
 from sayso.domain.record import Kind, Record
-from sayso.domain.values import Tags, Text, new_id
+from sayso.domain.values import Tags, Text, new_id, utc_now
 
 # Short enough that one sentence still shapes its passage's vector.
 PASSAGE_LENGTH = 280
@@ -21,6 +22,9 @@ class Note(Record):
     note_id: str = Field(default_factory=new_id)
     content: Text = ""
     tags: Tags = Field(default_factory=list)
+    written_at: datetime = Field(
+        default_factory=utc_now, description="By the clock of the request that made it"
+    )
 
     @property
     def searchable(self) -> str:

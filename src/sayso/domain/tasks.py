@@ -34,8 +34,13 @@ URGENCY_WORDS: dict[Priority, str] = {
 }
 PRIORITY_NAMES: dict[str, Priority] = {
     **{name: name for name in PRIORITIES},
-    "top": "critical", "highest": "critical", "emergency": "critical", "higher": "high",
-    "normal": "medium", "lower": "low", "lowest": "low",
+    "top": "critical",
+    "highest": "critical",
+    "emergency": "critical",
+    "higher": "high",
+    "normal": "medium",
+    "lower": "low",
+    "lowest": "low",
 }
 
 

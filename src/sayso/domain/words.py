@@ -10,7 +10,7 @@ SMALL_WORDS = frozenset(
     """a about again all already also am an and any anything are as at be been by called can could did do does
     each every everything for from had has have how i in is it its just me mine my named now of off on one ones
     or our please re regarding s should so some that the their them there these they this those to up ve was we
-    were what when where which who whole will with would you your""".split()  # noqa: SIM905
+    were what when where which who whole will with would you your""".split()
 )
 # A stemmer cannot see that "paid" is "pay", and people report a finished task in the past tense.
 IRREGULAR_PAST = dict(
@@ -19,7 +19,7 @@ IRREGULAR_PAST = dict(
     dug:dig fed:feed flew:fly found:find gave:give given:give gone:go got:get held:hold hung:hang kept:keep
     left:leave lent:lend made:make met:meet paid:pay ran:run rang:ring saw:see seen:see sent:send sold:sell
     spoke:speak spoken:speak swam:swim swept:sweep taken:take taught:teach threw:throw thrown:throw told:tell
-    took:take went:go withdrew:withdraw written:write wrote:write""".split()  # noqa: SIM905
+    took:take went:go withdrew:withdraw written:write wrote:write""".split()
 )
 
 

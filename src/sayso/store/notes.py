@@ -26,6 +26,6 @@ class Notes(Records[Note]):
         return self._page(limit=limit, cursor=cursor, newest_first=newest_first)
 
     def written_in(self, window: Window, limit: int) -> list[Note]:
-        created = self.table.c.created_at
-        query = self._select(created >= window.start, created < window.end).order_by(created).limit(limit)
+        written = self.table.c.written_at
+        query = self._select(written >= window.start, written < window.end).order_by(written).limit(limit)
         return list(self._each(query))

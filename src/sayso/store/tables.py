@@ -116,7 +116,13 @@ events = record_table(
     *extent_columns("events"),
 )
 
-notes = record_table("note", required("content", Text), required("tags", JSON))
+notes = record_table(
+    "note",
+    required("content", Text),
+    required("tags", JSON),
+    required("written_at", Instant),
+    Index("ix_notes_written", "user_id", "written_at"),
+)
 
 # Its full-text index differs by database, and so is made by the migration alone.
 passages = Table(

@@ -8,10 +8,11 @@ from sayso.actions import phrasings
 from sayso.actions.action import Area, Risk
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
+from sayso.assistant import Circumstances
 from sayso.domain.errors import NotFound
 from sayso.domain.paging import Page
 from sayso.domain.receipts import Receipt
-from sayso.domain.values import Arguments, Value
+from sayso.domain.values import Arguments
 
 router = access.router("actions")
 
@@ -26,7 +27,7 @@ class ActionClass(BaseModel):
     arguments: dict[str, Any] = Field(description="A JSON Schema")
 
 
-class Call(Value, Body):
+class Call(Circumstances, Body):
     args: Arguments = Field(default_factory=dict)
 
 
@@ -53,4 +54,5 @@ async def call(name: str, core: Sayso, caller: Caller, body: Call | None = None)
     """Run any action by name, through the same gate as a message."""
     if name not in core.registry:
         raise NotFound("There is no such action. /classes lists them.")
-    return await core.runner.call(caller, name, body.args if body else {})
+    body = body or Call()
+    return await core.runner.call(body.request_of(caller.user), name, body.args)

@@ -11,7 +11,7 @@ from sayso.domain.errors import InvalidInput
 MAX_DEPTH = 50
 MAX_FACTORIAL = 400
 FILLER = frozenset(
-    "a an the what is are how much calculate compute work out solve find tell me please equal equals value result "  # noqa: SIM905
+    "a an the what is are how much calculate compute work out solve find tell me please equal equals value result "
     "answer do does you get it can dollar dollars euro euros pound pounds bucks people ways tip".split()
 )
 CONSTANTS = {

@@ -69,7 +69,8 @@ def _number_at(tokens: list[Token], at: int) -> tuple[Decimal | None, int]:
         digits = ""
         while at + 1 < len(tokens) and SMALL.get(str(tokens[at + 1]), 10) < 10:
             digits, at = digits + str(SMALL[str(tokens[at + 1])]), at + 1
-        return value + Decimal(f"0.{digits}0"), at + 1
+        scale = SCALES.get(str(tokens[at + 1])) if at + 1 < len(tokens) else None
+        return (value + Decimal(f"0.{digits}0")) * (scale or 1), at + 1 + bool(scale)
     if value is not None and rest[:2] == ["and", "a"] and rest[2] in PARTS:
         return value + Decimal(1) / PARTS[str(rest[2])], at + 3
     part = str(rest[0]) if rest[0] in PARTS else str(rest[0]).removesuffix("s")

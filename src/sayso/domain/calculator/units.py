@@ -12,24 +12,31 @@ from sayso.domain.errors import InvalidInput
 
 INTO = ("to", "in", "into", "as")
 FILLER = frozenset(
-    "what is are there convert change please calculate how much tell me the of does do make equal equals can you "  # noqa: SIM905
+    "what is are there convert change please calculate how much tell me the of does do make equal equals can you "
     "degree degrees deg °".split()
 )
 # What people mean by these, where pint has a coulomb, a farad or nothing.
 EVERYDAY = {
-
-        "c": "degC",
-        "celsius": "degC",
-        "centigrade": "degC",
-        "f": "degF",
-        "fahrenheit": "degF",
-        "k": "kelvin"
-    ,
-    "kilo": "kg", "kilos": "kg", "kmh": "kph", "kwh": "kWh", "kw": "kW", "w": "watt", "fl_oz": "floz",
+    "c": "degC",
+    "celsius": "degC",
+    "centigrade": "degC",
+    "f": "degF",
+    "fahrenheit": "degF",
+    "k": "kelvin",
+    "kilo": "kg",
+    "kilos": "kg",
+    "kmh": "kph",
+    "kwh": "kWh",
+    "kw": "kW",
+    "w": "watt",
+    "fl_oz": "floz",
     **{f"{prefix}b": f"{prefix.upper()}B".replace("K", "k") for prefix in "kmgt"},
-    "mins": "minute", "secs": "second", "calories": "kcal", "calorie": "kcal",
+    "mins": "minute",
+    "secs": "second",
+    "calories": "kcal",
+    "calorie": "kcal",
 }
-CURRENCIES = frozenset("dollar dollars usd euro euros eur gbp yen jpy rupees inr pesos".split())  # noqa: SIM905
+CURRENCIES = frozenset("dollar dollars usd euro euros eur gbp yen jpy rupees inr pesos".split())
 POWERS = {"square": 2, "sq": 2, "cubic": 3}
 
 _in_use = threading.Lock()  # pint's registry fills its caches as it goes

@@ -105,12 +105,14 @@ def upgrade() -> None:
         sa.Column("updated_at", sa.DateTime(), nullable=False),
         sa.Column("content", sa.Text(), nullable=False),
         sa.Column("tags", sa.JSON(), nullable=False),
+        sa.Column("written_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["user_id"], ["users.user_id"], name=op.f("fk_notes_user_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("note_id", name=op.f("pk_notes")),
     )
     op.create_index("ix_notes_created", "notes", ["user_id", "created_at", "note_id"])
+    op.create_index("ix_notes_written", "notes", ["user_id", "written_at"])
     op.create_table(
         "receipts",
         sa.Column("id", sa.String(32), nullable=False),

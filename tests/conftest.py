@@ -1,0 +1,70 @@
+import os
+from contextlib import ExitStack, closing, contextmanager
+
+import pytest
+from fastapi.testclient import TestClient
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis
+
+from sayso import Settings
+from sayso.api.app import create_app
+from sayso.assistant import Core
+from tests.support.person import Person
+from tests.support.processes import Command
+
+hypothesis.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+hypothesis.load_profile("seeded")
+
+FORBID_SKIPS = os.environ.get("SAYSO_TESTS_FORBID_SKIPS")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and FORBID_SKIPS:
+        report.outcome, report.longrepr = "failed", f"skipped, which CI does not allow: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _apart_from_the_developers_own_sayso(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [
+            name for name in os.environ if name.startswith(("SAYSO_", "GOOGLE_", "GEMINI_", "OPENAI_"))
+        ]:
+            patch.delenv(name)
+        patch.setenv("SAYSO_HOME", str(tmp_path_factory.mktemp("unused-home")))
+        patch.chdir(tmp_path_factory.mktemp("cwd"))  # away from any .env
+        yield
+
+
+@contextmanager
+def running(home, **settings):
+    with closing(Core(Settings(home=home, **settings))) as core, TestClient(create_app(core)) as http:
+        yield Person(http, core.store.accounts.issue_token(core.owner()))
+
+
+@pytest.fixture(scope="session")
+def owner(tmp_path_factory, _apart_from_the_developers_own_sayso):
+    with running(tmp_path_factory.mktemp("home")) as person:
+        yield person
+
+
+@pytest.fixture
+def me(owner):
+    """A new user, with nothing stored, on a Sayso that the tests share."""
+    return owner.new_user()
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Starts a Sayso of the test's own with these settings, and returns its owner."""
+    with ExitStack() as stack:
+        yield lambda **settings: stack.enter_context(running(tmp_path / "home", **settings))
+
+
+@pytest.fixture
+def sayso(tmp_path):
+    return Command(tmp_path / "home")

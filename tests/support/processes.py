@@ -1,0 +1,47 @@
+"""The real command, in processes of its own."""
+
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import httpx
+
+from tests.support.person import Person
+
+
+class Command:
+    def __init__(self, home, **settings):
+        self.home = home
+        self.env = {**os.environ, "SAYSO_HOME": str(home), "TZ": "America/New_York", **settings}
+
+    def run(self, *args, typed=None, **settings):
+        return subprocess.run(
+            [sys.executable, "-m", "sayso", *args],
+            env=self.env | settings,
+            input=typed,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=120,
+            cwd=self.home.parent,
+        )
+
+    def __call__(self, *args, **options):
+        result = self.run(*args, **options)
+        assert result.returncode == 0, result.stdout + result.stderr
+        return result.stdout
+
+    @contextmanager
+    def serving(self, **settings):
+        """Yields the server's process and its owner."""
+        token = self("token").strip()
+        command = [sys.executable, "-m", "sayso", "serve", "--port", "0"]
+        with subprocess.Popen(command, env=self.env | settings, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                url = re.search(r"http://[\d.]+:\d+", server.stdout.readline())[0]
+                with httpx.Client(base_url=url, timeout=60, trust_env=False) as http:
+                    assert http.get("/health").status_code == 200
+                    yield server, Person(http, token)
+            finally:
+                server.kill()

@@ -1,0 +1,157 @@
+import pytest
+
+from tests.support.person import local
+
+
+def schedule(me, title, start_time, **more):
+    return me.do("schedule_event", title=title, start_time=start_time, **more)["result"]
+
+
+def test_an_event_lasts_an_hour_and_its_receipt_shows_the_day_and_time(me):
+    receipt = me.do("schedule_event", title="piano", start_time="friday at 4")
+    assert local(receipt["result"]["end_time"]) == "03-09 17:00"
+    assert "Fri, Mar 9, 4:00 PM" in receipt["summary"]
+
+
+def test_the_clock_follows_the_profile(me):
+    me.patch("/me/profile", hour24=True, day_first=True)
+    assert "Tue 3 Apr, 16:00" in me.do("schedule_event", title="piano", start_time="3/4 at 4pm")["summary"]
+
+
+def test_an_overlap_writes_nothing_names_the_obstacle_and_offers_free_slots(me):
+    schedule(me, "board meeting", "tomorrow 1-3pm")
+    error = me.cannot(409, "schedule_event", title="physio", start_time="tomorrow 2pm")
+
+    assert "board meeting" in error["message"]
+    assert me.titles("events") == ["board meeting"]
+    *slots, anyway = error["details"]["options"]
+    assert [local(slot["args"]["start_time"]) for slot in slots] == [
+        "03-08 12:00",
+        "03-08 15:00",
+        "03-09 09:00",
+    ]
+    schedule(me, "physio", "tomorrow 2pm", **anyway["args"])
+    assert len(me.titles("events")) == 2
+
+
+def test_back_to_back_and_all_day_events_do_not_overlap(me):
+    schedule(me, "fair", "tomorrow all day")
+    schedule(me, "first", "tomorrow 1-2pm")
+    schedule(me, "second", "tomorrow 2-3pm")
+    assert me.agenda() == ["03-08", "03-08 13:00", "03-08 14:00"]
+
+
+def test_conflicts_see_repeats_in_both_directions(me):
+    schedule(me, "choir", "every monday at 7pm")
+    me.cannot(409, "schedule_event", title="quiz", start_time="2039-10-03T19:30")
+
+    schedule(me, "recital", "2040-06-05T19:00")
+    error = me.cannot(409, "schedule_event", title="darts", start_time="every tuesday at 7pm")
+    assert error["details"]["conflicts"][0]["title"] == "recital"
+
+
+def test_a_repeat_keeps_its_wall_clock_time_through_daylight_saving(me):
+    schedule(me, "swim", "every day at 7am", recurrence="FREQ=DAILY;COUNT=5")
+    starts = [event["start_time"] for event in me.items("/events/", start="2035-03-10", end="2035-03-11")]
+    assert starts == ["2035-03-10T07:00:00-05:00", "2035-03-11T07:00:00-04:00"]
+
+
+def test_one_occurrence_moves_or_goes_and_the_rest_stay(me):
+    schedule(me, "choir", "every monday at 7pm")
+    me.do("update_event", event_id="choir on march 19", start_time="8pm")
+    me.do("delete_event", event_id="choir", occurrence="march 26")
+    assert me.agenda(days=28) == ["03-12 19:00", "03-19 20:00", "04-02 19:00"]
+    assert me.titles("events") == ["choir"]
+
+
+def test_a_moved_occurrence_frees_its_old_time_and_cannot_land_on_its_own_series(me):
+    schedule(me, "choir", "every monday at 7pm")
+    me.cannot(409, "update_event", event_id="choir on march 12", start_time="march 19")
+    me.do("update_event", event_id="choir on march 12", start_time="march 13")
+    schedule(me, "quiz", "march 12 7pm")
+    me.cannot(409, "schedule_event", title="film", start_time="march 13 7pm")
+
+
+def test_a_series_moves_whole_and_keeps_its_cancellations(me):
+    schedule(me, "choir", "every monday at 7pm")
+    me.do("delete_event", event_id="choir on march 19")
+    me.do("update_event", event_id="choir", start_time="tuesday at 6pm", scope="series")
+    assert me.agenda() == ["03-13 18:00", "03-27 18:00"]
+
+
+def test_cancelling_a_series_by_name_asks_which_part(me):
+    schedule(me, "choir", "every monday at 7pm")
+    options = me.cannot(422, "delete_event", event_id="choir")["details"]["options"]
+    me.do("delete_event", **options[0]["args"])
+    assert me.agenda() == ["03-19 19:00", "03-26 19:00"]
+    me.do("delete_event", **options[1]["args"])
+    assert me.agenda() == []
+
+
+@pytest.mark.parametrize(
+    ("words", "start", "end"),
+    [
+        ("friday", "03-09 14:00", "03-09 16:00"),
+        ("at 9am", "03-08 09:00", "03-08 11:00"),
+        ("half an hour later", "03-08 14:30", "03-08 16:30"),
+        ("30 minutes longer", "03-08 14:00", "03-08 16:30"),
+        ("all day", "03-08", "03-08"),
+    ],
+)
+def test_a_move_keeps_what_was_not_said(me, words, start, end):
+    schedule(me, "workshop", "tomorrow 2-4pm")
+    me.do("update_event", event_id="workshop", start_time=words)
+    event = me.only("events")
+    assert (local(event["start_time"]), local(event["end_time"])) == (start, end)
+
+
+def test_you_pick_takes_a_free_working_hour_sooner_for_more_urgent_things(me):
+    schedule(me, "standing in the way", "today 10am-1pm")
+    picks = {
+        priority: local(
+            me.do("schedule_event", title="x", pick_time=True, priority=priority)["result"]["start_time"]
+        )
+        for priority in ("critical", "medium", "low")
+    }
+    assert picks == {"critical": "03-07 13:00", "medium": "03-08 09:00", "low": "03-12 09:00"}
+
+
+def test_free_time_is_what_events_and_scheduled_tasks_leave(me):
+    schedule(me, "training", "tomorrow 9am-12pm")
+    me.do("create_task", title="gym", due_date="tomorrow at 1pm")
+    slots = me.do("find_free_time", start_time="tomorrow", duration_minutes=90)["result"]["slots"]
+    assert [(local(s["start_time"]), local(s["end_time"])) for s in slots] == [("03-08 13:30", "03-08 17:00")]
+
+
+def test_a_days_plan_is_in_order_with_what_is_overdue(me):
+    me.do("create_task", title="any time", due_date="today")
+    schedule(me, "supper", "today 7pm")
+    me.do("create_task", title="call", due_date="today 3pm")
+    schedule(me, "fair", "today all day")
+    schedule(me, "not today", "tomorrow 9am")
+    me.do("create_task", title="late", due_date="2035-03-01")
+
+    plan = me.do("daily_plan")["result"]
+    assert [item["title"] for item in plan["items"]] == ["fair", "call", "supper", "any time"]
+    assert [task["title"] for task in plan["overdue"]] == ["late"]
+
+
+def test_a_days_plan_has_that_days_notes(me):
+    me.do("create_note", content="today's idea")
+    assert [note["content"] for note in me.do("daily_plan")["result"]["notes"]] == ["today's idea"]
+    assert me.do("daily_plan", date="tomorrow")["result"]["notes"] == []
+
+
+def test_an_event_may_take_its_linked_tasks_time_and_outlives_the_task(me):
+    task = me.do("create_task", title="write the speech", due_date="tomorrow at 2pm")["result"]
+    assert schedule(me, "focus", "tomorrow 2pm", linked_task_id="speech")["linked_task_id"] == task["task_id"]
+
+    deleted = me.do("delete_task", task_id="speech")
+    assert me.only("events")["linked_task_id"] is None
+    me.post(f"/receipts/{deleted['id']}/undo")
+    assert me.only("events")["linked_task_id"] == task["task_id"]
+
+
+def test_an_event_is_found_by_its_words_however_far_off(me):
+    schedule(me, "Eye test", "2036-01-15T09:00")
+    assert "Jan 15, 2036" in me.do("list_events", query="my eye test")["summary"]

@@ -1,0 +1,136 @@
+"""Messages, from the words to what is stored."""
+
+import pytest
+
+from tests.support.person import local, statuses
+
+
+def test_one_message_becomes_an_event_a_task_and_a_note(me):
+    reply = me.say(
+        "Schedule a product review with lee@example.com next Monday 2-3pm, remind me to send the notes, "
+        "and note that the budget is 40k"
+    )
+    event, task, note = (me.only(kind) for kind in ("events", "tasks", "notes"))
+
+    assert (event["title"], event["attendees"]) == ("product review", ["lee@example.com"])
+    assert (local(event["start_time"]), local(event["end_time"])) == ("03-12 14:00", "03-12 15:00")
+    assert (task["title"], note["content"]) == ("send the notes", "the budget is 40k")
+    assert (statuses(reply), reply["model_calls"]) == (["done"] * 3, 0)
+    assert all(
+        f"[{id_[:8]}]" in reply["response"] for id_ in (event["event_id"], task["task_id"], note["note_id"])
+    )
+
+    assert statuses(me.say("undo")) == ["undone"] * 3
+    assert me.titles("events") == me.titles("tasks") == me.titles("notes") == []
+
+
+def test_a_plan_resolves_times_and_changes_nothing(me):
+    plan = me.plan("book a piano lesson friday at 4")
+    assert [(step["action"], local(step["args"]["start_time"])) for step in plan["steps"]] == [
+        ("schedule_event", "03-09 16:00")
+    ]
+    assert plan["question"] is None
+    assert me.titles("events") == me.items("/receipts/") == me.items("/history") == []
+
+
+def test_a_plan_lists_a_step_that_lacks_a_time_or_a_target(me):
+    assert "When" in me.plan("schedule a piano lesson")["question"]
+    (step,) = me.plan("move the piano lesson to friday at 4pm")["steps"]
+    assert local(step["args"].get("start_time") or step["args"]["due_date"]) == "03-09 16:00"
+
+
+@pytest.mark.parametrize(
+    ("messages", "agenda"),
+    [
+        (["schedule a piano lesson", "friday at 4"], ["03-09 16:00"]),
+        (["schedule a piano lesson", "friday", "4"], ["03-09 16:00"]),
+        (["schedule a piano lesson on friday", "all day"], ["03-09"]),
+        (["schedule a piano lesson on friday", "you pick"], ["03-09 09:00"]),
+        (["schedule a piano lesson on April 31 at 4pm", "march 20"], ["03-20 16:00"]),
+        (["schedule a piano lesson", "forget it", "friday at 4"], []),
+        (["schedule a piano lesson", "what time is it"], []),
+    ],
+)
+def test_a_missing_time_is_asked_for_and_taken_from_the_next_message(me, messages, agenda):
+    assert statuses(me.say(messages[0])) == ["needs_input"]
+    me.say(*messages[1:])
+    assert me.agenda() == agenda
+
+
+@pytest.mark.parametrize(
+    ("answer", "start"),
+    [
+        ("book it anyway", "03-09 14:00"),
+        ("b", "03-09 15:00"),
+        ("4", "03-09 16:00"),
+        ("how about monday", "03-12 14:00"),
+    ],
+)
+def test_a_conflict_can_be_overridden_or_answered(me, answer, start):
+    me.say("schedule the inspection friday 1-3pm")
+    assert statuses(me.say("schedule a piano lesson friday at 2pm")) == ["conflict"]
+    me.say(answer)
+    assert me.agenda() == ["03-09 13:00", start]
+
+
+def test_two_questions_of_one_message_are_answered_in_turn(me):
+    me.say("schedule a piano lesson and book a meeting with Noor", "friday at 4", "monday at 10")
+    assert me.agenda() == ["03-09 16:00", "03-12 10:00"]
+
+
+def test_a_question_belongs_to_its_own_conversation(me):
+    me.say("schedule a piano lesson")
+    me.session_id = "another"
+    me.say("friday at 4")
+    assert "piano lesson" not in me.titles("events")
+
+
+def test_a_missing_title_is_asked_for(me):
+    me.say("add a task", "descale the kettle")
+    assert me.titles("tasks") == ["descale the kettle"]
+
+
+@pytest.mark.parametrize("answer", ["the gas one", "2", "the second one"])
+def test_a_choice_is_made_by_words_or_by_number(me, answer):
+    me.say("add a task to pay the gas bill", "add a task to pay the phone bill")
+    options = me.say("delete the bill task")["tool_calls"][0]["result"]["options"]
+    me.say(answer)
+    gone = "gas" if "gas" in answer or "gas" in options[1]["label"] else "phone"
+    assert me.titles("tasks") == [f"pay the {({'gas', 'phone'} - {gone}).pop()} bill"]
+
+
+def test_what_is_stored_settles_whether_a_task_or_an_event_is_meant(me):
+    me.say("remind me about the boiler service on friday", "schedule a haircut friday at 9am")
+    me.say("reschedule the boiler service to monday", "delete the haircut")
+    assert (local(me.only("tasks")["due_date"]), me.agenda()) == ("03-12", [])
+
+
+@pytest.mark.parametrize(
+    ("answer", "left"), [("yes", 0), ("Yes please.", 0), ("no", 2), ("yes?", 2), ("yes but not yet", 2)]
+)
+def test_clearing_a_list_waits_for_a_plain_yes(me, answer, left):
+    me.say("add leeks and oats to my shopping list")
+    assert statuses(me.say("clear my shopping list")) == ["pending_approval"]
+    me.say(answer)
+    assert len(me.items("/tasks/", list_name="shopping")) == left
+
+
+def test_completing_keeps_the_users_own_words_as_evidence(me):
+    me.say("add a task to pay the gas bill", "I paid the gas bill")
+    assert me.only("tasks")["evidence"]["text"] == "I paid the gas bill"
+
+
+@pytest.mark.parametrize("message", ["play some jazz in the kitchen", "transfer 50 dollars to my savings"])
+def test_it_says_plainly_what_it_cannot_do(me, message):
+    reply = me.say(message)
+    assert reply["tool_calls"] == []
+    assert "cannot" in reply["response"]
+
+
+def test_history_is_kept_and_can_be_asked_for(me):
+    me.say("remind me to descale the kettle", "what time is it")
+    assert [turn["message"] for turn in me.items("/history")] == [
+        "what time is it",
+        "remind me to descale the kettle",
+    ]
+    assert len(me.do("get_history", query="kettle")["result"]["items"]) == 1

@@ -1,0 +1,68 @@
+"""Real processes: races, kills, and databases that must not be opened."""
+
+import sqlite3
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import create_engine
+
+from sayso.store.tables import metadata
+
+
+def test_twenty_requests_racing_through_two_servers_book_a_slot_once(sayso):
+    with sayso.serving() as (_, one), sayso.serving() as (_, other), ThreadPoolExecutor(20) as pool:
+
+        def book(n):
+            body = {"title": f"rival {n}", "start_time": f"2035-05-01T10:{n:02}"}
+            return (one, other)[n % 2].request("POST", "/events/", body).status_code
+
+        assert Counter(pool.map(book, range(20))) == {201: 1, 409: 19}
+        assert len(one.titles("events")) == 1
+
+
+def test_an_acknowledged_write_survives_a_kill(sayso):
+    with sayso.serving() as (server, me):
+        titles = [me.post("/tasks/", title=f"task {n}")["title"] for n in range(20)]
+        server.kill()
+        server.wait()
+    shown = sayso("tasks")  # the dead server's address is still on disk, and is not believed
+    assert all(title in shown for title in titles)
+
+
+def test_a_database_from_a_newer_sayso_is_refused_untouched(sayso):
+    sayso("token")
+    path = sayso.home / "sayso.db"
+    with closing(sqlite3.connect(path)) as database, database:
+        assert database.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+        database.execute("UPDATE alembic_version SET version_num = '9999'")
+    before = path.read_bytes()
+
+    result = sayso.run("today")
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert "newer Sayso" in result.stderr
+    assert path.read_bytes() == before
+
+
+def test_a_file_that_is_no_database_is_named(sayso):
+    sayso.home.mkdir()
+    (sayso.home / "sayso.db").write_text("my shopping list, saved in the wrong place" * 20)
+    assert "sayso.db cannot be used" in sayso.run("token").stderr
+
+
+def test_first_starts_at_the_same_moment_share_one_owner(sayso):
+    with ThreadPoolExecutor(3) as pool:
+        assert len(set(pool.map(sayso, ["token"] * 3))) == 3
+    with closing(sqlite3.connect(sayso.home / "sayso.db")) as database:
+        assert database.execute("SELECT count(*) FROM users").fetchone() == (1,)
+
+
+def test_the_migrations_build_the_schema_that_the_code_uses(start, tmp_path):
+    start()
+    options = {"include_name": lambda name, *_: "_fts" not in (name or "")}
+    engine = create_engine(f"sqlite:///{tmp_path / 'home' / 'sayso.db'}")
+    with engine.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection, opts=options), metadata) == []
+    engine.dispose()

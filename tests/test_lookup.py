@@ -1,0 +1,63 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("expression", "value"),
+    [
+        ("0.1 + 0.2", "0.3"),
+        ("2 + 3 * (4 - 1) ^ 2", "29"),
+        ("-2^2", "-4"),
+        ("1,200 x 3", "3600"),
+        ("15% of 80", "12"),
+        ("80 + 10%", "88"),
+        ("20% off 50", "40"),
+        ("two hundred and five times three", "615"),
+        ("three point five million divided by 7", "500000"),
+        ("subtract 4 from 10", "6"),
+        ("square root of 144", "12"),
+        ("1/3", "0.3333333333"),
+        ("5 miles in km", "8.04672"),
+        ("212 degrees F to celsius", "100"),
+        ("5 ft 10 in to cm", "177.8"),
+        ("how many ounces are in 2 pounds", "32"),
+        ("90 km/h in meters per second", "25"),
+    ],
+)
+def test_sums(me, expression, value):
+    assert me.do("calculate", expression=expression)["result"]["value"] == value
+
+
+@pytest.mark.parametrize(
+    ("expression", "cause"),
+    [
+        ("9^9^9^9", "too large"),
+        ("99999999!", "too large"),
+        ("1/0", "divides by zero"),
+        ("sqrt(-4)", "real numbers"),
+        ("3 kg in meters", "cannot convert"),
+        ("20 dollars in euros", "exchange rates"),
+        ("__import__('os').getcwd()", "do not understand"),
+        ("(" * 200 + "1" + ")" * 200, "nested too deeply"),
+        ("2 +", "missing a number"),
+    ],
+)
+def test_a_sum_with_no_answer_says_why(me, expression, cause):
+    assert cause in me.cannot(422, "calculate", expression=expression)["message"]
+
+
+@pytest.mark.parametrize(
+    ("args", "shown"),
+    [
+        ({}, "10:00 AM on Wed, Mar 7"),
+        ({"place": "Mumbai"}, "8:30 PM on Wed, Mar 7"),
+        ({"place": "pacific/auckland"}, "4:00 AM on Thu, Mar 8"),
+        ({"place": "London", "date": "march 12 at 9am"}, "1:00 PM on Mon, Mar 12"),
+        ({"date": "june 1"}, "Friday, June 1, 2035"),
+    ],
+)
+def test_the_time_here_and_elsewhere(me, args, shown):
+    assert shown in me.do("current_time", **args)["summary"]
+
+
+def test_an_unknown_place_is_named(me):
+    assert "Narnia" in me.cannot(404, "current_time", place="Narnia")["message"]

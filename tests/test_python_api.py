@@ -1,0 +1,43 @@
+import asyncio
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from google.adk.runners import InMemoryRunner
+
+import sayso as package
+from sayso import Assistant, SaysoError, Settings
+
+
+def test_a_program_can_ask_and_call(tmp_path):
+    async def program():
+        async with Assistant(Settings(home=tmp_path)) as assistant:
+            question = await assistant.ask("schedule a piano lesson")
+            await assistant.ask("tomorrow at 4pm", session_id=question.session_id)
+            with pytest.raises(SaysoError, match="piano lesson"):
+                await assistant.call("schedule_event", title="clash", start_time="tomorrow at 4pm")
+            with pytest.raises(SaysoError, match="message"):
+                await assistant.ask("")
+            return await assistant.call("list_events")
+
+    assert [event["title"] for event in asyncio.run(program()).result["items"]] == ["piano lesson"]
+
+
+def test_the_root_agent_runs_under_any_adk_runner(tmp_path):
+    async def program():
+        async with Assistant(Settings(home=tmp_path)) as assistant:
+            runner = InMemoryRunner(assistant.root_agent)
+            return await runner.run_debug(["schedule a piano lesson", "tomorrow at 4pm"], quiet=True)
+
+    events = asyncio.run(program())
+    assert [event.author for event in events[-3:]] == ["on_device_planner", "runner", "formatter"]
+    assert "Scheduled event “piano lesson”" in events[-1].content.parts[0].text
+
+
+def test_adk_run_talks_to_it(sayso):
+    command = [sys.executable, "-m", "google.adk.cli", "run", "--session_service_uri", "memory://"]
+    typed = "remind me to feed the cat\nexit\n"
+    folder = str(Path(package.__file__).parent)
+    subprocess.run([*command, folder], input=typed, env=sayso.env, text=True, capture_output=True, check=True)
+    assert "feed the cat" in sayso("tasks")

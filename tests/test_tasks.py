@@ -1,0 +1,123 @@
+from datetime import timedelta
+
+import pytest
+
+from tests.support.person import local
+
+
+@pytest.mark.parametrize(
+    ("args", "priority"),
+    [
+        ({"title": "water the fern"}, "medium"),
+        ({"title": "patch the server asap"}, "critical"),
+        ({"title": "urgent: sign the lease"}, "high"),
+        ({"title": "sort photos, not urgent"}, "low"),
+        ({"title": "buy low fat milk"}, "medium"),
+        ({"title": "sort photos", "priority": "no rush"}, "low"),
+    ],
+)
+def test_priority_comes_from_urgency_words(me, args, priority):
+    me.do("create_task", **args)
+    assert me.only("tasks")["priority"] == priority
+
+
+def test_a_task_goes_from_pending_to_done_and_cannot_start_again(me):
+    me.do("create_task", title="draft the grant application")
+    assert me.do("start_task", task_id="the grant")["result"]["status"] == "in_progress"
+    me.do("complete_task", task_id="the grant", evidence="sent it off at noon")
+
+    assert "cannot be started again" in me.cannot(409, "start_task", task_id="the grant")["message"]
+    task = me.only("tasks")
+    me.refused(409, "PATCH", f"/tasks/{task['task_id']}", {"status": "in_progress"})
+    assert task["status"] == "done"
+    assert (task["evidence"]["source"], task["evidence"]["text"]) == ("user", "sent it off at noon")
+
+
+def test_evidence_can_be_the_receipt_of_a_step_that_succeeded_and_no_other(me):
+    me.do("create_task", title="book the hall")
+    undone = me.do("create_note", content="hall")
+    me.post(f"/receipts/{undone['id']}/undo")
+    me.cannot(409, "complete_task", task_id="hall", receipt_id=undone["id"])
+
+    booked = me.do("schedule_event", title="hall", start_time="friday 7pm")
+    me.do("complete_task", task_id="hall", receipt_id=booked["id"])
+    assert me.only("tasks")["evidence"]["receipt_id"] == booked["id"]
+
+
+def test_lists_are_found_under_any_spelling(me):
+    me.do("create_task", title="leeks", list_name="Groceries")
+    me.do("create_task", title="oats", list_name="grocery list")
+    me.do("create_task", title="nails", list_name="hardware", tags=["#DIY"])
+
+    listed = me.do("list_tasks", list_name="shopping")["result"]["items"]
+    assert [task["title"] for task in listed] == ["leeks", "oats"]
+    assert [task["title"] for task in me.items("/tasks/", tag="diy")] == ["nails"]
+
+
+def test_an_item_is_taken_off_the_list_that_was_named(me):
+    me.do("create_task", title="glue", list_name="school")
+    me.do("create_task", title="glue", list_name="hardware")
+    me.do("delete_task", task_id="glue", list_name="school")
+    assert me.only("tasks")["list_name"] == "hardware"
+
+
+def test_a_repeating_task_moved_once_returns_to_its_rule(me):
+    me.do("create_task", title="bins out", due_date="every thursday")
+    me.do("update_task", task_id="bins", due_date="friday")
+    assert local(me.only("tasks")["due_date"]) == "03-09"
+
+    me.do("complete_task", task_id="bins")
+    task = me.only("tasks")
+    assert (task["status"], local(task["due_date"])) == ("pending", "03-15")
+
+
+def test_a_repeating_task_can_be_moved_for_good(me):
+    me.do("create_task", title="bins out", due_date="every thursday")
+    me.do("update_task", task_id="bins", due_date="friday", scope="series")
+    me.do("complete_task", task_id="bins")
+    assert local(me.only("tasks")["due_date"]) == "03-16"
+
+
+def test_a_neglected_repeat_is_next_due_in_the_future_and_the_last_one_ends_it(me):
+    me.do("create_task", title="eye drops", due_date="2035-03-08", recurrence="FREQ=DAILY;COUNT=5")
+    me.now += timedelta(days=4)
+    assert local(me.do("complete_task", task_id="drops")["result"]["due_date"]) == "03-12"
+    assert me.do("complete_task", task_id="drops")["result"]["status"] == "done"
+
+
+def test_a_monthly_repeat_falls_on_the_last_day_of_a_short_month(me):
+    me.do("create_task", title="pay rent", due_date="2035-03-31", recurrence="FREQ=MONTHLY")
+    dates = [me.do("complete_task", task_id="rent")["result"]["due_date"] for _ in range(2)]
+    assert dates == ["2035-04-30", "2035-05-31"]
+
+
+@pytest.mark.parametrize(
+    ("args", "occupies"),
+    [
+        ({"due_date": "tomorrow at 2pm"}, True),
+        ({"due_date": "tomorrow at 2pm", "due_kind": "reminder"}, False),
+        ({"due_date": "by 2pm tomorrow"}, False),
+        ({"due_date": "tomorrow"}, False),
+    ],
+)
+def test_only_a_task_to_be_done_at_a_time_occupies_it(me, args, occupies):
+    me.do("create_task", title="tax form", **args)
+    assert me.do("check_conflicts", start_time="tomorrow 2:15pm")["result"]["free"] is not occupies
+    assert me.do("check_conflicts", start_time="tomorrow 2:30pm")["result"]["free"]
+
+
+def test_a_time_that_has_passed_gets_a_question(me):
+    assert "has passed" in me.cannot(422, "create_task", title="call", due_date="today at 8am")["message"]
+    assert me.titles("tasks") == []
+
+
+def test_a_null_clears_a_field_and_the_others_stay(me):
+    task = me.post("/tasks/", title="mow", due_date="2035-04-01", tags=["garden"], metadata={"area": 40})
+    patched = me.patch(f"/tasks/{task['task_id']}", due_date=None)
+    assert (patched["due_date"], patched["tags"], patched["metadata"]) == (None, ["garden"], {"area": 40})
+
+
+def test_overdue_tasks_are_listed_apart(me):
+    me.do("create_task", title="late", due_date="2035-03-06")
+    me.do("create_task", title="due today", due_date="2035-03-07")
+    assert [task["title"] for task in me.do("list_tasks", status="overdue")["result"]["items"]] == ["late"]

@@ -1,0 +1,56 @@
+import pytest
+
+WRITES = {
+    "create_task": {"title": "new"},
+    "update_task": {"task_id": "weeding", "due_date": "friday", "priority": "high"},
+    "start_task": {"task_id": "weeding"},
+    "complete_task": {"task_id": "weeding"},
+    "delete_task": {"task_id": "weeding"},
+    "schedule_event": {"title": "new", "start_time": "friday 9am"},
+    "update_event": {"event_id": "choir", "start_time": "8pm"},
+    "delete_event": {"event_id": "choir", "scope": "series"},
+    "create_note": {"content": "new"},
+    "update_note": {"note_id": "compost", "append": "weekly"},
+    "delete_note": {"note_id": "compost"},
+}
+
+
+def everything(me):
+    return [me.items(f"/{kind}/") for kind in ("tasks", "events", "notes")]
+
+
+def test_every_write_to_a_record_is_tried_here(me):
+    areas = ("tasks", "calendar", "knowledge")
+    local = {c["action"] for c in me.get("/classes")["items"] if c["risk"] == "local" and c["area"] in areas}
+    assert local == set(WRITES)
+
+
+@pytest.mark.parametrize("action", WRITES)
+def test_undo_restores_everything_as_it_was(me, action):
+    me.do("create_task", title="weeding", tags=["garden"])
+    me.do("schedule_event", title="choir", start_time="every monday 7pm")
+    me.do("create_note", content="turn the compost")
+    before = everything(me)
+
+    receipt = me.do(action, **WRITES[action])
+    assert everything(me) != before
+    assert me.post(f"/receipts/{receipt['id']}/undo")["status"] == "undone"
+    assert everything(me) == before
+    me.refused(409, "POST", f"/receipts/{receipt['id']}/undo")
+
+
+def test_an_undo_never_takes_a_later_change_with_it(me):
+    created = me.do("create_task", title="weeding")
+    renamed = me.do("update_task", task_id="weeding", title="pruning")
+
+    assert "changed since" in me.refused(409, "POST", f"/receipts/{created['id']}/undo")["message"]
+    assert me.titles("tasks") == ["pruning"]
+    me.post(f"/receipts/{renamed['id']}/undo")
+    me.post(f"/receipts/{created['id']}/undo")
+    assert me.titles("tasks") == []
+
+
+def test_a_rest_write_names_the_receipt_that_undoes_it(me):
+    response = me.request("POST", "/tasks/", {"title": "weeding"})
+    me.post(f"/receipts/{response.headers['Sayso-Receipt']}/undo")
+    assert me.titles("tasks") == []
