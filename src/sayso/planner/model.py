@@ -13,10 +13,6 @@ from sayso.planner.words import Word
 
 MAX_WORDS = 64
 
-# The heads are surer of their templates than they should be of new wordings.
-_INTENT_TEMPERATURE = 1.0
-_TAG_TEMPERATURE = 1.0
-
 
 @dataclass(frozen=True)
 class Passage:
@@ -25,6 +21,15 @@ class Passage:
     words: Sequence[Word]
     vectors: Floats
     states: Floats
+
+
+@dataclass(frozen=True)
+class Cut:
+    """One request ends before the word at `end`, and the next begins with the word at `start`."""
+
+    end: int
+    start: int
+    probability: float
 
 
 class Model:
@@ -46,18 +51,26 @@ class Model:
         units = network.gist_units(self._weights, features.gist(passage.vectors), clues[None])
         by_gist = network.linear(units, self._weights, "gist_variants")
         by_order = network.linear(passage.states.max(axis=1), self._weights, "variants")
-        return network.softmax((by_gist + by_order)[0] / (2 * _INTENT_TEMPERATURE))
+        return network.softmax((by_gist + by_order)[0] / 2)
 
     def tag(self, passage: Passage, intent: int) -> tuple[list[crf.Span], float]:
         """The slots of the schema's intent at that index, and the probability that all are right."""
         units = network.slot_units(self._weights, passage.states, np.array([intent]))
         scores = network.linear(units, self._weights, "slots") + self._slot_masks[intent]
-        return self._decode(scores, "slots")
+        return crf.Chain(scores, self._weights["slots_transitions"]).best()
 
     def split(self, passage: Passage) -> tuple[list[crf.Span], float]:
         """The requests in the passage, less the words that join them, and the probability of that."""
-        return self._decode(network.linear(passage.states, self._weights, "parts"), "parts")
+        scores = network.linear(passage.states, self._weights, "parts")
+        return crf.Chain(scores, self._weights["parts_transitions"]).best()
 
-    def _decode(self, scores: Floats, layer: str) -> tuple[list[crf.Span], float]:
-        transitions = self._weights[f"{layer}_transitions"]
-        return crf.Chain(scores / _TAG_TEMPERATURE, transitions / _TAG_TEMPERATURE).best()
+    def likeliest_cut(self, passage: Passage) -> Cut:
+        """Where a second request would begin, if the passage of two or more words had one."""
+        scores = network.linear(passage.states, self._weights, "parts")
+        tags, _ = crf.Chain(scores, self._weights["parts_transitions"]).expectations()
+        outside, begins, _ = tags[0].T
+        start = 1 + int(begins[1:].argmax())
+        end = start
+        while end > 1 and outside[end - 1] > begins[start] / 2:
+            end -= 1
+        return Cut(end, start, float(begins[start]))

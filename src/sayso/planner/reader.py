@@ -11,10 +11,10 @@ from sayso.planner.model import MAX_WORDS, Model
 from sayso.planner.splitting import Block, Part
 from sayso.planner.words import split_words
 
-SURE = 0.9
+SURE = 0.85
 """A reading at least this confident needs no second opinion."""
 
-PLAUSIBLE = 0.35
+PLAUSIBLE = 0.4
 """Under this confidence, ask rather than write."""
 
 _ALTERNATIVES = 3
@@ -44,7 +44,7 @@ class Reader:
                 readings += self._read_list(block)
             else:
                 for part in splitting.parts(self._model, block.text):
-                    readings += self._read_part(block.text, part)
+                    readings += self._read_or_divide(block.text, part)
         return readings
 
     def read_as(self, text: str, intent: str) -> Reading:
@@ -66,6 +66,17 @@ class Reader:
     @cached_property
     def _intents(self) -> dict[str, Intent]:
         return {intent.name: intent for intent in self._model.schema.intents}
+
+    def _read_or_divide(self, text: str, part: Part) -> list[Reading]:
+        """A part that reads badly may be two requests whose boundary was missed."""
+        whole = self._read_part(text, part)
+        if whole[0].confidence >= SURE or not (halves := splitting.halves(self._model, text, part)):
+            return whole
+        first, second = (self._read_or_divide(text, half) for half in halves)
+        both_ask = first[-1].args and second[0].args
+        if both_ask and first[-1].confidence * second[0].confidence > whole[0].confidence:
+            return [*first, *second]
+        return whole
 
     def _read_list(self, block: Block) -> list[Reading]:
         """Each item is read as the end of the heading's sentence, unless the list is a text to keep."""
@@ -89,7 +100,8 @@ class Reader:
         if readings[0].args and readings[0].confidence >= PLAUSIBLE:
             return readings
         implied = self._read_whole(f"{_IMPLIED_HEADING}: {item}")
-        return [replace(reading, confidence=min(reading.confidence, PLAUSIBLE)) for reading in implied]
+        ceiling = PLAUSIBLE / 2 if heading else PLAUSIBLE  # ask about a heading that meant nothing
+        return [replace(reading, confidence=min(reading.confidence, ceiling)) for reading in implied]
 
     def _read_whole(self, text: str, intent: str | None = None) -> list[Reading]:
         words = split_words(text)

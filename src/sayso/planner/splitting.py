@@ -12,6 +12,8 @@ from sayso.planner.words import split_words
 _LINE = re.compile(r"\S.*\s*")
 _BULLET = re.compile(r"^(?:[-*+\u2013]\s+|[•·▪◦☐]\s*|\d{1,3}[.)]\s+|(?=\[ ?\]))(?:\[ ?\]\s*)?(?=\S)")
 _OPENING_WORDS = 12
+_POSSIBLE_CUT = 0.01
+_CUT_DOUBT = 0.1  # a small power: two halves that each read well say more than the cut's own probability
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,21 @@ def parts(model: Model, text: str) -> Iterator[Part]:
             request = words[window[span.start] : window[span.end - 1] + 1]
             beginning = passage if request == passage.words else model.encode(text, request[:MAX_WORDS])
             yield Part(request[0].start, request[-1].end, beginning, probability)
+
+
+def halves(model: Model, text: str, part: Part) -> tuple[Part, Part] | None:
+    """The part as two requests, if the heads think that at all possible."""
+    words = part.passage.words
+    if len(words) < 2 or words[-1].end < part.end:
+        return None
+    cut = model.likeliest_cut(part.passage)
+    if cut.probability < _POSSIBLE_CUT:
+        return None
+    first, second = (
+        Part(half[0].start, half[-1].end, model.encode(text, half), cut.probability**_CUT_DOUBT)
+        for half in (words[: cut.end], words[cut.start :])
+    )
+    return first, second
 
 
 def _with_opening_whole(spans: list[crf.Span], carried: int) -> list[crf.Span]:

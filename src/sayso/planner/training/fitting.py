@@ -11,14 +11,14 @@ from sayso.planner.heads import Schema
 from sayso.planner.training.dataset import Dataset
 from sayso.planner.training.gradients import Backpropagation
 
-EPOCHS = 5
+EPOCHS = 6
 
 _WIDTH = 128
 _UNITS = 96
 _RATE = 0.004
 _WARM_UP = 0.03  # the share of training in which the rate climbs; then it falls to zero
 _DECAY = 0.05
-_MAX_NORM = 150.0
+_MAX_NORM = 250.0
 
 
 def fit(dataset: Dataset, report: Callable[[str], None]) -> dict[str, Floats]:

@@ -8,10 +8,11 @@ from sayso.planner.features import Floats, Indices
 from sayso.planner.network import Recurrence, Weights
 from sayso.planner.training.dataset import Batch
 
-_VECTOR_DROPOUT = 0.2
-_CLUE_DROPOUT = 0.25  # high, so that the heads cope with unseen words and with times that the grammar misses
+_VECTOR_DROPOUT = 0.15
+_CLUE_DROPOUT = 0.2  # high, so that the heads cope with unseen words and with times that the grammar misses
 _UNIT_DROPOUT = 0.2
 _LABEL_SMOOTHING = 0.03
+PARTS_WEIGHT = 3  # boundaries are rare beside slots, and a missed one spoils two requests
 
 
 class Backpropagation:
@@ -30,7 +31,7 @@ class Backpropagation:
         kept = self._dropout(states := recurrence.states, _UNIT_DROPOUT)
         states = states * kept
 
-        to_states = self._tagging(states, "parts", batch.parts)
+        to_states = self._tagging(states, "parts", batch.parts, weight=PARTS_WEIGHT)
         if len(batch.requests):
             requests = states[batch.requests]
             to_states[batch.requests] += self._slots(requests, batch) + self._variants(requests, batch)
@@ -70,13 +71,15 @@ class Backpropagation:
         errors[np.arange(len(right)), right] -= 1 - _LABEL_SMOOTHING
         return self._linear(layer, inputs, errors)
 
-    def _tagging(self, inputs: Floats, layer: str, right: Indices, masks: Floats | float = 0.0) -> Floats:
+    def _tagging(
+        self, inputs: Floats, layer: str, right: Indices, masks: Floats | float = 0.0, weight: float = 1.0
+    ) -> Floats:
         scores = network.linear(inputs, self._weights, layer) + masks
         tags, transitions = crf.Chain(scores, self._weights[f"{layer}_transitions"]).expectations()
         tags[*np.indices(right.shape), right] -= 1
         np.subtract.at(transitions, (right[:, :-1], right[:, 1:]), 1)
-        self.gradients[f"{layer}_transitions"] = transitions.round(12).astype(inputs.dtype)
-        return self._linear(layer, inputs, tags.round(12).astype(inputs.dtype))  # denormals are slow
+        self.gradients[f"{layer}_transitions"] = weight * transitions.round(12).astype(inputs.dtype)
+        return self._linear(layer, inputs, weight * tags.round(12).astype(inputs.dtype))  # denormals are slow
 
     def _recurrence(self, trace: Recurrence, to_states: Floats) -> Floats:
         forward, backward = np.split(to_states.swapaxes(0, 1), 2, axis=-1)

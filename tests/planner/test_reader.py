@@ -1,0 +1,163 @@
+import tomllib
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sayso.actions import phrasings
+from sayso.inference.encoder import Encoder
+from sayso.planner.reader import PLAUSIBLE, SURE, Reader
+
+NO_ACTION = {"greeting", "thanks", "help", "dismiss", "remark", "question", "unsupported"}
+CASES = tomllib.loads(Path(__file__).with_name("evaluation.toml").read_text(encoding="utf-8"))["cases"]
+DISPLAYED = [(name, example) for name in phrasings.load().intents for example in phrasings.examples(name)]
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return Reader(Encoder())
+
+
+@pytest.fixture(scope="module")
+def outcomes(reader):
+    """For each evaluation case: its message, whether it was read exactly right, and the confidence."""
+
+    def fits(reading, wanted):
+        if wanted["is"] == "nothing":
+            return reading.intent in NO_ACTION
+        return {"is": reading.intent, **reading.args} == wanted
+
+    found = []
+    for message, *wanted in CASES:
+        readings = reader.read(message)
+        right = len(readings) == len(wanted) and all(map(fits, readings, wanted))
+        found.append((message, right, min(reading.confidence for reading in readings)))
+    return found
+
+
+def test_unseen_messages_are_read_exactly(outcomes):
+    misses = [message for message, right, _ in outcomes if not right]
+    assert len(misses) <= 0.1 * len(outcomes), misses
+
+
+def test_sure_readings_are_common_and_right(outcomes):
+    sure = [(message, right) for message, right, confidence in outcomes if confidence >= SURE]
+    misses = [message for message, right in sure if not right]
+    assert len(sure) > len(outcomes) / 2
+    assert len(misses) <= 0.02 * len(sure), misses
+
+
+@pytest.mark.parametrize(("intent", "example"), DISPLAYED)
+def test_displayed_examples_are_understood(reader, intent, example):
+    readings = reader.read(example)
+    assert {reading.intent for reading in readings} == {intent}
+    assert all(reading.confidence >= PLAUSIBLE for reading in readings)
+
+
+@pytest.mark.parametrize("joiners", [(", ", ", and "), (" and ", " and "), (". ", ". "), ("\n", "\n")])
+def test_an_event_a_task_and_a_note_in_one_message(reader, joiners):
+    message = (
+        "Schedule a budget review with kai@example.com next Tuesday 2-3pm{}"
+        "remind me to print it{}note that the limit is 9k"
+    )
+    assert [reading.args for reading in reader.read(message.format(*joiners))] == [
+        {"title": "budget review", "attendees": ["kai@example.com"], "start_time": "next Tuesday 2-3pm"},
+        {"title": "print it", "due_kind": "reminder"},
+        {"content": "the limit is 9k"},
+    ]
+
+
+def test_each_reading_has_its_own_text_and_alternatives(reader):
+    first, second = reader.read("Cancel the demo and remind me to call Zoë")
+    assert (first.text, second.text) == ("Cancel the demo", "remind me to call Zoë")
+    names, shares = zip(*first.alternatives, strict=True)
+    assert first.intent not in names
+    assert list(shares) == sorted(shares, reverse=True)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "shopping list:\n- leeks\n- goat cheese",
+        "Add these to my shopping list\r\n\r\n1. leeks\r\n2. goat cheese\r\n",
+        "shopping list:\nleeks\ngoat cheese",
+    ],
+)
+def test_a_pasted_list_takes_its_meaning_from_its_heading(reader, message):
+    assert [(reading.intent, reading.args) for reading in reader.read(message)] == [
+        ("create_task", {"list_name": "shopping", "title": title}) for title in ("leeks", "goat cheese")
+    ]
+
+
+def test_bullets_without_a_heading_are_read_one_by_one(reader):
+    readings = reader.read("* dentist friday at 9am\n* [ ] pay the rent\n* lightbulbs")
+    assert [(reading.intent, reading.args["title"]) for reading in readings] == [
+        ("schedule_event", "dentist"),
+        ("create_task", "pay the rent"),
+        ("create_task", "lightbulbs"),
+    ]
+
+
+def test_a_list_under_a_note_is_one_note(reader):
+    (reading,) = reader.read("Save a note:\n- the hotel has a pool\n- checkout is at 11")
+    assert reading.intent == "create_note"
+    assert reading.args == {"content": "- the hotel has a pool\n- checkout is at 11"}
+
+
+def test_a_long_note_is_kept_whole(reader):
+    content = " ".join(
+        f"The walls of room {n} were painted in spring, and the floor is oak." for n in range(140)
+    )
+    (reading,) = reader.read(f"Note: {content}")
+    assert reading.args == {"content": content}
+
+
+def test_many_requests_are_all_found(reader):
+    titles = [f"pay invoice {number}" for number in range(100, 140)]
+    readings = reader.read(". ".join(f"Remind me to {title}" for title in titles))
+    assert [reading.args["title"] for reading in readings] == titles
+
+
+@pytest.mark.parametrize("unit", ["remind me to buy milk and ", "word ", "- a\n", ".", "x"])
+def test_work_grows_no_faster_than_the_message(unit):
+    class Counting(Encoder):
+        words = 0
+
+        def embed_words(self, words):
+            self.words += len(words)
+            return super().embed_words(words)
+
+    def work(characters):
+        encoder = Counting()
+        Reader(encoder).read(unit * (characters // len(unit)))
+        return encoder.words
+
+    assert work(2000) <= 5 * work(500)
+
+
+def test_a_text_can_be_read_as_a_given_intent(reader):
+    reading = reader.read_as("gym tomorrow at 6pm", "create_task")
+    assert (reading.intent, reading.args["title"]) == ("create_task", "gym")
+    assert reading.args["due_date"] == "tomorrow at 6pm"
+    assert (
+        reader.read_as("add milk and eggs to my shopping list", "create_task").args["title"] == "milk, eggs"
+    )
+    assert reader.read_as(" ", "create_task").args == {}
+    with pytest.raises(ValueError, match="juggle"):
+        reader.read_as("anything", "juggle")
+
+
+def test_threads_agree(reader):
+    messages = [message for message, *_ in CASES[:24]]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(Reader(Encoder()).read, messages)) == [reader.read(each) for each in messages]
+
+
+@settings(deadline=None, derandomize=True, max_examples=150)
+@given(message=st.text() | st.text("-*•1.):[] \n\r\tab'\"", max_size=30))
+def test_any_text_can_be_read(reader, message):
+    readings = reader.read(message)
+    assert bool(readings) == bool(message.strip())
+    assert all(reading.text in message and 0 <= reading.confidence <= 1 for reading in readings)
