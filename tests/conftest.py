@@ -9,7 +9,8 @@ from hypothesis import settings as hypothesis
 from sayso import Settings
 from sayso.api.app import create_app
 from sayso.assistant import Core
-from tests.support.person import Person
+from tests.support.models import Gemini, OpenAI
+from tests.support.person import NOW, Person
 from tests.support.processes import Command
 
 hypothesis.register_profile(
@@ -32,7 +33,9 @@ def pytest_runtest_makereport():
 def _apart_from_the_developers_own_sayso(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in [
-            name for name in os.environ if name.startswith(("SAYSO_", "GOOGLE_", "GEMINI_", "OPENAI_"))
+            name
+            for name in os.environ
+            if name.startswith(("SAYSO_", "GOOGLE_", "GEMINI_", "OPENAI_", "MODEL"))
         ]:
             patch.delenv(name)
         patch.setenv("SAYSO_HOME", str(tmp_path_factory.mktemp("unused-home")))
@@ -41,8 +44,8 @@ def _apart_from_the_developers_own_sayso(tmp_path_factory):
 
 
 @contextmanager
-def running(home, **settings):
-    with closing(Core(Settings(home=home, **settings))) as core, TestClient(create_app(core)) as http:
+def running(home):
+    with closing(Core(Settings(home=home))) as core, TestClient(create_app(core)) as http:
         yield Person(http, core.store.accounts.issue_token(core.owner()))
 
 
@@ -59,10 +62,30 @@ def me(owner):
 
 
 @pytest.fixture
-def start(tmp_path):
-    """Starts a Sayso of the test's own with these settings, and returns its owner."""
+def start(tmp_path, monkeypatch):
+    """Starts a Sayso of the test's own with these variables set, and returns its owner."""
+
+    def started(**variables):
+        for name, value in variables.items():
+            monkeypatch.setenv(name, str(value))
+        person = stack.enter_context(running(tmp_path / "home"))
+        person.patch("/me/profile", timezone=str(NOW.tzinfo), day_first=False)
+        return person
+
     with ExitStack() as stack:
-        yield lambda **settings: stack.enter_context(running(tmp_path / "home", **settings))
+        yield started
+
+
+@pytest.fixture(params=[Gemini, OpenAI], ids=["gemini", "openai"])
+def model(request):
+    with request.param() as stand_in:
+        yield stand_in
+
+
+@pytest.fixture
+def gemini():
+    with Gemini() as stand_in:
+        yield stand_in
 
 
 @pytest.fixture

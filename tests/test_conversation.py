@@ -74,7 +74,7 @@ def test_a_conflict_can_be_overridden_or_answered(me, answer, start):
 
 
 def test_two_questions_of_one_message_are_answered_in_turn(me):
-    me.say("schedule a piano lesson and book a meeting with Noor", "friday at 4", "monday at 10")
+    me.say("Schedule a piano lesson. Also book a meeting with Noor", "friday at 4", "monday at 10")
     assert me.agenda() == ["03-09 16:00", "03-12 10:00"]
 
 

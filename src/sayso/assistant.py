@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
+from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
@@ -19,6 +20,8 @@ from sayso.domain.receipts import Receipt
 from sayso.domain.users import Request, User
 from sayso.domain.values import Message, Name, Value, ZoneName, new_id
 from sayso.inference.encoder import Encoder
+from sayso.inference.language_model import LanguageModel
+from sayso.inference.model_choice import choose_model
 from sayso.machine import machine_profile
 from sayso.planner.planner import OnDevicePlanner
 from sayso.planner.reader import Reader
@@ -38,15 +41,18 @@ class Circumstances(Value):
     timezone: ZoneName | None = Field(default=None, description="In place of the profile's")
     sent_at: datetime | None = Field(default=None, description="This request's “now”")
 
-    def request_of(self, user: User) -> Request:
-        return Request(user, user.profile.clock(self.sent_at, self.timezone), session_id=self.session_id)
+    def request_of(self, user: User, folders: tuple[Path, ...] = ()) -> Request:
+        clock = user.profile.clock(self.sent_at, self.timezone)
+        return Request(user, clock, session_id=self.session_id, folders=folders)
 
 
 class Query(Circumstances):
     message: Message
 
-    def request_of(self, user: User) -> Request:
-        return replace(super().request_of(user), message=self.message, session_id=self.session_id or new_id())
+    def request_of(self, user: User, folders: tuple[Path, ...] = ()) -> Request:
+        return replace(
+            super().request_of(user, folders), message=self.message, session_id=self.session_id or new_id()
+        )
 
 
 class Core:
@@ -55,10 +61,12 @@ class Core:
     def __init__(self, settings: Settings) -> None:
         settings.make_home()
         self.settings = settings
+        choice = choose_model(settings)
+        model = LanguageModel(choice, settings.model_timeout, settings.model_window) if choice else None
         self.store = Store(settings.database)
         self.encoder = Encoder()
         self.registry = Registry.built_in()
-        self.services = Services(settings, self.store, NoteIndex(self.store, self.encoder))
+        self.services = Services(settings, self.store, NoteIndex(self.store, self.encoder), model)
         self.runner = Runner(self.services, self.registry)
         self.planner = OnDevicePlanner(Reader(self.encoder), self.registry)
         self.owner()

@@ -1,13 +1,15 @@
 """Settings, from the environment, then `.env`, then `config.toml` in the data folder."""
 
+import os
 import tomllib
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import platformdirs
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, HttpUrl, SecretStr, ValidationError, field_validator
 from pydantic_settings import (
     BaseSettings,
+    NoDecode,
     PydanticBaseSettingsSource,
     SettingsConfigDict,
     TomlConfigSettingsSource,
@@ -27,12 +29,27 @@ class Settings(BaseSettings):
 
     home: Path = Field(default_factory=lambda: platformdirs.user_data_path("sayso", appauthor=False))
     database_url: str | None = Field(default=None, repr=False)
+    model: str | None = None
+    model_url: HttpUrl | None = None
+    model_key: SecretStr | None = None
+    model_timeout: float = Field(default=45, gt=0, description="Seconds for one call, with its retries")
+    model_window: int = Field(default=4096, ge=4096, description="Tokens for one request and its reply")
+    planner: Literal["auto", "local", "model"] = "auto"
+    read_folders: Annotated[list[Path], NoDecode] = []
+    searxng_url: HttpUrl | None = None
+    weather_url: HttpUrl = HttpUrl("https://api.open-meteo.com")
+    geocoding_url: HttpUrl = HttpUrl("https://geocoding-api.open-meteo.com")
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     @field_validator("home")
     @classmethod
     def _absolute(cls, home: Path) -> Path:
         return home.expanduser().absolute()
+
+    @field_validator("read_folders", mode="before")
+    @classmethod
+    def _split_like_path(cls, folders: object) -> object:
+        return list(filter(None, folders.split(os.pathsep))) if isinstance(folders, str) else folders
 
     @classmethod
     def settings_customise_sources(

@@ -18,6 +18,7 @@ from sayso.when import Clock
 
 Area = Literal["tasks", "calendar", "knowledge", "lookup", "outbound"]
 Risk = Literal["read", "local", "soft", "hard"]
+Effect = Callable[[Services], Awaitable["Outcome"]]
 Args = TypeVar("Args", bound=Arguments)
 
 
@@ -44,7 +45,7 @@ class Outcome:
     mentions: Sequence[Mention] = ()
     deletes: int = 0
     """How many things the user would see go."""
-    effect: Callable[[Services], Awaitable["Outcome"]] | None = None
+    effect: Effect | None = None
     """Slow or outside work. It runs after the gate, in no transaction, and its outcome replaces this one."""
 
 
@@ -65,6 +66,10 @@ class Action(Generic[Args]):
     arguments: type[Args]
     handler: Callable[[Context, Args], Outcome]
     wording: Wording | None
+    lacks: Callable[[Services], str | None]
+    """Says what must be set up before it can work, if anything."""
+    brings_outside_text: bool
+    """Its result holds text that the user did not write."""
 
     @property
     def writes(self) -> bool:
@@ -78,13 +83,20 @@ class Action(Generic[Args]):
 
 
 def action(
-    area: Area, risk: Risk, wording: Wording | None = None
+    area: Area,
+    risk: Risk,
+    wording: Wording | None = None,
+    *,
+    lacks: Callable[[Services], str | None] = lambda _: None,
+    brings_outside_text: bool = False,
 ) -> Callable[[Callable[[Context, Args], Outcome]], Action[Args]]:
     """Declare a function as an action. Its name, docstring and `args` type are the action's."""
 
     def declare(handler: Callable[[Context, Args], Outcome]) -> Action[Args]:
         description = " ".join((inspect.getdoc(handler) or "").split())
         arguments = get_type_hints(handler)["args"]
-        return Action(handler.__name__, area, risk, description, arguments, handler, wording)
+        return Action(
+            handler.__name__, area, risk, description, arguments, handler, wording, lacks, brings_outside_text
+        )
 
     return declare

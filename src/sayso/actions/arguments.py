@@ -1,5 +1,6 @@
 """The types of actions' arguments, and the marks that tell planners how to treat them."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from datetime import date
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -25,6 +26,11 @@ class Ask:
 @dataclass(frozen=True)
 class IsTime:
     """Marks an argument that `when` resolves."""
+
+
+@dataclass(frozen=True)
+class NotForModels:
+    """Keeps an argument out of the models' tools, which must all fit a small window."""
 
 
 def _iso(value: object) -> object:
@@ -60,9 +66,28 @@ class Arguments(Value):
             if any(problem["type"] != "missing" for problem in error.errors()):
                 raise InvalidInput.from_validation(error) from None
             name = str(error.errors()[0]["loc"][0])
+        raise NeedsInput(cls.question_for(name))
+
+    @classmethod
+    def faults(cls, given: dict[str, Any], unchecked: Container[str] = ()) -> dict[str, str]:
+        """What is wrong with each argument that is."""
+        try:
+            cls.model_validate(given)
+        except ValidationError as error:
+            found = {str(next(iter(problem["loc"]), "")): problem["msg"] for problem in error.errors()}
+            return {
+                name: why
+                for name, why in found.items()
+                if name not in unchecked or name not in cls.model_fields
+            }
+        return {}
+
+    @classmethod
+    def question_for(cls, name: str) -> Question:
         ask = cls.mark(name, Ask) or Ask(f"What should the {name.replace('_', ' ')} be?")
-        expects: Literal["time", "text"] = "time" if cls.mark(name, IsTime) else "text"
-        raise NeedsInput(Question(question=ask.question, argument=name, expects=expects))
+        return Question(
+            question=ask.question, argument=name, expects="time" if cls.mark(name, IsTime) else "text"
+        )
 
     @classmethod
     def mark(cls, name: str, kind: type[Mark]) -> Mark | None:

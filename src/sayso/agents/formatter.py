@@ -22,13 +22,17 @@ MARKS: dict[Status, str] = {
 }
 
 
-def render(receipts: Sequence[Receipt], remarks: Sequence[str], registry: Registry) -> str:
-    return "\n".join([*(_rendered(receipt, registry) for receipt in receipts), *remarks])
+def render(
+    receipts: Sequence[Receipt], remarks: Sequence[str], registry: Registry, *, briefly: bool = False
+) -> str:
+    """With `briefly`, a model's words about the reads follow, so a long read shows only what it was."""
+    shown = [_rendered(receipt, registry, briefly) for receipt in receipts]
+    return "\n".join([*shown, *(remark for remark in remarks if remark not in shown)])
 
 
-def _rendered(receipt: Receipt, registry: Registry) -> str:
+def _rendered(receipt: Receipt, registry: Registry, briefly: bool) -> str:
     if receipt.status == "done" and not registry[receipt.action].writes:
-        return receipt.summary
+        return str(receipt.result.get("brief", receipt.summary) if briefly else receipt.summary)
     lines = [f"{MARKS[receipt.status]} {receipt.summary}"]
     if receipt.question:
         lines += _options(receipt.question)

@@ -1,63 +1,21 @@
-"""The agents that need no model: the router, the on-device planner, the runner and the formatter."""
+"""The root agent, and the stages that follow the router: the runner and the formatter."""
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, Callable
-from typing import Any
+from collections.abc import Callable
 
-from google.adk.agents import BaseAgent
 from google.adk.agents.invocation_context import InvocationContext
-from google.adk.events import Event
-from google.genai import types
 
-from sayso.actions.action import Context
 from sayso.actions.registry import Registry
 from sayso.agents.formatter import render
+from sayso.agents.stage import Events, Stage
 from sayso.agents.turn import TURN, Turn, turn_of
 from sayso.domain.errors import SaysoError
 from sayso.domain.history import Interaction, Reply
 from sayso.domain.users import Request
-from sayso.planner.planner import OnDevicePlanner, Understanding
+from sayso.inference.language_model import metered
 from sayso.runner import Runner
 from sayso.store import Store
-
-Events = AsyncGenerator[Event, None]
-
-
-class Stage(BaseAgent):
-    def report(self, ctx: InvocationContext, text: str | None = None, **trace: Any) -> Event:
-        """An event of this agent's. What is traced shows in `adk web`."""
-        content = types.Content(role="model", parts=[types.Part(text=text)]) if text else None
-        return Event(
-            invocation_id=ctx.invocation_id,
-            author=self.name,
-            branch=ctx.branch,
-            content=content,
-            custom_metadata=trace,
-        )
-
-
-class PlannerAgent(Stage):
-    store: Store
-    planner: OnDevicePlanner
-
-    async def _run_async_impl(self, ctx: InvocationContext) -> Events:
-        turn = turn_of(ctx)
-        understanding = await asyncio.to_thread(self._understand, turn.request)
-        turn.plan, turn.planned_by = understanding.plan, self.name
-        yield self.report(ctx, plan=turn.plan.model_dump(mode="json"), sure=understanding.sure)
-
-    def _understand(self, request: Request) -> Understanding:
-        with self.store.reading(request.user_id) as data:
-            return self.planner.understand(Context(request, data))
-
-
-class Router(Stage):
-    """Chooses who plans, with no model call."""
-
-    async def _run_async_impl(self, ctx: InvocationContext) -> Events:
-        async for event in self.sub_agents[0].run_async(ctx):
-            yield event
 
 
 class RunnerAgent(Stage):
@@ -77,14 +35,20 @@ class FormatterAgent(Stage):
 
     async def _run_async_impl(self, ctx: InvocationContext) -> Events:
         turn = turn_of(ctx)
-        request, receipts = turn.request, turn.results.receipts
+        request, results = turn.request, turn.results
+        receipts = [*turn.reads, *results.receipts]
+        # What a model read on its way to a write is not what the user asked to see, unless it failed.
+        shown = [r for r in turn.reads if r.status != "done" or not results.receipts] + results.receipts
         interaction = Interaction(
             session_id=request.session_id or ctx.session.id,
             message=request.message,
-            response=render(receipts, turn.results.remarks, self.registry),
-            agent_used=turn.planned_by,
+            response=render(shown, results.remarks, self.registry, briefly=turn.model_spoke),
+            agent_used=turn.planned_by or "router",
             receipt_ids=[receipt.id for receipt in receipts],
             latency_ms=round(1000 * (time.perf_counter() - turn.started)),
+            model_calls=turn.meter.calls,
+            usage=turn.meter.usage,
+            brings_outside_text=turn.tainted or any(map(self.registry.brings_outside_text, receipts)),
             sent_at=request.clock.now,
         )
         await asyncio.to_thread(self._remember, request, interaction)
@@ -109,9 +73,10 @@ class RootAgent(Stage):
                 parts = ctx.user_content.parts if ctx.user_content else None
                 message = " ".join(part.text for part in parts or () if part.text)
                 ctx.session.state[TURN] = Turn(self.request_for(message, ctx.session.id))
-            for stage in self.sub_agents:
-                async for event in stage.run_async(ctx):
-                    yield event
+            with metered(turn_of(ctx).meter):
+                for stage in self.sub_agents:
+                    async for event in stage.run_async(ctx):
+                        yield event
         except SaysoError as error:
             if not from_adk:
                 raise

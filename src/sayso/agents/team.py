@@ -9,14 +9,24 @@ from google.genai import types
 
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
-from sayso.agents.pipeline import FormatterAgent, PlannerAgent, RootAgent, Router, RunnerAgent
+from sayso.agents.pipeline import FormatterAgent, RootAgent, RunnerAgent
+from sayso.agents.router import GENERAL, SPECIALIST_FOR, WORKFLOW, PlannerAgent, Router
+from sayso.agents.specialist import Specialist
+from sayso.agents.tools import Toolset
 from sayso.agents.turn import TURN, Turn
 from sayso.domain.history import Reply
 from sayso.domain.users import Request
 from sayso.planner.planner import OnDevicePlanner
 from sayso.runner import Runner
 
-APP_NAME = "sayso"
+APP_NAME = "agents"  # ADK warns unless an app is named after its root agent's folder
+ROLES = {
+    SPECIALIST_FOR["tasks"]: "You keep the user's tasks, reminders and lists.",
+    SPECIALIST_FOR["calendar"]: "You keep the user's calendar.",
+    SPECIALIST_FOR["knowledge"]: "You keep the user's notes.",
+    GENERAL: "You talk, reason and look things up. You cannot save or change anything.",
+    WORKFLOW: "You do whatever the user asks, or just talk.",
+}
 
 
 class Team:
@@ -30,13 +40,14 @@ class Team:
     ) -> None:
         store = services.store
         on_device = PlannerAgent(name="on_device_planner", store=store, planner=planner)
+        planners = [on_device, *_specialists(services, registry, runner)]
         stages: list[BaseAgent] = [
-            Router(name="router", sub_agents=[on_device]),
+            Router(name="router", sub_agents=planners, services=services, registry=registry),
             RunnerAgent(name="runner", runner=runner),
             FormatterAgent(name="formatter", store=store, registry=registry),
         ]
         self.root_agent = RootAgent(
-            name=APP_NAME,
+            name="sayso",
             description="Turns a request into tasks, events and notes, with a receipt for each.",
             sub_agents=stages,
             request_for=request_for,
@@ -44,9 +55,9 @@ class Team:
         self._sessions = InMemorySessionService()
         self._adk = AdkRunner(app_name=APP_NAME, agent=self.root_agent, session_service=self._sessions)
 
-    async def answer(self, request: Request) -> Reply:
+    async def answer(self, request: Request, on_text: Callable[[str], None] | None = None) -> Reply:
         """Each turn gets an ADK session of its own. The memory is Sayso's store, so it costs the same at any age."""
-        turn, user_id = Turn(request), request.user_id
+        turn, user_id = Turn(request, on_text), request.user_id
         session = await self._sessions.create_session(app_name=APP_NAME, user_id=user_id)
         message = types.Content(role="user", parts=[types.Part(text=request.message)])
         try:
@@ -59,3 +70,24 @@ class Team:
             await self._sessions.delete_session(app_name=APP_NAME, user_id=user_id, session_id=session.id)
         assert turn.reply is not None
         return turn.reply
+
+
+def _specialists(services: Services, registry: Registry, runner: Runner) -> list[BaseAgent]:
+    if services.model is None or services.settings.planner == "local":
+        return []
+    usable = [action for action in registry if not action.lacks(services)]
+    return [
+        Specialist(
+            name=name,
+            description=role,
+            toolset=Toolset(
+                (action for action in usable if name in (WORKFLOW, SPECIALIST_FOR.get(action.area))),
+                terse=name == WORKFLOW,
+            ),
+            model=services.model,
+            store=services.store,
+            runner=runner,
+            registry=registry,
+        )
+        for name, role in ROLES.items()
+    ]

@@ -4,7 +4,9 @@ import asyncio
 import secrets
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import unquote
 
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.routing import APIRoute
@@ -17,6 +19,8 @@ from sayso.assistant import Core
 from sayso.domain import users
 from sayso.domain.errors import Forbidden, Unauthorized
 from sayso.domain.users import User
+
+FOLDER_HEADER = "Sayso-Folder"
 
 
 class Body(BaseModel):
@@ -59,6 +63,9 @@ def _authenticate(request: Request) -> User:
     if scheme.lower() != "bearer" or not (token := token.strip()):
         raise Unauthorized("Send the header “Authorization: Bearer TOKEN”. `sayso token` prints a token.")
     if secrets.compare_digest(token.encode(), request.app.state.local_token.encode()):
+        # Only the command line on this machine can add a folder: the one that it was run from.
+        folder = Path(unquote(request.headers.get(FOLDER_HEADER, "")))
+        request.state.folders = (folder,) if folder.is_absolute() else ()
         return core.owner()
     if user := core.store.accounts.holder_of(token):
         return user
@@ -82,7 +89,7 @@ async def _core(request: Request) -> Core:
 
 async def _caller(request: Request) -> users.Request:
     user: User = request.state.user
-    return users.Request(user, user.profile.clock())
+    return users.Request(user, user.profile.clock(), folders=getattr(request.state, "folders", ()))
 
 
 Sayso = Annotated[Core, Depends(_core)]

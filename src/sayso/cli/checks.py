@@ -1,14 +1,17 @@
 """`sayso doctor`: what is ready, and how to fix what is not."""
 
+import asyncio
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass
 from typing import Literal
 
+from sayso.actions.reading import lacks_search
 from sayso.assistant import Core
 from sayso.cli.output import show, show_json
 from sayso.cli.rendezvous import running_server
 from sayso.domain.errors import SaysoError
+from sayso.inference.model_choice import HOW_TO_CONNECT, choose_model
 from sayso.settings import Settings
 
 MARKS = {"ready": "✓", "optional": "–", "broken": "✗"}
@@ -35,6 +38,7 @@ def _checks() -> Iterator[Check]:
     name = "Settings"  # each of these steps rests on the one before
     try:
         settings = Settings.load()
+        choose_model(settings)
         name = "Data folder"
         yield Check(name, "ready", str(settings.make_home()))
         name = "Database"
@@ -47,6 +51,11 @@ def _checks() -> Iterator[Check]:
         zone = core.owner().profile.timezone
         yield Check("Time zone", "ready", f"{zone}. To change it: sayso profile timezone=Europe/Paris")
         yield _on_device_model(core)
+        yield _language_model(core)
+        missing = lacks_search(core.services)
+        yield Check(
+            "Web search", "optional" if missing else "ready", missing or str(settings.searxng_url or "Gemini")
+        )
     if server := running_server(settings):
         yield Check("Server", "ready", server.url)
     else:
@@ -59,3 +68,13 @@ def _on_device_model(core: Core) -> Check:
     except SaysoError as error:
         return Check("On-device model", "broken", str(error))
     return Check("On-device model", "ready", core.encoder.name)
+
+
+def _language_model(core: Core) -> Check:
+    if (model := core.services.model) is None:
+        return Check("Language model", "optional", f"none. {HOW_TO_CONNECT}")
+    try:
+        asyncio.run(model.complete("Answer in one word.", "Ready?"))
+    except SaysoError as error:
+        return Check("Language model", "broken", f"{model.name}. {error}")
+    return Check("Language model", "ready", f"{model.name} answered.")

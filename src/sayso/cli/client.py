@@ -1,10 +1,13 @@
 """The command line's way to the API."""
 
 import json
+import os
 import ssl
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import httpx
 
@@ -21,18 +24,35 @@ class Client:
         self._http = http
 
     def call(self, method: str, path: str, body: Any = None, **params: Any) -> Any:
-        try:
-            # Escaped to ASCII, so that even bytes that were no text reach the API and get its answer.
-            content = None if body is None else json.dumps(body)
-            given = {name: value for name, value in params.items() if value is not None}
+        # Escaped to ASCII, so that even bytes that were no text reach the API and get its answer.
+        content = None if body is None else json.dumps(body)
+        given = {name: value for name, value in params.items() if value is not None}
+        with self._reaching():
             response = self._http.request(method, path, content=content, params=given)
-        except httpx.HTTPError as error:
-            raise Unavailable(
-                f"The server at {self._http.base_url.netloc.decode()} did not answer: {error}"
-            ) from error
         if response.is_error:
             raise SaysoError(response.json()["error"]["message"])
         return response.json()
+
+    def events(self, path: str, body: Any) -> Iterator[tuple[str, Any]]:
+        """The name and data of each server-sent event in a POST's reply."""
+        with self._reaching(), self._http.stream("POST", path, content=json.dumps(body)) as response:
+            if response.is_error:
+                raise SaysoError(json.loads(response.read())["error"]["message"])
+            name = ""
+            for line in response.iter_lines():
+                field, _, value = line.partition(": ")
+                if field == "event":
+                    name = value
+                elif field == "data":
+                    yield name, json.loads(value)
+
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
+        try:
+            yield
+        except httpx.HTTPError as error:
+            address = self._http.base_url.netloc.decode()
+            raise Unavailable(f"The server at {address} did not answer: {error}") from error
 
     def action(self, name: str, **args: Any) -> Any:
         return self.call(
@@ -57,7 +77,11 @@ def connect() -> Iterator[Client]:
             from sayso.cli.server import own_server
 
             address = stack.enter_context(own_server(settings))
-        headers = {"Authorization": f"Bearer {address.token}", "Content-Type": "application/json"}
+        headers = {
+            "Authorization": f"Bearer {address.token}",
+            "Content-Type": "application/json",
+            "Sayso-Folder": quote(os.fsencode(Path.cwd())),
+        }
         http = httpx.Client(
             base_url=f"{address.url}/api/v1",
             headers=headers,

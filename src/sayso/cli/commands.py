@@ -59,6 +59,16 @@ def chat(session: Session = "cli") -> None:
     talk.chat(session)
 
 
+@app.command(name="clear-history")
+def clear_history(
+    session: Annotated[str | None, typer.Option(help="Only this conversation.")] = None,
+) -> None:
+    """Forget what was said. Tasks, events and notes stay."""
+    from sayso.cli import talk
+
+    talk.forget(session)
+
+
 @app.command()
 def today(json: Json = False) -> None:
     """Show today's events and tasks, and what is overdue."""

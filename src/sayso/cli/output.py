@@ -23,11 +23,11 @@ def harmless(text: str) -> str:
     return CONTROL_CHARACTERS.sub("", text)
 
 
-def show(reply: str) -> None:
+def show(reply: str, end: str = "\n") -> None:
     text = Text(harmless(reply))
     for pattern, style in STYLES.items():
         text.highlight_regex(pattern, style)
-    Console(soft_wrap=True).print(text)
+    Console(soft_wrap=True).print(text, end=end)
 
 
 def show_json(data: Any) -> None:

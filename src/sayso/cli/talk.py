@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 from urllib.parse import quote
 
 from sayso.cli.client import Client, connect
@@ -18,7 +17,7 @@ def once(message: str, session: str, *, as_json: bool) -> int:
     """Returns the exit status: 1 if a step failed."""
     message = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace") if message == "-" else message
     with connect() as client:
-        reply = _ask(client, message, session)
+        reply = client.call("POST", "/query", {"message": message, "session_id": session})
     show_json(reply) if as_json else show(reply["response"])
     return int(any(receipt["status"] == "failed" for receipt in reply["tool_calls"]))
 
@@ -39,16 +38,37 @@ def chat(session: str) -> None:
         interactive = sys.stdin.isatty()
         if interactive:
             _recall_history(client, session)
-            show("Say what you need. “help” gives examples, and “exit” leaves.")
+            show(
+                "Say what you need. “help” gives examples, “/clear” forgets the conversation, and “exit” leaves."
+            )
         for message in _lines("› " if interactive else ""):
             try:
-                show(_ask(client, message, session)["response"])
+                _forget(client, session) if message == "/clear" else _stream(client, message, session)
             except SaysoError as error:
                 complain(str(error))
 
 
-def _ask(client: Client, message: str, session: str) -> Any:
-    return client.call("POST", "/query", {"message": message, "session_id": session})
+def forget(session: str | None) -> None:
+    with connect() as client:
+        _forget(client, session)
+
+
+def _forget(client: Client, session: str | None) -> None:
+    client.call("DELETE", "/history", session_id=session)
+    show("The conversation is forgotten. Your tasks, events and notes are as they were.")
+
+
+def _stream(client: Client, message: str, session: str) -> None:
+    shown = ""
+    for name, data in client.events("/query/stream", {"message": message, "session_id": session}):
+        if name == "error":
+            raise SaysoError(data["error"]["message"])
+        if name == "text":
+            shown += data["text"]
+            show(data["text"], end="")
+        else:  # the reply, which goes on from what was streamed unless the model then changed course
+            response = data["response"]
+            show(response.removeprefix(shown) if response.startswith(shown) else f"\n{response}")
 
 
 def _lines(prompt: str) -> Iterator[str]:

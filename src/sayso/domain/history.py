@@ -13,6 +13,9 @@ class Usage(Value):
     output_tokens: int = 0
     total_tokens: int = 0
 
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: count + getattr(other, name) for name, count in self})
+
 
 class Interaction(Value):
     interaction_id: str = Field(default_factory=new_id)
@@ -24,6 +27,7 @@ class Interaction(Value):
     latency_ms: int
     model_calls: int = 0
     usage: Usage = Usage()
+    brings_outside_text: bool = Field(default=False, exclude=True, description="The response may quote some")
     sent_at: datetime
     created_at: datetime = Field(default_factory=utc_now)
 

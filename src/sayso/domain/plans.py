@@ -1,21 +1,30 @@
-"""A plan: what a planner, a model or a form proposes. It is plain data, and has changed nothing."""
+"""A plan: what a planner, a model or a program proposes. It is plain data, and has changed nothing."""
 
+import json
+import re
+from collections.abc import Sequence
+from graphlib import CycleError, TopologicalSorter
 from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from sayso.domain.receipts import Question
 from sayso.domain.values import Value
 
 MAX_STEPS = 100
+STEP_ID = r"[A-Za-z_][\w-]{0,49}"
+REFERENCE = re.compile(rf"\$(?P<step>{STEP_ID})\.(?P<path>\w+(?:\.\w+)*)")
 
 
 class Step(Value):
     action: str
     args: dict[str, Any] = Field(default_factory=dict)
-    doubt: Question | None = Field(
-        default=None, description="Set when the step is only a guess, to ask first"
+    id: str = Field(default="", description="Unless given, step1, step2 and so on")
+    depends_on: list[str] = Field(
+        default_factory=list, description="Only these steps' results can be referred to"
     )
+    doubt: Question | None = Field(default=None, description="Set when it is only a guess, to ask first")
+    tainted: bool = Field(default=False, description="Proposed by a model that had read text from outside")
 
 
 class Decision(Value):
@@ -31,3 +40,40 @@ class Plan(Value):
     steps: list[Step] = Field(default_factory=list, max_length=MAX_STEPS)
     decisions: list[Decision] = Field(default_factory=list)
     remarks: list[str] = Field(default_factory=list, description="What is said besides the receipts")
+
+    @field_validator("steps")
+    @classmethod
+    def _in_order(cls, steps: list[Step]) -> list[Step]:
+        """Each with an id, and after all that it depends on. Otherwise as they were given."""
+        by_id = {step.id: step for step in named(steps)}
+        if len(by_id) < len(steps):
+            raise ValueError("two steps have the same id")
+        if unknown := {name for step in steps for name in step.depends_on} - by_id.keys():
+            raise ValueError(f"there is no step “{min(unknown)}” to depend on")
+        try:
+            TopologicalSorter({name: step.depends_on for name, step in by_id.items()}).prepare()
+        except CycleError as cycle:
+            raise ValueError(f"steps depend on each other in a circle: {' → '.join(cycle.args[1])}") from None
+        ordered: dict[str, Step] = {}
+        while waiting := [step for step in by_id.values() if step.id not in ordered]:
+            ready = next(step for step in waiting if ordered.keys() >= set(step.depends_on))
+            ordered[ready.id] = ready
+        return list(ordered.values())
+
+
+def named(steps: Sequence[Step]) -> list[Step]:
+    return [step.model_copy(update={"id": step.id or f"step{n}"}) for n, step in enumerate(steps, start=1)]
+
+
+def referred_to(args: dict[str, Any]) -> set[str]:
+    return {reference["step"] for reference in REFERENCE.finditer(json.dumps(args))}
+
+
+def linked(steps: Sequence[Step]) -> list[Step]:
+    """The steps, each depending on those whose results it refers to."""
+    steps = named(steps)
+    ids = {step.id for step in steps}
+    return [
+        step.model_copy(update={"depends_on": sorted({*step.depends_on, *(referred_to(step.args) & ids)})})
+        for step in steps
+    ]

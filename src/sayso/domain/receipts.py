@@ -24,6 +24,7 @@ Status = Literal[
 ]
 ASKING: tuple[Status, ...] = ("needs_input", "conflict")
 UNSETTLED: tuple[Status, ...] = (*ASKING, "pending_approval")
+DEAD_ENDS: tuple[Status, ...] = ("failed", "rejected", "skipped", "undone")
 
 
 class Option(Value):
@@ -40,6 +41,13 @@ class Question(Value):
     expects: Literal["text", "time", "choice"] = "text"
     options: list[Option] = Field(default_factory=list)
     conflicts: list[dict[str, Any]] = Field(default_factory=list, description="What is in the way")
+
+    @classmethod
+    def whether(cls, opening: str, args: dict[str, Any]) -> "Question":
+        """Asks for a yes to a step as it stands."""
+        details = ", ".join(f"{name.replace('_', ' ')} “{value}”" for name, value in args.items())
+        question = f"{opening} with {details}?" if details else f"{opening}?"
+        return cls(question=question, expects="choice", options=[Option(label="Yes", args={})])
 
 
 class NeedsInput(SaysoError):
@@ -67,12 +75,17 @@ class Receipt(Value):
     args: dict[str, Any] = Field(description="As far as they were resolved: times in ISO 8601, records by id")
     status: Status = "waiting"
     result: dict[str, Any] = Field(default_factory=dict)
-    summary: str = Field(default="", description="The outcome in words")
+    summary: str = Field(default="Waiting for an earlier step.", description="The outcome in words")
     undoable: bool = False
     workflow_id: str = Field(description="Shared by the steps of one request")
+    step_id: str = ""
+    depends_on: list[str] = Field(default_factory=list)
     session_id: str | None = None
     created_at: datetime = Field(default_factory=utc_now)
     updated_at: datetime = Field(default_factory=utc_now)
+    position: int = Field(default=0, exclude=True)
+    running: bool = Field(default=False, exclude=True, description="Past the gate, with its effect under way")
+    tainted: bool = Field(default=False, exclude=True, description="See `Step.tainted`")
     changes: list[Change] = Field(default_factory=list, exclude=True)
     mentions: list[Mention] = Field(default_factory=list, exclude=True)
 
@@ -87,5 +100,11 @@ class Receipt(Value):
         )
 
     def settled(self, status: Status, summary: str, **fields: Any) -> "Receipt":
-        update = {"status": status, "summary": summary, "undoable": False, "updated_at": utc_now()}
+        update = {
+            "status": status,
+            "summary": summary,
+            "undoable": False,
+            "running": False,
+            "updated_at": utc_now(),
+        }
         return self.model_copy(update=update | fields)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, time
+from pathlib import Path
 from typing import Annotated, Self
 from zoneinfo import ZoneInfo
 
@@ -57,6 +58,8 @@ class Request:
     clock: Clock
     message: str = ""
     session_id: str | None = None
+    folders: tuple[Path, ...] = ()
+    """Folders whose files this request may read, besides those in the settings."""
 
     @property
     def user_id(self) -> str:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from sayso.domain.errors import Unavailable
 
+PROBE_SECONDS = 30
+
 
 def cached(repository: str, filename: str) -> Path | None:
     """The file's place in the cache, if it is there. Never uses the network."""
@@ -21,10 +23,12 @@ def fetch(repository: str, filename: str) -> Path:
     if path := cached(repository, filename):
         return path
 
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 
     try:
         with _hub_warnings_hidden():
+            # Asked once first: with no network, the download itself retries for half a minute.
+            get_hf_file_metadata(hf_hub_url(repository, filename), timeout=PROBE_SECONDS)
             return Path(hf_hub_download(repository, filename))
     except Exception as error:  # the hub's, its HTTP client's and the disk's errors share no base
         raise Unavailable(

@@ -9,6 +9,7 @@ from typing import Any
 from sayso import when
 from sayso.actions.action import Context
 from sayso.actions.descriptions import GENERIC, position_in
+from sayso.domain.history import Interaction
 from sayso.domain.plans import Decision, Plan
 from sayso.domain.receipts import UNSETTLED, Option, Question, Receipt
 from sayso.domain.words import stems, words_of
@@ -42,10 +43,22 @@ LETTERS = "abcdefgh"
 
 def open_receipts(ctx: Context) -> list[Receipt]:
     """What the last reply of this conversation left waiting for the user."""
-    session = ctx.request.session_id
-    last = ctx.data.history.page(session, limit=1).items if session else []
-    receipts = (ctx.data.receipts.get(receipt_id) for turn in last for receipt_id in turn.receipt_ids)
+    last = _last_exchange(ctx)
+    receipts = map(ctx.data.receipts.get, last.receipt_ids if last else ())
     return [receipt for receipt in receipts if receipt and receipt.status in UNSETTLED]
+
+
+def model_asked(ctx: Context) -> bool:
+    """Whether the last reply was a model's own question, which the message may be answering."""
+    last = _last_exchange(ctx)
+    return bool(
+        last and last.model_calls and not last.receipt_ids and re.search(r"[?？]$", last.response, re.M)
+    )
+
+
+def _last_exchange(ctx: Context) -> Interaction | None:
+    session = ctx.request.session_id
+    return next(iter(ctx.data.history.page(session, limit=1).items), None) if session else None
 
 
 def read_answer(ctx: Context, waiting: list[Receipt]) -> Plan | None:

@@ -5,23 +5,31 @@ from dataclasses import dataclass
 from sayso.actions.action import Context
 from sayso.actions.registry import Registry
 from sayso.domain.errors import InvalidInput
-from sayso.domain.notes import clipped
+from sayso.domain.notes import TITLE_LENGTH, clipped
 from sayso.domain.plans import MAX_STEPS, Plan, Step
 from sayso.domain.receipts import Option, Question, Receipt
 from sayso.planner import dialogue
 from sayso.planner.grounding import grounded
+from sayso.planner.language import looks_english
 from sayso.planner.reader import PLAUSIBLE, SURE, Reader, Reading
 from sayso.planner.remarks import remark_for
 
 GUESSES = 2
 WORTH_OFFERING = 0.1
+OTHER_INTENTS_AT_MOST = 0.15
+KEEP_AS_NOTE = "save_note"
 
 
 @dataclass(frozen=True)
 class Understanding:
     plan: Plan
-    sure: bool
+    intents: frozenset[str] = frozenset()
+    sure: bool = False
     """Whether the plan can be trusted without a second opinion."""
+    clear: bool = False
+    """Whether at least the kind of request can be trusted."""
+    is_answer: bool = False
+    """Whether the message answers Sayso's own question, or is an undo."""
 
 
 class OnDevicePlanner:
@@ -32,12 +40,20 @@ class OnDevicePlanner:
     def understand(self, ctx: Context) -> Understanding:
         waiting = dialogue.open_receipts(ctx)
         if answer := dialogue.read_answer(ctx, waiting):
-            return Understanding(answer, sure=True)
+            return Understanding(answer, sure=True, clear=True, is_answer=True)
         readings = self._reader.read(ctx.request.message)
         if len(readings) > MAX_STEPS:
             raise InvalidInput(f"That is {len(readings)} requests. One message can hold {MAX_STEPS}.")
-        sure = bool(readings) and all(reading.confidence >= SURE for reading in readings)
-        return Understanding(self._follow_up(ctx, waiting, readings) or self._plan(ctx, readings), sure)
+        if answer := self._follow_up(ctx, waiting, readings):
+            return Understanding(answer, sure=True, clear=True, is_answer=True)
+        # The heads know English only, and nothing of a conversation that a model is holding.
+        knowable = bool(readings) and looks_english(ctx.request.message) and not dialogue.model_asked(ctx)
+        return Understanding(
+            self._plan(ctx, readings),
+            frozenset(reading.intent for reading in readings),
+            sure=knowable and all(reading.confidence >= SURE for reading in readings),
+            clear=knowable and all(map(_is_clear, readings)),
+        )
 
     def _follow_up(self, ctx: Context, waiting: list[Receipt], readings: list[Reading]) -> Plan | None:
         """The message as an undo, as giving up, or as the words that a question asked for."""
@@ -66,7 +82,11 @@ class OnDevicePlanner:
         )
 
     def _plan(self, ctx: Context, readings: list[Reading]) -> Plan:
-        steps = [self._step(ctx, reading) for reading in readings if reading.intent in self._registry]
+        steps: list[Step] = []
+        for reading in (reading for reading in readings if reading.intent in self._registry):
+            steps.append(self._step(ctx, reading))
+            if reading.args.get(KEEP_AS_NOTE):
+                steps.append(_keeping(f"step{len(steps)}", reading))
         others = [reading for reading in readings if reading.intent not in self._registry]
         if not steps:
             intent = min(others, key=_is_pleasantry).intent if others else "remark"
@@ -98,6 +118,17 @@ class OnDevicePlanner:
         details = ", ".join(clipped(value, 60) for value in step.args.values() if isinstance(value, str))
         label = step.action.replace("_", " ").capitalize()
         return Option(label=f"{label}: {details}" if details else label, args=step.args, action=step.action)
+
+
+def _is_clear(reading: Reading) -> bool:
+    return sum(odds for _, odds in reading.alternatives) <= OTHER_INTENTS_AT_MOST
+
+
+def _keeping(step_id: str, reading: Reading) -> Step:
+    title = clipped(reading.args.get("query", reading.text), TITLE_LENGTH)
+    return Step(
+        action="create_note", args={"title": title, "content": f"${step_id}.text"}, depends_on=[step_id]
+    )
 
 
 def _is_pleasantry(reading: Reading) -> bool:

@@ -4,13 +4,13 @@ from sayso.actions import phrasings
 from sayso.actions.registry import Registry
 
 SHOWCASE = ("create_task", "schedule_event", "create_note", "daily_plan", "search_notes", "calculate")
-WHAT_I_DO = "I keep your tasks, calendar and notes, and do sums and time zones."
+WHAT_I_DO = "I keep your tasks, calendar and notes, and look up sums, times, the weather and files."
 REMARKS = {
     "greeting": "Hello! Tell me what to remember, schedule or look up, or say “help”.",
     "thanks": "You’re welcome.",
     "dismiss": "All right. Nothing was changed.",
     "remark": "I saw nothing to do in that, so nothing was saved. To keep it, start with “note:”.",
-    "question": f"I cannot answer that. {WHAT_I_DO}",
+    "question": f"I cannot answer that without a language model. {WHAT_I_DO}",
     "unsupported": f"I cannot do that, so nothing was done. {WHAT_I_DO}",
 }
 

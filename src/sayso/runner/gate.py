@@ -3,9 +3,10 @@
 from typing import Any
 
 from sayso.actions.action import Action, Outcome
+from sayso.domain.receipts import Receipt
 
 
-def needs_approval(action: Action[Any], outcome: Outcome) -> bool:
+def needs_approval(action: Action[Any], receipt: Receipt, outcome: Outcome) -> bool:
     if action.risk == "read":
         return False
-    return action.risk != "local" or outcome.deletes > 1
+    return action.risk != "local" or receipt.tainted or outcome.deletes > 1

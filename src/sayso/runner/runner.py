@@ -1,25 +1,23 @@
-"""Run steps through the gate, and act on the user's answers, approvals and undos."""
+"""Carry out plans and decisions: transactions for the steps, and their effects in between."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sayso.actions.action import Context, Outcome
+from sayso.actions.action import Context
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
-from sayso.domain.errors import NotFound, SaysoError, WrongState
+from sayso.domain.errors import SaysoError
 from sayso.domain.plans import Decision, Plan, Step
-from sayso.domain.receipts import ASKING, UNSETTLED, NeedsInput, Receipt, Status
+from sayso.domain.receipts import UNSETTLED, Receipt
 from sayso.domain.users import Request
 from sayso.domain.values import new_id
-from sayso.runner import gate
-from sayso.runner.attempt import attempt, done, held, stopped, with_resolved
-from sayso.runner.undo import undo
-from sayso.store import UserData
+from sayso.runner import decisions
+from sayso.runner.attempt import done, stopped
+from sayso.runner.steps import Job, Steps
 
-# A receipt, and the outcome whose effect must still run before that receipt is final.
-Progress = tuple[Receipt, Outcome | None]
+Work = Callable[[Steps, Context], Receipt]
 
 
 @dataclass
@@ -35,115 +33,81 @@ class Runner:
         self._registry = registry
 
     async def run(self, request: Request, plan: Plan) -> Results:
-        """Carry out a plan. Whatever goes wrong with a step is on its receipt, and the others still run."""
-        results, workflow_id = Results(remarks=list(plan.remarks)), new_id()
+        """Whatever goes wrong with a step is on its receipt, and the steps that do not need it still run."""
+        shown: dict[str, Receipt] = {}
+        remarks = list(plan.remarks)
         for decision in plan.decisions:
             try:
-                receipt = await self.decide(request, decision)
-                results.receipts += [receipt, *await asyncio.to_thread(self._still_open, request, receipt)]
+                shown |= {receipt.id: receipt for receipt in await self._decided(request, decision)}
             except SaysoError as error:
-                results.remarks.append(str(error))
-        for step in plan.steps:
-            results.receipts.append(await self._start(request, step, workflow_id, raising=False))
-        results.receipts = list({receipt.id: receipt for receipt in results.receipts}.values())
-        return results
+                remarks.append(str(error))
+        return Results([*shown.values(), *await self.start(request, plan.steps)], remarks)
+
+    async def start(self, request: Request, steps: Sequence[Step]) -> list[Receipt]:
+        if not steps:
+            return []
+
+        def add_all(pending: Steps, _: Context) -> Receipt:
+            workflow_id = new_id()
+            first, *_rest = [pending.add(step, workflow_id, position) for position, step in enumerate(steps)]
+            return first
+
+        return await self._workflow_of(request, await self._drive(request, add_all))
 
     async def call(self, request: Request, action: str, args: dict[str, Any]) -> Receipt:
-        """Run one step for a program. A question, a conflict or a failure is raised, and stores nothing."""
-        return await self._start(request, Step(action=action, args=args), new_id(), raising=True)
+        """Run one step for a program. A question, a conflict or bad input is raised, and stores nothing."""
+        step = Step(action=action, args=args, id="step1")
+        receipt = await self._drive(
+            request, lambda s, _: s.run(s.add(step, new_id()), raising=True), raising=True
+        )
+        return (await self._workflow_of(request, receipt))[0] if receipt.running else receipt
 
     async def decide(self, request: Request, decision: Decision) -> Receipt:
-        """The receipt is read and settled in one transaction, so of two racing decisions one counts."""
+        return (await self._decided(request, decision))[0]
 
-        def decided(ctx: Context) -> Progress:
-            receipt = _receipt(ctx.data, decision.receipt_id)
-            if decision.verb == "undo":
-                return undo(ctx.data, receipt), None
-            if decision.verb == "reject":
-                _expect(receipt, UNSETTLED)
-                return receipt.settled("rejected", "Dropped. Nothing was changed.", result={}), None
-            _expect(receipt, ASKING if decision.verb == "answer" else ("pending_approval",))
-            receipt = receipt.answered(decision.args, decision.action)
-            # A faulty edit must leave the draft waiting, so it is raised rather than put on the receipt.
-            return self._advance(
-                ctx,
-                receipt,
-                approved=decision.verb == "approve",
-                raising=decision.verb == "approve" and bool(decision.args),
-            )
-
-        return await self._transact(request, decided, raising=False)
-
-    async def _start(self, request: Request, step: Step, workflow_id: str, *, raising: bool) -> Receipt:
-        receipt = Receipt(
-            action=step.action, args=step.args, workflow_id=workflow_id, session_id=request.session_id
-        )
-
-        def started(ctx: Context) -> Progress:
-            if step.doubt:
-                return stopped(receipt, NeedsInput(step.doubt)), None
-            return self._advance(ctx, receipt, approved=False, raising=raising)
-
-        return await self._transact(request, started, raising=raising)
-
-    def _advance(self, ctx: Context, receipt: Receipt, *, approved: bool, raising: bool) -> Progress:
-        try:
-            action = self._registry[receipt.action]
-            outcome = attempt(ctx, action, receipt)
-        except SaysoError as error:
-            if raising:
-                raise
-            return stopped(receipt, error), None
-        if not approved and gate.needs_approval(action, outcome):
-            return held(action, receipt, outcome), None
-        if outcome.effect:
-            return receipt.settled("waiting", "", args=with_resolved(receipt.args, outcome.resolved)), outcome
-        for change in outcome.changes:
-            ctx.data.apply(change)
-        return done(action, receipt, outcome), None
-
-    async def _transact(
-        self, request: Request, work: Callable[[Context], Progress], *, raising: bool
-    ) -> Receipt:
-        """Store a receipt in the same transaction as the work that it reports, then run any effect."""
-
-        def in_transaction(work: Callable[[Context], Progress]) -> Progress:
-            with self._store.writing(request.user_id) as data:
-                receipt, unfinished = work(Context(request, data))
-                if unfinished is None:
-                    data.receipts.put(receipt)
-            if any(change.kind == "note" for change in receipt.changes):
-                self._services.notes.catch_up_if_ready(request.user_id)
-            return receipt, unfinished
-
-        receipt, unfinished = await asyncio.to_thread(in_transaction, work)
-        if unfinished and unfinished.effect:
-            try:
-                receipt = done(
-                    self._registry[receipt.action], receipt, await unfinished.effect(self._services)
-                )
-            except SaysoError as error:
-                if raising:
-                    raise
-                receipt = stopped(receipt, error)
-            await asyncio.to_thread(in_transaction, lambda _: (receipt, None))
-        return receipt
-
-    def _still_open(self, request: Request, receipt: Receipt) -> list[Receipt]:
-        """The same request's other questions, which are put again so that the next message can answer them."""
-        with self._store.reading(request.user_id) as data:
-            siblings = data.receipts.of_workflow(receipt.workflow_id)
+    async def _decided(self, request: Request, decision: Decision) -> list[Receipt]:
+        """The step, then those of its workflow that this moved on or that still wait for the user."""
+        decided = await self._drive(request, lambda steps, ctx: decisions.decide(steps, ctx.data, decision))
+        receipts = await self._workflow_of(request, decided)
+        others = (r for r in receipts if r.id != decided.id and decision.verb != "undo")
         return [
-            r for r in siblings if r.status in UNSETTLED and r.id != receipt.id and receipt.status != "undone"
+            next(receipt for receipt in receipts if receipt.id == decided.id),
+            *(r for r in others if r.status in UNSETTLED or r.updated_at >= decided.updated_at),
         ]
 
-
-def _receipt(data: UserData, receipt_id: str) -> Receipt:
-    if receipt := data.receipts.get(receipt_id):
+    async def _drive(self, request: Request, work: Work, *, raising: bool = False) -> Receipt:
+        """Do the work and all that it unblocks. Effects that do not need each other run side by side."""
+        receipt, jobs = await asyncio.to_thread(self._transact, request, work)
+        await asyncio.gather(*(self._finish(request, job, raising=raising) for job in jobs))
         return receipt
-    raise NotFound(f"There is no receipt {receipt_id}.")
 
+    def _transact(self, request: Request, work: Work) -> tuple[Receipt, list[Job]]:
+        with self._store.writing(request.user_id) as data:
+            ctx = Context(request, data)
+            steps = Steps(ctx, self._registry)
+            receipt = work(steps, ctx)
+            steps.advance(receipt.workflow_id)
+        if steps.wrote_notes:
+            self._services.notes.catch_up_if_ready(request.user_id)
+        return receipt, steps.jobs
 
-def _expect(receipt: Receipt, statuses: tuple[Status, ...]) -> None:
-    if receipt.status not in statuses:
-        raise WrongState(f"That step is not waiting for this: it is {receipt.status.replace('_', ' ')}.")
+    async def _finish(self, request: Request, job: Job, *, raising: bool) -> None:
+        try:
+            receipt = done(self._registry[job.receipt.action], job.receipt, await job.effect(self._services))
+        except SaysoError as error:
+            if raising:
+                await asyncio.to_thread(self._forget, request, job.receipt)
+                raise
+            receipt = stopped(job.receipt, error)
+        await self._drive(request, lambda steps, _: steps.save(receipt))
+
+    def _forget(self, request: Request, receipt: Receipt) -> None:
+        with self._store.writing(request.user_id) as data:
+            data.receipts.remove(receipt.id)
+
+    async def _workflow_of(self, request: Request, receipt: Receipt) -> list[Receipt]:
+        def read() -> list[Receipt]:
+            with self._store.reading(request.user_id) as data:
+                return data.receipts.of_workflow(receipt.workflow_id)
+
+        return await asyncio.to_thread(read)

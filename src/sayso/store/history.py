@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from sqlalchemy import delete
+
 from sayso.domain.history import Interaction
 from sayso.domain.moments import Window
 from sayso.domain.paging import Page
@@ -22,6 +24,10 @@ class History(Rows[Interaction]):
     ) -> Page[Interaction]:
         conditions = [columns.session_id == session_id] if session_id else []
         return self._page(*conditions, limit=limit, cursor=cursor, newest_first=True)
+
+    def clear(self, session_id: str | None) -> int:
+        conditions = [columns.session_id == session_id] if session_id else []
+        return self._connection.execute(delete(self.table).where(self._mine, *conditions)).rowcount
 
     def search(self, words: Iterable[str], window: Window | None, limit: int) -> list[Interaction]:
         """The latest exchanges in the window whose message has all the words, last first."""

@@ -1,6 +1,6 @@
 """Queries on receipts."""
 
-from sqlalchemy import true
+from sqlalchemy import true, update
 
 from sayso.domain.paging import Page
 from sayso.domain.receipts import Receipt, Status
@@ -20,13 +20,18 @@ class Receipts(Rows[Receipt]):
         return self._page(*conditions, limit=limit, cursor=cursor, newest_first=True)
 
     def of_workflow(self, workflow_id: str) -> list[Receipt]:
-        query = self.table.select().where(columns.workflow_id == workflow_id).order_by(columns.created_at)
+        query = self.table.select().where(columns.workflow_id == workflow_id).order_by(columns.position)
         rows = self._connection.execute(query).mappings()
         return [self._load(dict(row)) for row in rows if row["user_id"] == self._user_id]
 
     def latest_in(self, session_id: str, limit: int) -> list[Receipt]:
         query = self._select(columns.session_id == session_id).order_by(columns.updated_at.desc())
         return list(self._each(query.limit(limit)))
+
+    def detach(self, session_id: str | None) -> None:
+        """Keep the receipts of that conversation, or of all, but no longer as something that was just said."""
+        chosen = columns.session_id == session_id if session_id else columns.session_id.is_not(None)
+        self._connection.execute(update(self.table).where(self._mine, chosen).values(session_id=None))
 
     def latest_undoable(self) -> list[Receipt]:
         """The writes of the latest request that still has any to undo, last first."""

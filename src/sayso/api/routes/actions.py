@@ -22,6 +22,7 @@ class ActionClass(BaseModel):
     area: Area
     risk: Risk
     ready: bool
+    lacks: str | None = Field(description="What to set up, if it is not ready")
     description: str
     examples: list[str]
     arguments: dict[str, Any] = Field(description="A JSON Schema")
@@ -39,7 +40,8 @@ def classes(core: Sayso) -> Page[ActionClass]:
             action=action.name,
             area=action.area,
             risk=action.risk,
-            ready=True,
+            ready=not action.lacks(core.services),
+            lacks=action.lacks(core.services),
             description=action.description,
             examples=phrasings.examples(action.name),
             arguments=action.arguments.model_json_schema(),
@@ -55,4 +57,4 @@ async def call(name: str, core: Sayso, caller: Caller, body: Call | None = None)
     if name not in core.registry:
         raise NotFound("There is no such action. /classes lists them.")
     body = body or Call()
-    return await core.runner.call(body.request_of(caller.user), name, body.args)
+    return await core.runner.call(body.request_of(caller.user, caller.folders), name, body.args)

@@ -1,0 +1,111 @@
+"""Choose who plans a request: the on-device planner, or which specialist. Choosing calls no model."""
+
+import asyncio
+
+from google.adk.agents.invocation_context import InvocationContext
+
+from sayso.actions.action import Context
+from sayso.actions.registry import Registry
+from sayso.actions.services import Services
+from sayso.agents.honesty import NOTHING_SAVED, Stakes
+from sayso.agents.stage import Events, Stage
+from sayso.agents.turn import Turn, turn_of
+from sayso.domain.errors import Unavailable
+from sayso.domain.plans import Plan
+from sayso.domain.users import Request
+from sayso.planner.planner import OnDevicePlanner, Understanding
+from sayso.store import Store
+
+GENERAL, WORKFLOW = "general_agent", "workflow_agent"
+SPECIALIST_FOR = {
+    "tasks": "task_agent",
+    "calendar": "calendar_agent",
+    "knowledge": "knowledge_agent",
+    "lookup": GENERAL,
+}
+NEEDS_NO_MODEL = {"greeting", "thanks", "help", "dismiss", "undo"}
+JUST_TALK = {"greeting", "thanks", "help", "question", "unsupported"}
+
+
+class PlannerAgent(Stage):
+    store: Store
+    planner: OnDevicePlanner
+
+    async def _run_async_impl(self, ctx: InvocationContext) -> Events:
+        turn = turn_of(ctx)
+        turn.understanding = understanding = await asyncio.to_thread(self._understand, turn.request)
+        turn.plan, turn.planned_by = understanding.plan, self.name
+        yield self.report(ctx, plan=turn.plan.model_dump(mode="json"), sure=understanding.sure)
+
+    def _understand(self, request: Request) -> Understanding:
+        with self.store.reading(request.user_id) as data:
+            return self.planner.understand(Context(request, data))
+
+
+class Router(Stage):
+    """Its first sub-agent is the on-device planner. The others, if a model is set up, are the specialists."""
+
+    services: Services
+    registry: Registry
+
+    async def _run_async_impl(self, ctx: InvocationContext) -> Events:
+        turn, (on_device, *specialists) = turn_of(ctx), self.sub_agents
+        try:
+            async for event in on_device.run_async(ctx):
+                yield event
+        except (
+            Unavailable
+        ):  # the on-device model could not be downloaded, which a language model can do without
+            if not specialists:
+                raise
+        if not specialists or self._is_settled(turn.understanding):
+            return
+        turn.stakes = self._stakes(turn.understanding)
+        name = self._specialist(turn.understanding)
+        async for event in next(agent for agent in specialists if agent.name == name).run_async(ctx):
+            yield event
+        if turn.fault:
+            self._fall_back(turn)
+
+    def _is_settled(self, understanding: Understanding | None) -> bool:
+        if understanding is None:
+            return False
+        if understanding.is_answer:  # approvals and undos are never a model's to read
+            return True
+        if self.services.settings.planner == "model" or not understanding.sure:
+            return False
+        return all(
+            not self.registry[intent].lacks(self.services)
+            if intent in self.registry
+            else intent in NEEDS_NO_MODEL
+            for intent in understanding.intents
+        )
+
+    def _specialist(self, understanding: Understanding | None) -> str:
+        """A specialist cannot do what is outside its area, so any doubt goes to the one that sees everything."""
+        if understanding is None or not understanding.clear:
+            return WORKFLOW
+        agents = {
+            SPECIALIST_FOR.get(self.registry[step.action].area, WORKFLOW) for step in understanding.plan.steps
+        }
+        others = {intent for intent in understanding.intents if intent not in self.registry}
+        if len(agents) > 1 or others - (NEEDS_NO_MODEL if agents else JUST_TALK):
+            return WORKFLOW
+        return agents.pop() if agents else GENERAL
+
+    def _stakes(self, understanding: Understanding | None) -> Stakes:
+        if understanding is None:
+            return Stakes()
+        writes = any(self.registry[step.action].writes for step in understanding.plan.steps)
+        return Stakes(writes and understanding.clear, writes or not understanding.clear)
+
+    def _fall_back(self, turn: Turn) -> None:
+        assert turn.fault
+        if turn.understanding is None:
+            turn.plan = Plan(remarks=[f"{turn.fault} {NOTHING_SAVED}"])
+            return
+        plan = turn.understanding.plan
+        if turn.reads and not any(self.registry[step.action].writes for step in plan.steps):
+            plan = Plan()  # what was asked for has been read already
+        notice = f"(The model {turn.fault.reason}, so the on-device planner handled this.)"
+        turn.plan = plan.model_copy(update={"remarks": [*plan.remarks, notice]})

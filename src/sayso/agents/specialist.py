@@ -1,0 +1,136 @@
+"""An agent that plans with a language model. Its function calls are the plan; it runs only reads itself."""
+
+import asyncio
+from collections.abc import Sequence
+
+from google.adk.agents.invocation_context import InvocationContext
+from google.genai import types
+from pydantic import ValidationError
+
+from sayso.actions.registry import Registry
+from sayso.agents import honesty
+from sayso.agents.briefing import Briefing
+from sayso.agents.formatter import render
+from sayso.agents.stage import Events, Stage
+from sayso.agents.tools import Proposal, Toolset
+from sayso.agents.turn import Turn, turn_of
+from sayso.domain.history import Interaction
+from sayso.domain.plans import Plan, Step, linked
+from sayso.domain.receipts import Receipt
+from sayso.inference.language_model import Answer, LanguageModel
+from sayso.inference.model_faults import ModelFault
+from sayso.runner import Runner
+from sayso.store import Store
+
+READING_ROUNDS = 3
+REMEMBERED_EXCHANGES = 12
+NOT_RUN = "Not run, as another call was wrong. Send all the calls again."
+MALFORMED = "Your tool call was malformed. Send it again."
+OUT_OF_ROUNDS = "That is as far as I could look into it."
+CUT_SHORT = "(Only the beginning of that fit the model's window.)"
+
+
+class Specialist(Stage):
+    """Its `description` is its role, as the model is told it."""
+
+    model: LanguageModel
+    toolset: Toolset
+    store: Store
+    runner: Runner
+    registry: Registry
+
+    async def _run_async_impl(self, ctx: InvocationContext) -> Events:
+        """Sets the turn's plan, or its fault."""
+        turn = turn_of(ctx)
+        try:
+            turn.plan, turn.planned_by = await self._plan(turn), self.name
+        except ModelFault as fault:
+            turn.fault = fault
+        yield self.report(ctx, plan=turn.plan.model_dump(mode="json"), fault=turn.fault and str(turn.fault))
+
+    async def _plan(self, turn: Turn) -> Plan:
+        past = await asyncio.to_thread(self._past, turn)
+        briefing = Briefing(self.description, self.toolset, turn.request, past, self.model.request_tokens)
+        turn.tainted = briefing.recalls_outside_text
+        rounds, may_repair = 0, True
+        while True:
+            answer = await self.model.ask(
+                briefing.contents, briefing.config, briefing.size, self._listener(turn)
+            )
+            proposals = [self.toolset.check(call, turn.request.clock) for call in answer.calls]
+            is_faulty = answer.is_malformed or any(proposal.problem for proposal in proposals)
+            if is_faulty and may_repair:
+                may_repair = False
+                _ask_for_repair(briefing, answer, proposals)
+                continue
+            if not proposals:
+                return self._in_words(turn, answer, briefing)
+            plan = _as_plan(turn, proposals)
+            if is_faulty or any(self.registry[step.action].writes for step in plan.steps):
+                return plan
+            if rounds == READING_ROUNDS:
+                return Plan(remarks=[OUT_OF_ROUNDS, *honesty.vetted("", turn.stakes, a_read_failed=False)])
+            rounds += 1
+            receipts = await self._read(turn, plan.steps)
+            if any(receipt.question for receipt in receipts):
+                return Plan()  # only the user can go on from here
+            briefing.report(_calls_of(answer), list(zip(answer.calls, map(_observed, receipts), strict=True)))
+
+    async def _read(self, turn: Turn, steps: Sequence[Step]) -> list[Receipt]:
+        receipts = await self.runner.start(turn.request, steps)
+        turn.reads += receipts
+        turn.tainted |= any(map(self.registry.brings_outside_text, receipts))
+        by_step = {receipt.step_id: receipt for receipt in receipts}
+        return [by_step[f"step{number}"] for number in range(1, len(steps) + 1)]
+
+    def _in_words(self, turn: Turn, answer: Answer, briefing: Briefing) -> Plan:
+        if answer.is_malformed or not (answer.text.strip() or turn.reads):
+            raise ModelFault(
+                "made a call that could not be read" if answer.is_malformed else "gave an empty reply"
+            )
+        remarks = honesty.vetted(answer.text, turn.stakes, a_read_failed=turn.a_read_failed)
+        turn.model_spoke = answer.text.strip() in remarks
+        return Plan(remarks=[*remarks, CUT_SHORT] if briefing.cut_a_result and turn.model_spoke else remarks)
+
+    def _listener(self, turn: Turn) -> honesty.SentenceGuard | None:
+        """Words stream only where they would be let through anyway, after the receipts that precede them."""
+        emit = turn.on_text
+        if emit is None or turn.stakes.asks_for_change or turn.a_read_failed:
+            return None
+        lead = [f"{render(turn.reads, [], self.registry, briefly=True)}\n"] if turn.reads else []
+        return honesty.SentenceGuard(lambda words: emit(lead.pop() + words if lead else words))
+
+    def _past(self, turn: Turn) -> list[Interaction]:
+        with self.store.reading(turn.request.user_id) as data:
+            return data.history.page(turn.request.session_id, limit=REMEMBERED_EXCHANGES).items
+
+
+def _as_plan(turn: Turn, proposals: Sequence[Proposal]) -> Plan:
+    steps = [
+        proposal.step.model_copy(update={"tainted": turn.tainted}) for proposal in proposals if proposal.step
+    ]
+    remarks = ["The model asked for something that it may not do, which was left out."] * (
+        len(steps) < len(proposals)
+    )
+    try:
+        return Plan(steps=linked(steps), remarks=remarks if steps else [*remarks, honesty.NOTHING_SAVED])
+    except ValidationError:
+        raise ModelFault("proposed steps that make no plan") from None
+
+
+def _ask_for_repair(briefing: Briefing, answer: Answer, proposals: Sequence[Proposal]) -> None:
+    if not proposals:
+        briefing.correct(MALFORMED)
+        return
+    errors = [{"error": proposal.problem or NOT_RUN} for proposal in proposals]
+    briefing.report(_calls_of(answer), list(zip(answer.calls, errors, strict=True)))
+
+
+def _calls_of(answer: Answer) -> types.Content:
+    return types.Content(role="model", parts=answer.parts)
+
+
+def _observed(receipt: Receipt) -> dict[str, str]:
+    if receipt.status != "done":
+        return {"error": receipt.summary}
+    return {"result": receipt.result.get("content") or receipt.summary}

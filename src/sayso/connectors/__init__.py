@@ -1,0 +1,1 @@
+"""The outside: one service to a file."""

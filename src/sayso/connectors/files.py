@@ -1,0 +1,104 @@
+"""The text of a file on this machine, from the folders that may be read and from nowhere else."""
+
+import codecs
+import io
+import logging
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from sayso.domain.errors import Forbidden, InvalidInput, NotFound
+
+MAX_BYTES = 10 * 1024 * 1024
+MAX_CHARACTERS = 200_000
+TYPES = (".txt", ".md", ".csv", ".json", ".pdf")
+# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
+BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+@dataclass(frozen=True)
+class Document:
+    path: Path
+    text: str
+    is_whole: bool
+
+
+def read(name: str, folders: Sequence[Path], private: Path) -> Document:
+    path = _located(name, [folder.expanduser().resolve() for folder in folders], private.resolve())
+    if path.suffix.lower() not in TYPES:
+        raise InvalidInput(f"“{name}” is of a type that I cannot read. I read {', '.join(TYPES)}.")
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InvalidInput(f"“{name}” cannot be opened: {error.strerror}.") from None
+    if len(content) > MAX_BYTES:
+        raise InvalidInput(f"“{name}” is too large: I read files up to {MAX_BYTES // 2**20} MB.")
+    text = _pdf_text(name, content) if path.suffix.lower() == ".pdf" else decoded(name, content)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return Document(path, text[:MAX_CHARACTERS], is_whole=len(text) <= MAX_CHARACTERS)
+
+
+def decoded(name: str, content: bytes) -> str:
+    marked = [encoding for mark, encoding in BYTE_ORDER_MARKS.items() if content.startswith(mark)]
+    # Without a mark, UTF-16 shows in the zero half of most Latin characters.
+    even, odd = content[:2000:2].count(0), content[1:2000:2].count(0)
+    wide = ["utf-16-le" if odd > even else "utf-16-be"] if abs(odd - even) > len(content[:2000]) / 8 else []
+    for encoding in marked[:1] or wide or ["utf-8", "cp1252"]:
+        try:
+            text = content.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\x00" not in text:
+            return text
+    raise InvalidInput(f"“{name}” is not text in UTF-8, UTF-16 or Windows-1252.")
+
+
+def _located(name: str, folders: Sequence[Path], private: Path) -> Path:
+    """Permission is settled before existence, so that a refusal tells nothing about what is outside."""
+    if not folders:
+        raise Forbidden(
+            "No folder may be read. Name some in SAYSO_READ_FOLDERS, or run sayso from the folder."
+        )
+    asked = Path(os.path.expanduser(name))  # noqa: PTH111  # Path's own raises on an unknown ~user
+    # realpath follows every link and `..`, so what is checked is what will be opened.
+    places = [Path(os.path.realpath(folder / asked)) for folder in folders]
+    inside = [(p, p.relative_to(folder)) for p in places for folder in folders if p.is_relative_to(folder)]
+    if not inside:
+        raise Forbidden(f"“{name}” is outside the folders that I may read. SAYSO_READ_FOLDERS names them.")
+    allowed = [
+        path
+        for path, relative in inside
+        if not path.is_relative_to(private) and not any(part.startswith(".") for part in relative.parts)
+    ]
+    if not allowed or (asked.name.startswith(".") and asked.name != ".."):
+        raise Forbidden(f"“{name}” is hidden or is Sayso's own, and I never read those.")
+    if path := next((path for path in allowed if os.path.isfile(path)), None):  # noqa: PTH113  # never raises
+        return path
+    raise NotFound(f"There is no file “{name}” in {', '.join(map(str, folders))}.")
+
+
+def _pdf_text(name: str, content: bytes) -> str:
+    import pypdf
+
+    logging.getLogger("pypdf").setLevel(logging.ERROR)
+    text = ""
+    try:
+        for page in pypdf.PdfReader(io.BytesIO(content)).pages:
+            text += f"{page.extract_text()}\n"
+            if len(text) > MAX_CHARACTERS:
+                break
+    except pypdf.errors.FileNotDecryptedError:
+        raise InvalidInput(f"“{name}” is locked with a password.") from None
+    except Exception as error:  # a damaged file can fail anywhere in the parser, with any error
+        raise InvalidInput(f"“{name}” is damaged, or is not a PDF.") from error
+    if not text.strip():
+        raise InvalidInput(f"“{name}” has no text in it. It may be a scan.")
+    return text.replace("\x00", "").encode(errors="replace").decode()

@@ -1,0 +1,185 @@
+"""Calls to a language model, through ADK's classes: with a deadline, retries, and a count of what they cost."""
+
+import asyncio
+import math
+from collections.abc import Callable, Iterator
+from contextlib import aclosing, contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from sayso.domain.history import Usage
+from sayso.inference.model_choice import ModelChoice
+from sayso.inference.model_faults import ModelFault, fault_from
+
+if TYPE_CHECKING:
+    from google.adk.models import BaseLlm
+    from google.adk.models.llm_response import LlmResponse
+    from google.genai import types
+
+ATTEMPTS = 3
+# Measured on JSON and English, with some to spare. Other scripts take about a token a character.
+CHARACTERS_PER_TOKEN = 3.4
+REFUSALS = {"SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "JAILBREAK", "MODEL_ARMOR"}
+MALFORMED_CALLS = {"MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL"}
+
+
+@dataclass
+class Meter:
+    calls: int = 0
+    usage: Usage = field(default_factory=Usage)
+
+
+_meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
+
+
+@contextmanager
+def metered(meter: Meter) -> Iterator[None]:
+    """Count every model call made inside, an action's own included."""
+    outer = _meter.get()
+    _meter.set(meter)
+    try:
+        yield
+    finally:
+        _meter.set(outer)
+
+
+@dataclass(frozen=True)
+class Answer:
+    response: "LlmResponse"
+
+    @property
+    def parts(self) -> "list[types.Part]":
+        return (self.response.content and self.response.content.parts) or []
+
+    @property
+    def text(self) -> str:
+        return "".join(part.text for part in self.parts if part.text and not part.thought)
+
+    @property
+    def calls(self) -> "list[types.FunctionCall]":
+        return [part.function_call for part in self.parts if part.function_call]
+
+    @property
+    def ending(self) -> str:
+        reason = self.response.error_code or self.response.finish_reason
+        return str(getattr(reason, "value", reason or "STOP"))
+
+    @property
+    def is_malformed(self) -> bool:
+        return self.ending in MALFORMED_CALLS
+
+    @property
+    def is_cut_off(self) -> bool:
+        return self.ending == "MAX_TOKENS"
+
+
+class LanguageModel:
+    def __init__(self, choice: ModelChoice, timeout: float, window: int) -> None:
+        self.name = choice.name
+        self.is_gemini = choice.is_gemini
+        self.reply_tokens = window // 8
+        self.request_tokens = window - self.reply_tokens
+        self._window = window
+        self._choice = choice
+        self._timeout = timeout
+        # An SDK's connections belong to the event loop that opened them.
+        self._clients: WeakKeyDictionary[asyncio.AbstractEventLoop, BaseLlm] = WeakKeyDictionary()
+
+    async def complete(self, instruction: str, text: str) -> str:
+        """One question with no tools."""
+        from google.genai import types
+
+        if tokens_in(instruction + text) > self.request_tokens:
+            raise ModelFault("cannot take that much text at once (see SAYSO_MODEL_WINDOW)")
+        config = types.GenerateContentConfig(system_instruction=instruction)
+        answer = await self.ask([types.UserContent(text)], config, tokens_in(instruction + text))
+        if answer.is_cut_off or not answer.text.strip():
+            raise ModelFault("ran out of room for its reply" if answer.is_cut_off else "gave an empty reply")
+        return answer.text.strip()
+
+    async def ask(
+        self,
+        contents: "list[types.Content]",
+        config: "types.GenerateContentConfig",
+        size: int,
+        on_text: Callable[[str], None] | None = None,
+    ) -> Answer:
+        """Raises ModelFault. The deadline is by the wall clock, and covers retries and a reply that drips."""
+        if not self.is_gemini:  # Gemini's thinking counts against this limit, and its window is vast
+            config = config.model_copy(
+                update={"max_output_tokens": max(self._window - size, self.reply_tokens)}
+            )
+        llm, loop = await self._client(), asyncio.get_running_loop()
+        deadline, attempts = loop.time() + self._timeout, 0
+        while True:
+            attempts += 1
+            try:
+                async with asyncio.timeout_at(deadline):
+                    return await self._call(llm, contents, config, on_text)
+            except TimeoutError:
+                raise ModelFault(f"did not answer within {self._timeout:g} seconds") from None
+            except ModelFault as fault:
+                if (
+                    fault.retry_after is None
+                    or attempts == ATTEMPTS
+                    or loop.time() + fault.retry_after > deadline
+                ):
+                    raise
+                await asyncio.sleep(fault.retry_after)
+
+    async def _client(self) -> "BaseLlm":
+        loop = asyncio.get_running_loop()
+        if loop not in self._clients:
+            self._clients[loop] = await asyncio.to_thread(self._choice.connect)  # which imports its SDK
+        return self._clients[loop]
+
+    async def _call(
+        self,
+        llm: "BaseLlm",
+        contents: "list[types.Content]",
+        config: "types.GenerateContentConfig",
+        on_text: Callable[[str], None] | None,
+    ) -> Answer:
+        from google.adk.models.llm_request import LlmRequest
+        from google.adk.models.llm_response import LlmResponse
+
+        meter, answer = _meter.get() or Meter(), Answer(LlmResponse())
+        meter.calls += 1
+        request = LlmRequest(model=self.name, contents=list(contents), config=config.model_copy())
+        try:
+            async with aclosing(llm.generate_content_async(request, stream=on_text is not None)) as responses:
+                async for response in responses:
+                    if not response.partial:
+                        answer = Answer(response)
+                    elif on_text and (text := Answer(response).text):
+                        on_text(text)
+        except Exception as error:  # two SDKs, their HTTP clients and google-auth share no base class
+            raise fault_from(error) from error
+        meter.usage += _usage(answer.response)
+        if answer.ending in REFUSALS or (answer.ending == "OTHER" and not answer.parts):
+            raise ModelFault("declined to answer")
+        return answer
+
+
+def tokens_in(text: str) -> int:
+    """An estimate on the high side, as each server has a tokenizer of its own."""
+    plain = sum(character.isascii() and not character.isdigit() for character in text)
+    return math.ceil(plain / CHARACTERS_PER_TOKEN) + len(text) - plain
+
+
+def within(text: str, tokens: int) -> str:
+    """As much of the text's beginning as fits."""
+    text = text[: max(0, int(tokens * CHARACTERS_PER_TOKEN))]
+    while text and (excess := tokens_in(text) - tokens) > 0:
+        text = text[:-excess]
+    return text
+
+
+def _usage(response: "LlmResponse") -> Usage:
+    if (counts := response.usage_metadata) is None:
+        return Usage()
+    sent = counts.prompt_token_count or 0
+    total = counts.total_token_count or sent + (counts.candidates_token_count or 0)
+    return Usage(input_tokens=sent, output_tokens=total - sent, total_tokens=total)

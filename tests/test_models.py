@@ -1,0 +1,202 @@
+"""Requests that a language model plans, through the real SDKs."""
+
+import json
+
+import pytest
+
+from tests.support.http_stub import Reply
+from tests.support.models import BLOCKED, DRIPPING, EMPTY, MALFORMED, call
+from tests.support.person import local, statuses
+
+VET = "remind me to call the vet tomorrow at 5pm"
+VET_CALL = call("create_task", title="call the vet", due_date="tomorrow at 5pm", due_kind="reminder")
+
+
+@pytest.fixture
+def me(start, model):
+    return start(SAYSO_PLANNER="model", **model.settings())
+
+
+def test_an_ordinary_request_takes_one_call_and_sees_only_its_own_tools(me, model):
+    model.will(VET_CALL)
+    reply = me.say(VET)
+
+    assert local(me.only("tasks")["due_date"]) == "03-08 17:00"
+    assert (len(model.seen), reply["model_calls"], reply["agent_used"]) == (1, 1, "task_agent")
+    assert "create_task" in model.tools()
+    assert "schedule_event" not in model.tools()
+    assert me.items("/history")[0]["usage"] == {"input_tokens": 100, "output_tokens": 10, "total_tokens": 110}
+
+
+def test_what_the_on_device_planner_is_sure_of_costs_no_call(start, model):
+    me = start(**model.settings())
+    assert statuses(me.say(VET)) == ["done"]
+    assert model.seen == []
+
+    model.will(VET_CALL)
+    assert me.say("recuérdame llamar al veterinario mañana a las cinco")["agent_used"] == "workflow_agent"
+    assert len(me.titles("tasks")) == 2
+
+
+def test_parallel_calls_are_one_plan_and_can_use_each_others_results(me, model):
+    model.will(
+        [
+            call("create_task", title="write the toast", due_date=None),
+            call("schedule_event", title="focus", start_time="friday 9am", linked_task_id="$step1.task_id"),
+        ]
+    )
+    reply = me.say("add a task to write the toast and block friday 9am for it")
+    assert (statuses(reply), reply["model_calls"]) == (["done", "done"], 1)
+    assert me.only("events")["linked_task_id"] == me.only("tasks")["task_id"]
+
+
+def test_a_round_of_reading_adds_one_call(me, model):
+    model.will([call("calculate", expression="17 * 3"), call("current_time")], "That makes 51.")
+    reply = me.say("what is seventeen threes, and what time is it")
+
+    assert "17 * 3 = 51" in model.last
+    assert reply["response"].endswith("That makes 51.")
+    assert (reply["model_calls"], reply["usage"]["total_tokens"]) == (2, 220)
+
+
+def test_reading_stops_after_three_rounds(me, model):
+    model.will(*[call("current_time")] * 9)
+    reply = me.say("what time is it")
+    assert (len(reply["tool_calls"]), reply["model_calls"]) == (3, 4)
+
+
+def test_a_question_from_a_models_step_is_answered_with_no_call(me, model):
+    model.will(call("schedule_event", title="piano lesson"))
+    me.say("schedule a piano lesson", "friday at 4")
+    assert (me.agenda(), len(model.seen)) == (["03-09 16:00"], 1)
+
+
+@pytest.mark.parametrize(
+    "faulty",
+    [
+        call("create_task", title="x", priority="purple"),
+        call("create_task", title="x", due_date="mañana"),
+        MALFORMED,
+    ],
+)
+def test_a_faulty_call_gets_one_repair(me, model, faulty):
+    model.will(faulty, VET_CALL)
+    assert me.say(VET)["model_calls"] == 2
+    assert me.titles("tasks") == ["call the vet"]
+
+
+def test_a_call_that_stays_faulty_becomes_a_question(me, model):
+    model.will(*[call("create_task", title="call the vet", priority="purple")] * 3)
+    reply = me.say(VET)
+    assert (statuses(reply), reply["model_calls"], me.titles("tasks")) == (["needs_input"], 2, [])
+    me.say("high")
+    assert me.only("tasks")["priority"] == "high"
+
+
+def test_the_conversation_is_remembered_across_a_restart_until_it_is_cleared(start, model):
+    me = start(SAYSO_PLANNER="model", **model.settings())
+    model.will("Hello, Ingrid.", "Ingrid.", "You have not said.")
+    me.say("hello, I am Ingrid")
+
+    again = start()
+    again.session_id = me.session_id
+    again.say("who am I?")
+    assert "Hello, Ingrid." in model.last
+    again.ok("DELETE", "/history")
+    again.say("who am I?")
+    assert "Ingrid" not in model.last
+
+
+def test_a_request_fits_a_small_window_whatever_was_said_and_read(me, model):
+    me.post("/notes/", content="lighthouse " * 5000)
+    me.post("/tasks/", title="x" * 500)
+    for _ in range(8):
+        model.will("Bien sûr. " * 200)
+        me.say("parle-moi de la mer " * 30)
+    model.will([call("search_notes", query="lighthouse"), call("list_tasks")], "Voilà.")
+    assert me.say("cherche le phare dans mes notes")["model_calls"] == 2
+    assert (
+        max(len(json.dumps(seen.json, ensure_ascii=False, separators=(",", ":"))) for seen in model.seen)
+        < 3.5 * 4096
+    )
+
+
+def stream(me, message):
+    lines = me.request("POST", "/query/stream", me.said(message)).text.splitlines()
+    *texts, reply = [json.loads(line.removeprefix("data: ")) for line in lines if line.startswith("data: ")]
+    return [text["text"] for text in texts], reply
+
+
+def test_a_reply_streams_sentence_by_sentence(me, model):
+    model.will(call("current_time"), "Good morning. It is early. Enjoy it.")
+    texts, reply = stream(me, "what time is it")
+    assert len(texts) == 2
+    assert reply["response"] == "".join(texts) + " Enjoy it."
+
+
+def test_a_false_claim_is_not_streamed(me, model):
+    model.will("Hello there. I've added that to your list. Bye.")
+    texts, reply = stream(me, "hello")
+    assert "added" not in "".join(texts) + reply["response"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "reason"),
+    [
+        (BLOCKED, "declined"),
+        (EMPTY, "empty"),
+        (Reply({"error": {"code": 401}}, 401), "refused the key"),
+        (Reply({"error": {"code": 503}}, 503), "trouble"),
+        (Reply("<html>a captive portal</html>"), "could not be read"),
+        (Reply(status=None), "could not be reached"),
+    ],
+)
+def test_when_the_model_fails_the_on_device_planner_steps_in_and_says_so(me, model, fault, reason):
+    model.will(fault)
+    reply = me.say(VET)
+    assert (me.titles("tasks"), reply["agent_used"], len(model.seen)) == (
+        ["call the vet"],
+        "on_device_planner",
+        1,
+    )
+    assert reason in reply["response"]
+
+
+def test_a_reply_that_drips_is_cut_off_at_the_deadline(start, model):
+    me = start(SAYSO_PLANNER="model", SAYSO_MODEL_TIMEOUT=1, **model.settings())
+    model.will(DRIPPING)
+    assert "did not answer within 1 seconds" in me.say(VET)["response"]
+    assert me.titles("tasks") == ["call the vet"]
+
+
+def test_a_rate_limit_is_waited_out_but_a_daily_quota_or_a_long_wait_is_not(me, model):
+    model.will(model.rate_limited(0.05), VET_CALL)
+    assert me.say(VET)["agent_used"] == "task_agent"
+    model.will(model.out_of_quota())
+    assert "out of quota" in me.say(VET)["response"]
+    model.will(model.rate_limited(600))
+    assert "rate-limited" in me.say(VET)["response"]
+    assert len(model.seen) == 4
+
+
+@pytest.mark.parametrize(
+    ("variables", "path"),
+    [
+        ({}, "models/gemini-3.5-flash:"),
+        ({"MODEL": "gemini-a"}, "models/gemini-a:"),
+        ({"MODEL": "gemini-a", "GOOGLE_GENAI_MODEL": "gemini-b"}, "models/gemini-b:"),
+        ({"GOOGLE_GENAI_MODEL": "gemini-b", "SAYSO_MODEL": "gemini-c"}, "models/gemini-c:"),
+        ({"GOOGLE_GENAI_USE_VERTEXAI": "true"}, "publishers/google/models/"),
+    ],
+)
+def test_googles_variables_choose_the_model(start, gemini, variables, path):
+    gemini.will("Hi.")
+    start(SAYSO_PLANNER="model", **gemini.settings(), **variables).say("hello")
+    assert path in gemini.seen[0].path
+    assert gemini.seen[0].headers["x-goog-api-key"] == "dummy"
+
+
+@pytest.mark.parametrize("variables", [{"SAYSO_MODEL": "none"}, {"SAYSO_PLANNER": "local"}])
+def test_the_model_can_be_kept_out_of_it(start, gemini, variables):
+    start(**gemini.settings(), **variables).say("tell me a story about otters")
+    assert gemini.seen == []
