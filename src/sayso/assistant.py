@@ -85,7 +85,7 @@ class Core:
 
     def plan(self, request: Request) -> Preview:
         with self.store.reading(request.user_id) as data:
-            ctx = Context(request, data)
+            ctx = Context(request, data, self.services)
             return preview(ctx, self.registry, self.planner.understand(ctx).plan)
 
     def close(self) -> None:

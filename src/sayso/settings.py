@@ -39,6 +39,18 @@ class Settings(BaseSettings):
     searxng_url: HttpUrl | None = None
     weather_url: HttpUrl = HttpUrl("https://api.open-meteo.com")
     geocoding_url: HttpUrl = HttpUrl("https://geocoding-api.open-meteo.com")
+    secret_key: SecretStr | None = Field(default=None, description="Seals credentials; else a file in `home`")
+    smtp_url: SecretStr | None = None
+    mail_from: str | None = None
+    public_url: HttpUrl | None = Field(default=None, description="Where browsers reach this server")
+    google_client_id: str | None = None
+    google_client_secret: SecretStr | None = None
+    google_url: HttpUrl | None = Field(
+        default=None, description="In place of all Google's hosts: an emulator"
+    )
+    notion_url: HttpUrl = HttpUrl("https://api.notion.com")
+    watch_hosts: Annotated[list[str], NoDecode] = []
+    cron_secret: SecretStr | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     @field_validator("home")
@@ -50,6 +62,11 @@ class Settings(BaseSettings):
     @classmethod
     def _split_like_path(cls, folders: object) -> object:
         return list(filter(None, folders.split(os.pathsep))) if isinstance(folders, str) else folders
+
+    @field_validator("watch_hosts", mode="before")
+    @classmethod
+    def _split_at_commas(cls, hosts: object) -> object:
+        return hosts.replace(",", " ").lower().split() if isinstance(hosts, str) else hosts
 
     @classmethod
     def settings_customise_sources(

@@ -11,14 +11,19 @@ from typing import Any, Generic, Literal, TypeVar, get_type_hints
 
 from sayso.actions.arguments import Arguments
 from sayso.actions.services import Services
+from sayso.domain.contacts import Contact
+from sayso.domain.delivery import Journal
+from sayso.domain.receipts import Receipt
 from sayso.domain.record import Change, Mention
-from sayso.domain.users import Request
+from sayso.domain.users import Request, User
 from sayso.store import UserData
 from sayso.when import Clock
 
 Area = Literal["tasks", "calendar", "knowledge", "lookup", "outbound"]
 Risk = Literal["read", "local", "soft", "hard"]
 Effect = Callable[[Services], Awaitable["Outcome"]]
+Delivery = Callable[[Services, Journal], Awaitable["Outcome"]]
+Reversal = Callable[[Services, User, Receipt], Awaitable[None]]
 Args = TypeVar("Args", bound=Arguments)
 
 
@@ -28,6 +33,7 @@ class Context:
 
     request: Request
     data: UserData
+    services: Services
 
     @property
     def clock(self) -> Clock:
@@ -46,7 +52,13 @@ class Outcome:
     deletes: int = 0
     """How many things the user would see go."""
     effect: Effect | None = None
-    """Slow or outside work. It runs after the gate, in no transaction, and its outcome replaces this one."""
+    """A slow read. It runs in no transaction, may run twice, and its outcome replaces this one."""
+    delivery: Delivery | None = None
+    """A write to another service. It runs after the gate, is retried, and its outcome replaces this one."""
+    risk: Risk | None = None
+    """Set where these arguments make it riskier than the action is."""
+    contacts: Sequence[Contact] = ()
+    """Addresses that the user gave for names. They are kept even if the step is then rejected."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +80,10 @@ class Action(Generic[Args]):
     wording: Wording | None
     lacks: Callable[[Services], str | None]
     """Says what must be set up before it can work, if anything."""
+    reverse: Reversal | None
+    """Takes back a delivery, by its receipt. It succeeds if the thing is gone already."""
+    unconnected: Callable[[Context], str | None]
+    """Says how to connect the account that it writes to, if this user has not."""
     brings_outside_text: bool
     """Its result holds text that the user did not write."""
 
@@ -88,6 +104,8 @@ def action(
     wording: Wording | None = None,
     *,
     lacks: Callable[[Services], str | None] = lambda _: None,
+    reverse: Reversal | None = None,
+    unconnected: Callable[[Context], str | None] = lambda _: None,
     brings_outside_text: bool = False,
 ) -> Callable[[Callable[[Context, Args], Outcome]], Action[Args]]:
     """Declare a function as an action. Its name, docstring and `args` type are the action's."""
@@ -96,7 +114,17 @@ def action(
         description = " ".join((inspect.getdoc(handler) or "").split())
         arguments = get_type_hints(handler)["args"]
         return Action(
-            handler.__name__, area, risk, description, arguments, handler, wording, lacks, brings_outside_text
+            handler.__name__,
+            area,
+            risk,
+            description,
+            arguments,
+            handler,
+            wording,
+            lacks,
+            reverse,
+            unconnected,
+            brings_outside_text,
         )
 
     return declare

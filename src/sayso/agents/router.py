@@ -14,7 +14,6 @@ from sayso.domain.errors import Unavailable
 from sayso.domain.plans import Plan
 from sayso.domain.users import Request
 from sayso.planner.planner import OnDevicePlanner, Understanding
-from sayso.store import Store
 
 GENERAL, WORKFLOW = "general_agent", "workflow_agent"
 SPECIALIST_FOR = {
@@ -28,7 +27,7 @@ JUST_TALK = {"greeting", "thanks", "help", "question", "unsupported"}
 
 
 class PlannerAgent(Stage):
-    store: Store
+    services: Services
     planner: OnDevicePlanner
 
     async def _run_async_impl(self, ctx: InvocationContext) -> Events:
@@ -38,8 +37,8 @@ class PlannerAgent(Stage):
         yield self.report(ctx, plan=turn.plan.model_dump(mode="json"), sure=understanding.sure)
 
     def _understand(self, request: Request) -> Understanding:
-        with self.store.reading(request.user_id) as data:
-            return self.planner.understand(Context(request, data))
+        with self.services.store.reading(request.user_id) as data:
+            return self.planner.understand(Context(request, data, self.services))
 
 
 class Router(Stage):

@@ -39,7 +39,7 @@ class Team:
         request_for: Callable[[str, str], Request],
     ) -> None:
         store = services.store
-        on_device = PlannerAgent(name="on_device_planner", store=store, planner=planner)
+        on_device = PlannerAgent(name="on_device_planner", services=services, planner=planner)
         planners = [on_device, *_specialists(services, registry, runner)]
         stages: list[BaseAgent] = [
             Router(name="router", sub_agents=planners, services=services, registry=registry),

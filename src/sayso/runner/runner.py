@@ -83,7 +83,7 @@ class Runner:
 
     def _transact(self, request: Request, work: Work) -> tuple[Receipt, list[Job]]:
         with self._store.writing(request.user_id) as data:
-            ctx = Context(request, data)
+            ctx = Context(request, data, self._services)
             steps = Steps(ctx, self._registry)
             receipt = work(steps, ctx)
             steps.advance(receipt.workflow_id)

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, select
 from sayso.domain.record import Change, Kind
 from sayso.store import schema, tables
 from sayso.store.accounts import Accounts
+from sayso.store.contacts import Contacts
 from sayso.store.database import Database
 from sayso.store.events import Events
 from sayso.store.history import History
@@ -17,6 +18,7 @@ from sayso.store.notes import Notes
 from sayso.store.passages import Passages
 from sayso.store.receipts import Receipts
 from sayso.store.records import Records
+from sayso.store.secrets import Secrets
 from sayso.store.tasks import Tasks
 
 
@@ -28,6 +30,8 @@ class UserData:
         self.passages = Passages(connection, user_id)
         self.receipts = Receipts(connection, user_id)
         self.history = History(connection, user_id)
+        self.contacts = Contacts(connection, user_id)
+        self.secrets = Secrets(connection, user_id)
         self.idempotency_keys = IdempotencyKeys(connection, user_id)
 
     def records(self, kind: Kind) -> Records[Any]:

@@ -199,3 +199,22 @@ idempotency_keys = Table(
     required("created_at", Instant),
     Index("ix_idempotency_keys_created", "user_id", "created_at"),
 )
+
+contacts = Table(
+    "contacts",
+    metadata,
+    required("contact_id", ID, primary_key=True),
+    user_column(),
+    required("name", Text),
+    required("address", Text),
+    required("created_at", Instant),
+    Index("ix_contacts_created", "user_id", "created_at", "contact_id"),
+)
+
+secrets = Table(
+    "secrets",
+    metadata,
+    user_column(primary_key=True),
+    required("name", String(100), primary_key=True),
+    required("sealed", LargeBinary),
+)

@@ -32,6 +32,19 @@ def upgrade() -> None:
         sa.UniqueConstraint("name", name=op.f("uq_users_name")),
     )
     op.create_table(
+        "contacts",
+        sa.Column("contact_id", sa.String(32), nullable=False),
+        sa.Column("user_id", sa.String(32), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.user_id"], name=op.f("fk_contacts_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("contact_id", name=op.f("pk_contacts")),
+    )
+    op.create_index("ix_contacts_created", "contacts", ["user_id", "created_at", "contact_id"])
+    op.create_table(
         "events",
         sa.Column("event_id", sa.String(32), nullable=False),
         sa.Column("user_id", sa.String(32), nullable=False),
@@ -145,6 +158,16 @@ def upgrade() -> None:
     op.create_index("ix_receipts_status", "receipts", ["user_id", "status", "created_at"])
     op.create_index("ix_receipts_undoable", "receipts", ["user_id", "undoable", "updated_at"])
     op.create_index("ix_receipts_workflow", "receipts", ["workflow_id"])
+    op.create_table(
+        "secrets",
+        sa.Column("user_id", sa.String(32), nullable=False),
+        sa.Column("name", sa.String(100), nullable=False),
+        sa.Column("sealed", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.user_id"], name=op.f("fk_secrets_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", "name", name=op.f("pk_secrets")),
+    )
     op.create_table(
         "tasks",
         sa.Column("task_id", sa.String(32), nullable=False),

@@ -1,0 +1,25 @@
+"""One user's credentials for other services. The store sees them only sealed."""
+
+from sqlalchemy import Connection, delete, insert, select
+
+from sayso.store.tables import secrets
+
+
+class Secrets:
+    def __init__(self, connection: Connection, user_id: str) -> None:
+        self._connection = connection
+        self._user_id = user_id
+        self._mine = secrets.c.user_id == user_id
+
+    def names(self) -> set[str]:
+        return set(self._connection.scalars(select(secrets.c.name).where(self._mine)))
+
+    def get(self, name: str) -> bytes | None:
+        return self._connection.scalar(select(secrets.c.sealed).where(self._mine, secrets.c.name == name))
+
+    def put(self, name: str, sealed: bytes) -> None:
+        self.remove(name)
+        self._connection.execute(insert(secrets), {"user_id": self._user_id, "name": name, "sealed": sealed})
+
+    def remove(self, name: str) -> None:
+        self._connection.execute(delete(secrets).where(self._mine, secrets.c.name == name))
