@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 
 from tests.support.person import local
@@ -155,3 +157,105 @@ def test_an_event_may_take_its_linked_tasks_time_and_outlives_the_task(me):
 def test_an_event_is_found_by_its_words_however_far_off(me):
     schedule(me, "Eye test", "2036-01-15T09:00")
     assert "Jan 15, 2036" in me.do("list_events", query="my eye test")["summary"]
+
+
+def test_a_repeat_in_another_zone_follows_that_zones_days_and_clock(me):
+    receipt = me.do("schedule_event", title="sync", start_time="weekdays 9am Tokyo time")
+    assert "Asia/Tokyo time" in receipt["summary"]
+    assert me.agenda(days=5) == ["03-07 19:00", "03-08 19:00", "03-11 20:00"]
+
+
+def test_a_time_with_no_offset_is_in_the_zone_given_with_it(me):
+    event = schedule(me, "call", "2035-04-02T10:00", end_time="2035-04-02T10:30", timezone="Asia/Tokyo")
+    assert (local(event["start_time"]), local(event["end_time"])) == ("04-01 21:00", "04-01 21:30")
+
+
+def test_a_series_under_way_changes_its_hour_or_day_and_gains_no_repeats(me):
+    schedule(me, "class", "every monday at 7pm for 3 weeks")
+    me.now += timedelta(days=7)
+    assert (
+        "Mar 19, 6:00 PM"
+        in me.do("update_event", event_id="class", start_time="6pm", scope="series")["summary"]
+    )
+    me.do("update_event", event_id="class", start_time="next tuesday", scope="series")
+    assert me.agenda(days=60) == ["03-20 18:00", "03-27 18:00"]
+
+
+@pytest.mark.parametrize(("answer", "start"), [("tuesday", "03-13 19:00"), ("a", "03-12 18:00")])
+def test_a_series_in_conflict_takes_another_day_or_an_offered_hour(me, answer, start):
+    schedule(me, "choir", "every monday at 7pm")
+    (receipt,) = me.say("schedule darts every monday at 7pm")["tool_calls"]
+    me.say(answer)
+    assert receipt["status"] == "conflict"
+    assert start in me.agenda(days=7)
+    assert len(me.agenda(days=14)) == 4
+
+
+def test_a_repeat_in_words_may_give_the_start(me):
+    me.do("schedule_event", title="choir", recurrence="every monday at 7pm")
+    assert me.agenda(days=14) == ["03-12 19:00", "03-19 19:00"]
+    me.do("update_event", event_id="choir", recurrence="every friday at 5pm")
+    assert me.agenda(days=14) == ["03-16 17:00"]
+
+
+def test_an_event_cannot_repeat_before_it_has_ended(me):
+    me.cannot(
+        422, "schedule_event", title="x", start_time="9pm", duration_minutes=600, recurrence="FREQ=HOURLY"
+    )
+    assert me.titles("events") == []
+
+
+def test_a_conflict_is_found_without_going_through_every_repeat(me):
+    schedule(me, "chime", "2035-04-01T10:00", recurrence="FREQ=HOURLY", duration_minutes=5)
+    me.cannot(409, "schedule_event", title="age", start_time="2035-04-01T10:30", end_time="8000-01-01T10:00")
+
+
+@pytest.mark.parametrize("title", ["birthday dinner", "buy holiday gifts"])
+def test_only_what_is_itself_a_day_needs_no_time(me, title):
+    me.cannot(422, "schedule_event", title=title, start_time="friday")
+    assert schedule(me, "holiday in Spain", "friday")["start_time"] == "2035-03-09"
+
+
+def test_all_day_wins_over_midnight_times(me):
+    event = schedule(me, "fair", "2035-04-01T00:00", end_time="2035-04-03T00:00", all_day=True)
+    assert (event["start_time"], event["end_time"]) == ("2035-04-01", "2035-04-02")
+
+
+def test_you_pick_searches_up_to_the_end_that_was_given(me):
+    event = schedule(me, "review", "tomorrow", end_time="friday", pick_time=True)
+    assert (local(event["start_time"]), local(event["end_time"])) == ("03-08 09:00", "03-08 10:00")
+
+
+def test_a_stretch_of_time_is_taken_as_it_was_said(me):
+    schedule(me, "early", "friday 9am")
+    schedule(me, "late", "friday 4pm")
+
+    def titles(action, **args):
+        return [item["title"] for item in me.do(action, **args)["result"]["items"]]
+
+    assert titles("daily_plan", date="friday afternoon") == ["late"]
+    assert titles("list_events", end_time="friday") == ["early", "late"]
+    assert titles("list_events", start_time="friday", end_time="3pm") == ["early"]
+
+
+@pytest.mark.parametrize(
+    ("status", "patch"),
+    [
+        (422, {}),
+        (422, {"start_time": None}),
+        (422, {"occurrence": "2035-04-09", "recurrence": None}),
+        (404, {"occurrence": "2035-04-10", "title": "other"}),
+    ],
+)
+def test_a_patch_that_cannot_be_followed_is_refused(me, status, patch):
+    event = schedule(me, "choir", "2035-04-02T19:00", recurrence="FREQ=WEEKLY")
+    me.refused(status, "PATCH", f"/events/{event['event_id']}", patch)
+    assert me.only("events") == event
+
+
+def test_a_patch_can_shift_the_end_or_change_the_zone_alone(me):
+    path = f"/events/{schedule(me, 'choir', '2035-04-02T19:00')['event_id']}"
+    me.patch(path, end_time="an hour later")
+    me.patch(path, timezone="Europe/Paris")
+    event = me.only("events")
+    assert (local(event["end_time"]), event["timezone"]) == ("04-02 21:00", "Europe/Paris")

@@ -82,3 +82,10 @@ def test_vectors_of_another_model_are_made_again(start, tmp_path):
 
     assert "MiniLM" in model
     assert len(search(me, "which nuts can't my father eat")) == 1
+
+
+def test_a_null_title_goes_back_to_the_notes_opening(me):
+    path = f"/notes/{me.post('/notes/', title='Shed', content='The kayak is there')['note_id']}"
+    me.patch(path, title=None)
+    me.refused(422, "PATCH", path, {"content": None})
+    assert me.titles("notes") == ["The kayak is there"]

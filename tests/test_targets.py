@@ -62,3 +62,64 @@ def test_deleting_several_asks_first_and_covers_only_what_was_shown(me):
     assert me.post(f"/receipts/{held['id']}/approve")["status"] == "done"
     assert me.titles("tasks") == ["ring Zoë", "ring Zoë's mum", "first draft", "dispute the water bill"]
     me.refused(409, "POST", f"/receipts/{held['id']}/approve")
+
+
+@pytest.mark.parametrize(
+    ("title", "description"),
+    [("do it", "do it"), ("Plan A", "plan a"), ("买牛奶", "牛奶"), ("दूध लाना", "दूध")],
+)
+def test_a_title_is_found_whatever_its_words_or_script(me, title, description):
+    me.do("create_task", title=title)
+    me.do("create_task", title="the latest")
+    assert me.do("complete_task", task_id=description)["result"]["title"] == title
+
+
+@pytest.mark.parametrize(
+    ("task", "description"),
+    [
+        ({"title": "send Sam the contract"}, "contact Sam"),
+        ({"title": "दूध लाना"}, "दाध लाना"),
+        ({"title": "eggs", "list_name": "shopping"}, "the shopping"),
+    ],
+)
+def test_a_near_miss_gets_a_question(me, task, description):
+    me.do("create_task", **task)
+    me.cannot(422, "complete_task", task_id=description)
+    assert me.items("/tasks/", status="done") == []
+
+
+def test_that_task_is_not_an_older_one_once_it_is_gone(me):
+    me.do("delete_task", task_id="that task")
+    me.cannot(422, "delete_task", task_id="that task")
+    assert len(me.titles("tasks")) == 4
+
+
+def test_an_hour_in_the_other_half_of_the_day_gets_a_question(me):
+    me.cannot(422, "delete_event", event_id="my 9pm")
+    assert "vet" in me.titles("events")
+
+
+def test_an_all_day_event_is_no_meeting_and_has_no_hour(me):
+    me.do("schedule_event", title="Mum's birthday", start_time="tomorrow")
+    me.cannot(404, "delete_event", event_id="my 7pm")
+    assert me.do("delete_event", event_id="my first meeting tomorrow")["result"]["title"] == "vet"
+    me.cannot(404, "delete_event", event_id="all my meetings tomorrow", every_match=True)
+
+
+def test_todays_weekday_also_means_today(me):
+    assert me.do("delete_event", event_id="physio on wednesday")["result"]["title"] == "physio"
+
+
+def test_all_finished_tasks_can_be_cleared(me):
+    me.do("complete_task", task_id="gas")
+    me.do("delete_task", task_id="completed tasks", every_match=True)
+    assert [task["status"] for task in me.items("/tasks/")] == ["pending"] * 4
+
+
+def test_a_named_list_limits_what_can_go(me):
+    for title in ("oat milk", "goat milk"):
+        me.do("create_task", title=title, list_name="shopping")
+    me.do("create_task", title="milk")
+    assert len(me.cannot(422, "delete_task", task_id="milk", list_name="shopping")["details"]["options"]) == 2
+    me.cannot(422, "delete_task", list_name="shopping")
+    assert len(me.titles("tasks")) == 8

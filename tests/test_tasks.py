@@ -121,3 +121,47 @@ def test_overdue_tasks_are_listed_apart(me):
     me.do("create_task", title="late", due_date="2035-03-06")
     me.do("create_task", title="due today", due_date="2035-03-07")
     assert [task["title"] for task in me.do("list_tasks", status="overdue")["result"]["items"]] == ["late"]
+
+
+def test_deleting_one_days_repeat_keeps_the_task(me):
+    me.do("create_task", title="walk", due_date="every day at 6pm")
+    assert "this time only" in me.do("delete_task", task_id="today's walk")["summary"]
+    assert local(me.only("tasks")["due_date"]) == "03-08 18:00"
+    me.do("delete_task", task_id="walk")
+    assert me.titles("tasks") == []
+
+
+def test_a_series_changes_its_hour_on_its_own_day_though_one_repeat_was_put_off(me):
+    me.do("create_task", title="gym", recurrence="every monday at 6pm")
+    me.do("update_task", task_id="gym", due_date="tuesday")
+    me.do("update_task", task_id="gym", due_date="7pm", scope="series")
+    assert local(me.only("tasks")["due_date"]) == "03-12 19:00"
+
+
+def test_a_moved_series_gains_no_repeats(me):
+    me.do("create_task", title="drops", due_date="2035-03-08", recurrence="FREQ=WEEKLY;COUNT=2")
+    me.do("complete_task", task_id="drops")
+    me.do("update_task", task_id="drops", due_date="march 16", scope="series")
+    assert me.do("complete_task", task_id="drops")["result"]["status"] == "done"
+
+
+def test_a_repeat_in_another_zone_keeps_that_zones_day(me):
+    me.do("create_task", title="report", due_date="every monday 9am Tokyo time")
+    assert local(me.only("tasks")["due_date"]) == "03-11 20:00"
+
+
+def test_a_run_of_days_is_due_on_its_last(me):
+    me.do("create_task", title="paint", due_date="march 20-22")
+    assert me.only("tasks")["due_date"] == "2035-03-22"
+
+
+def test_a_list_is_filtered_by_its_name_in_any_case(me):
+    me.post("/tasks/", title="leeks", list_name="Market")
+    assert len(me.items("/tasks/", list_name="Market")) == 1
+
+
+@pytest.mark.parametrize("change", [{"due_date": "9am", "scope": "series"}, {"recurrence": "daily at 9am"}])
+def test_a_series_moved_to_an_hour_that_has_passed_is_next_due_tomorrow(me, change):
+    me.do("create_task", title="walk", due_date="every day at 6pm")
+    me.do("update_task", task_id="walk", **change)
+    assert local(me.only("tasks")["due_date"]) == "03-08 09:00"

@@ -57,26 +57,24 @@ def list_events(ctx: Context, args: ListEvents) -> Outcome:
     """Show the events in a stretch of time, or find when one is."""
     clock = ctx.clock
     described = Description.literal(args.query or "")
-    open_ended = not args.start_time and (bool(described.words) or args.limit < MAX_LINES)
-    window = Window.onward(clock.now) if open_ended else coming_days(clock, 7)
+    open_ended = not (args.start_time or args.end_time) and (bool(described.words) or args.limit < MAX_LINES)
+    window, period = coming_days(clock, 7), "in the next 7 days"
     if args.start_time or args.end_time:
         window = read_window(clock, "start_time", args.start_time or "now", args.end_time)
+        period = f"for {show_window(window, clock)}"
+    elif open_ended:
+        window, period = Window.onward(clock.now), "coming up"
     if described.words:
-        # One line a series: "when is yoga" wants the next one, not every one for years.
-        fitting = [
-            event for event in ctx.data.events.resembling(described.words) if described.fit(event) >= 1
-        ]
-        firsts = (next(event.occurrences(window, clock.zone), None) for event in fitting)
-        found = occurrences_of(fitting, window, clock.zone)
-        if open_ended:
-            found = iter(
-                sorted(filter(None, firsts), key=lambda event: instant(event.start_time, clock.zone))
-            )
+        fitting = list(filter(described.finds, ctx.data.events.resembling(described.words)))
+        if open_ended:  # "when is yoga" wants the next one, not every one for years
+            fitting = [upcoming for event in fitting if (upcoming := event.next_occurrence(clock))]
+            found = iter(sorted(fitting, key=lambda event: instant(event.start_time, clock.zone)))
+        else:
+            found = occurrences_of(fitting, window, clock.zone)
     else:
         found = ctx.data.events.occurrences(window, clock.zone)
     events = list(islice(found, args.limit))
     about = f" matching “{args.query}”" if described.words else ""
-    period = "coming up" if open_ended else f"for {show_window(window, clock)}"
     more = "The first " if args.limit == MAX_LINES and next(found, None) else ""
     heading = f"{more}{counted(len(events), 'event')}{about} {period}:"
     return Outcome(
@@ -126,9 +124,10 @@ def find_free_time(ctx: Context, args: FindFreeTime) -> Outcome:
     )
     gaps = gaps_in(ctx, hours, length or SHORTEST_GAP)[:SHOWN_GAPS]
     wanted = f" for {when.show_duration(length)}" if length else ""
-    nothing = (
-        f"No free time{wanted}{'' if part_of_day else ' in working hours'}, {show_window(window, clock)}."
-    )
+    period = show_window(window, clock)
+    nothing = f"No free time{wanted}{'' if part_of_day else ' in working hours'}, {period}."
+    if window.end <= instant(clock.now):
+        nothing = f"{period} has passed."
     return Outcome(
         listing(f"You are free{wanted}:", [show_window(gap, clock) for gap in gaps]) if gaps else nothing,
         result={"slots": [window_as_json(gap, clock) for gap in gaps]},
@@ -140,13 +139,15 @@ def find_free_time(ctx: Context, args: FindFreeTime) -> Outcome:
 def daily_plan(ctx: Context, args: DailyPlan) -> Outcome:
     """Show a day (today unless told) or a week: events and tasks in order, what is overdue, and its notes."""
     clock = ctx.clock
-    first, last = days_of(_at_most(read_window(clock, "date", args.date or "today"), LONGEST_PLAN), clock)
+    said = read_time(clock, "date", args.date or "today")
+    asked = _at_most(window_of(said, clock), LONGEST_PLAN)
+    first, last = days_of(asked, clock)
+    window = asked if said.loose else Window.of(first, last, clock.zone)
     days = [first + offset * DAY for offset in range((last - first).days + 1)]
-    entries = [(day, record) for day in days for record in _on_day(ctx, day)]
+    entries = [(day, record) for day in days for record in _on_day(ctx, day, window)]
     planned = {record.id for _, record in entries}
     late = ctx.data.tasks.maybe_overdue(clock.now, limit=10 * SHOWN_OVERDUE) if last >= clock.today else []
     overdue = [task for task in late if task.is_overdue(clock) and task.id not in planned][:SHOWN_OVERDUE]
-    window = Window.of(first, last, clock.zone)
     notes = ctx.data.notes.written_in(window, MAX_LINES)
 
     number = count(1)
@@ -172,10 +173,10 @@ def daily_plan(ctx: Context, args: DailyPlan) -> Outcome:
     )
 
 
-def _on_day(ctx: Context, day: date) -> list[Event | Task]:
+def _on_day(ctx: Context, day: date, within: Window) -> list[Event | Task]:
     """All-day events, then what has a time, then the tasks for any time that day."""
     zone = ctx.clock.zone
-    window = Window.of(day, day, zone)
+    window = Window.of(day, day, zone).shared_with(within)
     tasks = [
         task.model_copy(update={"due_date": due})
         for task in ctx.data.tasks.touching(window)

@@ -13,8 +13,8 @@ from sayso.actions.deleting import deletion
 from sayso.actions.display import line
 from sayso.actions.event_timing import EventTiming, Timing, changed_timing, new_timing
 from sayso.actions.matching import Match, search
-from sayso.actions.times import ask_time, days_of, read_time, window_of
-from sayso.domain.errors import NotFound
+from sayso.actions.times import ask_time, days_of, read_time, this_weeks_too, window_of
+from sayso.domain.errors import InvalidInput, NotFound
 from sayso.domain.events import Event
 from sayso.domain.moments import Window
 from sayso.domain.receipts import NeedsInput, Option, Question
@@ -86,7 +86,7 @@ def update_event(ctx: Context, args: UpdateEvent) -> Outcome:
             dict.fromkeys([*fields.get("attendees", part.attendees), *args.add_attendees])
         )
     edited, resolved = part.changed(**fields), target
-    if args.names_a_time or args.given("recurrence"):
+    if args.names_a_time or args.timezone or args.given("recurrence"):
         timing = changed_timing(ctx.clock, args, part)
         edited, resolved = _retimed(edited, timing), target | timing.as_arguments()
         if not args.allow_overlap and _takes_other_time(part, edited):
@@ -126,7 +126,7 @@ def delete_event(ctx: Context, args: DeleteEvent) -> Outcome:
         Change.replacing(old, remaining[old.id]) if old.id in remaining else Change.removing(old)
         for old in originals.values()
     ]
-    return deletion(ctx, matches, changes, _remark(matches[0]))
+    return deletion(ctx, matches, changes, next(filter(None, map(_remark, matches)), ""))
 
 
 def _details(ctx: Context, args: EventDetails) -> dict[str, Any]:
@@ -142,15 +142,13 @@ def _part_to_update(ctx: Context, args: UpdateEvent) -> Match:
     match = targets.one(ctx, "event", args.event_id)
     series: Event = match.record
     said = args.start_time and read_time(ctx.clock, "start_time", args.start_time, base=series.local_start)
-    if (
-        not series.recurrence
-        or args.scope == "series"
-        or args.given("recurrence")
-        or (said and said.recurrence)
-    ):
+    changes_repeat = bool(args.given("recurrence") or args.timezone or (said and said.recurrence))
+    if args.occurrence and args.scope != "series":
+        if series.recurrence and changes_repeat:
+            raise InvalidInput("One occurrence has no repeat or zone of its own. Change the whole series.")
+        return _on_day(ctx, series, args.occurrence)
+    if not series.recurrence or args.scope == "series" or changes_repeat:
         return Match(series)
-    if args.occurrence:
-        return Match(series, _occurrence_on(ctx, series, args.occurrence))
     moves_one = args.names_a_time and not search(ctx, "event", args.event_id).pointed_at
     if not match.occurrence and (args.scope == "occurrence" or moves_one):
         return Match(series, _upcoming(ctx, series))
@@ -160,8 +158,7 @@ def _part_to_update(ctx: Context, args: UpdateEvent) -> Match:
 def _part_to_delete(ctx: Context, match: Match, args: DeleteEvent) -> Match:
     series: Event = match.record
     if args.occurrence:
-        occurrence = _occurrence_on(ctx, series, args.occurrence)
-        return Match(series, occurrence if series.recurrence else None)
+        return _on_day(ctx, series, args.occurrence)
     if not series.recurrence or match.occurrence:
         return match
     if args.scope == "occurrence":
@@ -187,13 +184,14 @@ def _upcoming(ctx: Context, series: Event) -> Event:
     raise NotFound(f"Not found: “{series.title}” has no occurrence still to come.")
 
 
-def _occurrence_on(ctx: Context, series: Event, words: str) -> Event:
+def _on_day(ctx: Context, series: Event, words: str) -> Match:
     clock = ctx.clock
     said = read_time(clock, "occurrence", words)
-    exact = said.start and series.recurrence and series.occurrence_at(said.start)
-    days = Window.of(*days_of(window_of(said, clock), clock), clock.zone)
-    if found := exact or next(series.occurrences(days, clock.zone), None):
-        return found
+    for time in this_weeks_too(words, said, clock):
+        exact = series.occurrence_at(time.start) if time.start and series.recurrence else None
+        days = Window.of(*days_of(window_of(time, clock), clock), clock.zone)
+        if found := exact or next(series.occurrences(days, clock.zone), None):
+            return Match(series, found if series.recurrence else None)
     raise NotFound(
         f"Not found: “{series.title}” does not take place on {when.show(said.start or clock.today, clock)}."
     )

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
-from itertools import islice
 from typing import Any
 
 from sayso import when
@@ -11,7 +10,8 @@ from sayso.actions.action import Context
 from sayso.actions.display import show_window
 from sayso.actions.times import days_of
 from sayso.domain.availability import Booking, Busy, busy_times, free_gaps, overlaps, working_hours
-from sayso.domain.moments import DAY, Window, instant
+from sayso.domain.events import Event
+from sayso.domain.moments import DAY, Window, day_of, instant, later
 from sayso.domain.receipts import Conflict, Option, Question
 from sayso.domain.tasks import Priority
 
@@ -78,9 +78,12 @@ def refuse_overlap(
         return
     named = in_the_way[:NAMED_CONFLICTS]
     clashes = " and ".join(f"“{busy.record.title}” ({show_window(busy.window, ctx.clock)})" for busy in named)
-    options = [*_free_slots(ctx, record, extent.start, argument)] if not record.recurrence else []
+    starts = _free_starts(ctx, record, extent.start)
+    if record.recurrence:
+        starts = [start for start in starts if _suits_series(ctx.clock, record, start, others, within)]
+    options = [_offer(ctx.clock, argument, s, record.length) for s in sorted(starts[:OFFERED_SLOTS])]
     question = Question(
-        question=f"“{record.title}” would overlap {clashes}, so nothing was saved. Which time should it take?",
+        question=f"“{record.title}” would overlap {clashes}, so nothing was saved. When should it be?",
         argument=argument,
         expects="time",
         options=[*options, Option(label="Book it anyway", args={"allow_overlap": True})],
@@ -99,9 +102,11 @@ def window_as_json(window: Window, clock: when.Clock) -> dict[str, str]:
     return {"start_time": start, "end_time": end}
 
 
-def _free_slots(ctx: Context, record: Booking, wanted: datetime, argument: str) -> list[Option]:
-    """The free starts nearest to the one that was wanted, one from each gap."""
+def _free_starts(ctx: Context, record: Booking, wanted: datetime) -> list[datetime]:
+    """One from each gap, those nearest to the one that was wanted first."""
     clock, length = ctx.clock, record.length
+    if length > DAY:
+        return []
     day = wanted.astimezone(clock.zone).date()
     hours = hours_in(ctx, Window.of(day, day, clock.zone))
     if not any(window.holds(wanted) for window in hours):  # an evening plan is best moved within the evening
@@ -110,16 +115,23 @@ def _free_slots(ctx: Context, record: Booking, wanted: datetime, argument: str) 
         ]
     later_days = Window.of(day + DAY, day + 7 * DAY, clock.zone)
     gaps = gaps_in(ctx, [*hours, *hours_in(ctx, later_days)], length, ignoring=record.id)
-    starts = sorted(
-        (max(gap.start, min(wanted, gap.end - length)) for gap in gaps), key=lambda s: abs(s - wanted)
-    )
-    return [
-        Option(
-            label=show_window(Window(s, s + length), clock),
-            args={argument: s.astimezone(clock.zone).isoformat()},
-        )
-        for s in sorted(islice(starts, OFFERED_SLOTS))
-    ]
+    starts = (max(gap.start, min(wanted, gap.end - length)) for gap in gaps)
+    return sorted(starts, key=lambda start: abs(start - wanted))
+
+
+def _suits_series(
+    clock: when.Clock, series: Booking, start: datetime, others: Sequence[Booking], within: Window
+) -> bool:
+    """Whether this other hour of its first day is free for every repeat."""
+    if not isinstance(series, Event) or day_of(start, clock.zone) != day_of(series.start_time, clock.zone):
+        return False
+    moved = series.changed(start_time=start, end_time=later(start, series.length), overrides=[])
+    return not overlaps(moved, others, Window(min(start, within.start), within.end + DAY))
+
+
+def _offer(clock: when.Clock, argument: str, start: datetime, length: timedelta) -> Option:
+    label = show_window(Window(start, start + length), clock)
+    return Option(label=label, args={argument: start.astimezone(clock.zone).isoformat()})
 
 
 def _bookings(ctx: Context, window: Window) -> list[Booking]:

@@ -11,11 +11,13 @@ from sayso.domain.words import counted
 
 
 def deletion(ctx: Context, matches: Sequence[Match], changes: Sequence[Change], remark: str = "") -> Outcome:
+    """`remark` is for when a series goes on, and loses only the repeat that is shown."""
     kind = matches[0].shown.kind
     lines = [line(match.shown, ctx.clock) for match in matches]
     single = len(matches) == 1
+    heading = f"{counted(len(matches), kind)}{remark and ' (of a repeat, only the time shown)'}:"
     return Outcome(
-        f"{kind} {lines[0]}{remark}" if single else listing(f"{counted(len(matches), kind)}:", lines),
+        f"{kind} {lines[0]}{remark}" if single else listing(heading, lines),
         result=matches[0].shown.as_json() if single else {"items": [m.shown.as_json() for m in matches]},
         resolved={f"{kind}_id": targets.references(matches)},
         changes=changes,

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 from sayso import when
 from sayso.domain.record import Kind, Record
-from sayso.domain.words import content_words, stem, stems, words_of
+from sayso.domain.words import UNSPACED_SCRIPTS, content_words, stem, stems, words_of
 
 KIND_WORDS: dict[Kind, set[str]] = {
     "task": {"task", "todo", "remind", "chore"},
@@ -30,6 +30,9 @@ ORDINALS = {
 }
 MIN_LENGTH_FOR_TYPOS = 5
 TYPO_LIKENESS = 0.82
+# What a word counts for when it may be a slip or another word: "contact" and "contract".
+NEAR_MISS = 0.9
+VOWELS = set("aeiouy")
 
 
 @dataclass(frozen=True)
@@ -70,8 +73,15 @@ class Description:
         if not wanted:
             return 0
         have = stems(record.searchable)
-        share = sum(any(_alike(word, other) for other in have) for word in wanted) / len(wanted)
+        share = sum(_presence(word, have) for word in wanted) / len(wanted)
         return share + (stems(record.title) - GENERIC == self.words and share == 1) / 10
+
+    def finds(self, record: Record) -> bool:
+        """Whether it fits well enough to show the record, which takes less than to change it."""
+        return self.fit(record) >= NEAR_MISS
+
+    def touches_title(self, record: Record) -> bool:
+        return any(_presence(word, stems(record.title)) for word in self.words or self.generic)
 
 
 def position_in(text: str) -> int | None:
@@ -85,7 +95,12 @@ def position_in(text: str) -> int | None:
 
 
 def _without_time(text: str, clock: when.Clock) -> tuple[str, when.When | None]:
-    spans = [span for span in when.find(text) if span.strong or text[: span.start].lower().endswith("my ")]
+    def is_time(span: when.Span) -> bool:
+        """Weak words are a time after "my", as in "my 4", though not in "my first"."""
+        is_mine = text[: span.start].lower().endswith("my ")
+        return span.strong or (is_mine and text[span.start : span.end].lower() not in ORDINALS)
+
+    spans = list(filter(is_time, when.find(text)))
     if not spans:
         return text, None
     try:
@@ -99,10 +114,16 @@ def _without_time(text: str, clock: when.Clock) -> tuple[str, when.When | None]:
     return text, time
 
 
-def _alike(word: str, other: str) -> bool:
-    if word == other:
-        return True
+def _presence(word: str, among: set[str]) -> float:
+    return 1 if word in among else max((_likeness(word, other) for other in among), default=0)
+
+
+def _likeness(word: str, other: str) -> float:
+    if UNSPACED_SCRIPTS.match(word):
+        return word in other
     comparable = min(len(word), len(other)) >= MIN_LENGTH_FOR_TYPOS and (word + other).isalpha()
-    return (
-        comparable and word[:2] == other[:2] and SequenceMatcher(None, word, other).ratio() >= TYPO_LIKENESS
-    )
+    if not comparable or word[:2] != other[:2] or SequenceMatcher(None, word, other).ratio() < TYPO_LIKENESS:
+        return 0
+    # Letters swapped or doubled, or a wrong vowel inside, seldom make another word.
+    is_slip = set(word) == set(other) or (set(word) ^ set(other) <= VOWELS and word[-1] == other[-1])
+    return 1 if is_slip else NEAR_MISS

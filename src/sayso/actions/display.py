@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from sayso import when
-from sayso.actions.times import bounds
+from sayso.actions.times import bounds, has_passed
 from sayso.domain.events import Event
 from sayso.domain.moments import Window, day_of, later
 from sayso.domain.notes import Note, clipped
@@ -50,7 +50,7 @@ def _task_details(task: Task, clock: Clock, dated: bool) -> list[str | None]:
     return [
         _due(task, task.due_date, clock, dated) if task.due_date else None,
         "overdue" if task.is_overdue(clock) else None,
-        task.recurrence and when.describe_rule(task.recurrence, clock),
+        _repeat(task, clock),
         None if task.priority == "medium" else f"{task.priority} priority",
         None if task.status == "pending" else task.status.replace("_", " "),
         task.list_name and f"{task.list_name} list",
@@ -68,13 +68,24 @@ def _due(task: Task, due: Moment, clock: Clock, dated: bool) -> str | None:
 
 
 def _event_details(event: Event, clock: Clock, dated: bool) -> list[str | None]:
+    # A series that is under way is shown by its next time, not by its first.
+    is_series = event.recurrence and not event.original_start
+    is_under_way = is_series and has_passed(event.start_time, clock)
+    shown = (event.next_occurrence(clock) if is_under_way else None) or event
     return [
-        _span(event.start_time, event.end_time, clock, dated),
+        _span(shown.start_time, shown.end_time, clock, dated),
         "all day" if event.all_day else None,
-        event.recurrence and when.describe_rule(event.recurrence, clock),
+        _repeat(event, clock),
         event.location and f"at {event.location}",
         f"with {', '.join(event.attendees)}" if _adds_to_title(event) else None,
     ]
+
+
+def _repeat(record: Event | Task, clock: Clock) -> str | None:
+    if not record.recurrence:
+        return None
+    zone = "" if record.timezone == clock.zone.key else f", {record.timezone} time"
+    return f"{when.describe_rule(record.recurrence, clock)}{zone}"
 
 
 def _adds_to_title(event: Event) -> bool:

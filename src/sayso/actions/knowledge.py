@@ -82,7 +82,8 @@ def update_note(ctx: Context, args: UpdateNote) -> Outcome:
     if not args.model_fields_set - {*target}:
         raise NeedsInput(Question(question=f"What should I add to “{old.title}”?", argument="append"), target)
     content = "\n".join(filter(None, [args.content or old.content, args.append]))
-    title = args.title or (old.title if old.is_titled else title_from(content))
+    keeps_title = old.is_titled and not args.given("title")
+    title = old.title if keeps_title else args.title or title_from(content)
     note = old.changed(title=title, content=content, tags=args.given("tags").get("tags", old.tags) or [])
     return _saved(ctx, note, Change.replacing(old, note), target)
 

@@ -1,19 +1,19 @@
 """Find the records that a description may mean, and say how sure that is."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from itertools import groupby, islice
 from typing import Any
 
 from sayso.actions.action import Context
-from sayso.actions.descriptions import Description
-from sayso.actions.times import coming_days, window_of
+from sayso.actions.descriptions import SORT_WORDS, Description
+from sayso.actions.times import coming_days, this_weeks_too, window_of
 from sayso.domain.events import Event
 from sayso.domain.moments import Window, day_of, instant
 from sayso.domain.record import Kind, Mention, Record
-from sayso.domain.tasks import OPEN, Task
-from sayso.domain.words import words_of
+from sayso.domain.tasks import OPEN, Status, Task
+from sayso.domain.words import stem, words_of
 from sayso.store import TaskFilter
 from sayso.store.records import MAX_CANDIDATES
 from sayso.when import Moment, When
@@ -21,6 +21,10 @@ from sayso.when import Moment, When
 RECENT_RECEIPTS = 100
 PARTIAL_FIT = 0.5
 POINTING_WORDS = {"it", "that", "this", "them", "those", "these", "they", "both"}
+CLOSED_AS: dict[str, Status] = {
+    **{stem(word): "done" for word in ("done", "completed", "finished")},
+    **{stem(word): "cancelled" for word in ("cancelled", "canceled")},
+}
 
 
 @dataclass(frozen=True)
@@ -63,15 +67,31 @@ def search(ctx: Context, kind: Kind, text: str) -> Matches:
     if described.words and described != literal and (titled := _by_words(ctx, kind, literal)).is_firm:
         return titled
     if described.time:
-        matches = _fitting(described, _at_time(ctx, kind, described.time))
+        matches = _by_time(ctx, kind, described, this_weeks_too(text, described.time, ctx.clock))
     elif described.words:
         matches = _by_words(ctx, kind, described)
     else:
-        return _from_conversation(ctx, kind, text, described)
+        by_title = _by_whole_title(ctx, kind, text)
+        return by_title if by_title.found else _from_conversation(ctx, kind, text, described)
     if described.position is None or not matches.certain:
         return matches
     ordered = sorted([*matches.found, *matches.also], key=lambda match: _start(match.shown))
     return Matches([_next_of(ctx, match) for match in _at(ordered, described.position)])
+
+
+def every_match(ctx: Context, kind: Kind, text: str) -> list[Match]:
+    """What "all" of a description takes."""
+    described = Description.read(text, ctx.clock)
+    if kind == "task" and len(described.words) == 1 and not described.time:
+        (word,) = described.words
+        if word in CLOSED_AS:
+            return list(map(Match, ctx.data.tasks.by_urgency(TaskFilter([CLOSED_AS[word]]), MAX_CANDIDATES)))
+        if word == stem("overdue"):
+            return [match for match in everything(ctx, kind) if match.record.is_overdue(ctx.clock)]
+    if not (described.words or described.time or POINTING_WORDS & set(words_of(text))):
+        return _of_that_sort(described, everything(ctx, kind))
+    matches = search(ctx, kind, text)
+    return [*matches.found, *matches.also] if matches.fit >= 1 else []
 
 
 def recent_mentions(ctx: Context) -> list[list[Mention]]:
@@ -104,48 +124,72 @@ def _by_id(ctx: Context, kind: Kind, text: str) -> Match | None:
         return None
 
 
+def _by_whole_title(ctx: Context, kind: Kind, text: str) -> Matches:
+    """A title can be all small words, such as "do it". A lone "it" still points at the conversation."""
+    titled = [] if text.lower() in POINTING_WORDS else ctx.data.records(kind).titled(text)
+    return Matches([Match(record) for record in titled if is_current(ctx, record)])
+
+
 def _by_words(ctx: Context, kind: Kind, described: Description) -> Matches:
     """Current records come first; a finished or past one counts only when none of those has every word."""
     words = described.words or described.generic
     records = ctx.data.records(kind).resembling(words)
     current = ctx.data.tasks.described(words, TaskFilter(OPEN)) if kind == "task" else records
     first = _fitting(described, [Match(record) for record in current if is_current(ctx, record)])
-    if first.is_firm:
+    if first.found and first.fit >= 1:
         return first
     second = _fitting(described, [Match(record) for record in records if not is_current(ctx, record)])
     return second if second.is_firm else first
 
 
 def _fitting(described: Description, pool: Sequence[Match]) -> Matches:
+    if described.time and not described.words:
+        return Matches(_of_that_sort(described, pool))
     fits = [(described.fit(match.shown), match) for match in pool]
     best = max((fit for fit, _ in fits), default=0)
-    if described.time and not described.words:
-        # "My meetings tomorrow" are all of them, whatever their titles.
-        return Matches(pool)
     if best < PARTIAL_FIT:
         return Matches()
     found = [match for fit, match in fits if fit == best]
-    return Matches(found, certain=best >= 1, fit=best, also=[match for fit, match in fits if 1 <= fit < best])
+    # "The shopping" is hardly the one thing that is left on the shopping list.
+    by_list_alone = any(isinstance(m.record, Task) and not described.touches_title(m.record) for m in found)
+    also = [match for fit, match in fits if 1 <= fit < best]
+    return Matches(found, certain=best >= 1 and not by_list_alone, fit=best, also=also)
 
 
-def _at_time(ctx: Context, kind: Kind, time: When) -> list[Match]:
+def _of_that_sort(described: Description, pool: Sequence[Match]) -> list[Match]:
+    """A "meeting" is any event with a time, whatever its title, but it is not a birthday."""
+
+    def is_of_it(record: Record) -> bool:
+        return not (isinstance(record, Event) and record.all_day) or described.finds(record)
+
+    return [match for match in pool if not described.generic & SORT_WORDS or is_of_it(match.shown)]
+
+
+def _by_time(ctx: Context, kind: Kind, described: Description, times: Sequence[When]) -> Matches:
+    exact = _fitting(described, [match for time in times for match in _at_time(ctx, kind, time)])
+    if exact.found:
+        return exact
+    # "My 7" may have been read as the wrong half of the day.
+    other_half = [match for time in times for match in _at_time(ctx, kind, time, hours_off=12)]
+    return replace(_fitting(described, other_half), certain=False, fit=0)
+
+
+def _at_time(ctx: Context, kind: Kind, time: When, hours_off: int = 0) -> list[Match]:
     clock = ctx.clock
-    exact = time.start if time.has_time and not time.end and isinstance(time.start, datetime) else None
-    if exact is None:
+    if not (time.has_time and not time.end and isinstance(time.start, datetime)):
         return _within(ctx, kind, window_of(time, clock))
+    hour = (time.start + timedelta(hours=hours_off)).time()
+    day = time.start.date() if time.has_date else clock.today
 
-    def is_then(match: Match) -> bool:
-        start = _start(match.shown).astimezone(clock.zone)
-        return (start.hour % 12, start.minute) == (exact.hour % 12, exact.minute)
+    def then_in(window: Window) -> list[Match]:
+        starts = ((_moment(match.shown), match) for match in _within(ctx, kind, window))
+        return [
+            m for at, m in starts if isinstance(at, datetime) and at.astimezone(clock.zone).time() == hour
+        ]
 
-    day = exact.date() if time.has_date else clock.today
-    that_day = list(filter(is_then, _within(ctx, kind, Window.of(day, day, clock.zone))))
+    that_day = then_in(Window.of(day, day, clock.zone))
     # "My 4pm" is today's, or failing that this week's.
-    return (
-        that_day
-        if that_day or time.has_date
-        else list(filter(is_then, _within(ctx, kind, coming_days(clock, 7))))
-    )
+    return that_day if that_day or time.has_date else then_in(coming_days(clock, 7))
 
 
 def _within(ctx: Context, kind: Kind, window: Window) -> list[Match]:
@@ -153,8 +197,7 @@ def _within(ctx: Context, kind: Kind, window: Window) -> list[Match]:
     if kind == "note":
         return [Match(note) for note in ctx.data.notes.written_in(window, MAX_CANDIDATES)]
     if kind == "task":
-        tasks = (task for task in ctx.data.tasks.touching(window) if task.is_open)
-        return [Match(task) for task in tasks if next(task.due_in(window, zone), None) == task.due_date]
+        return [Match(t) for t in ctx.data.tasks.touching(window) if t.is_open and t.is_due_in(window, zone)]
     events = islice(ctx.data.events.occurrences(window, zone), MAX_CANDIDATES)
     return [Match(ctx.data.events.get(e.event_id), e) if e.original_start else Match(e) for e in events]
 
@@ -163,7 +206,7 @@ def _from_conversation(ctx: Context, kind: Kind, text: str, described: Descripti
     """For a description with no words of its own: "it", "that task", "the second one", "my next meeting"."""
     said, recent = set(words_of(text)), recent_mentions(ctx)
     if kind == "event" and "next" in said:
-        upcoming = _within(ctx, kind, coming_days(ctx.clock, 366))
+        upcoming = _of_that_sort(described, _within(ctx, kind, coming_days(ctx.clock, 366)))
         return Matches([match for match in upcoming if _start(match.shown) >= instant(ctx.clock.now)][:1])
     if described.position is not None:
         if listed := next((mentions for mentions in recent if len(mentions) > 1), None):
@@ -174,10 +217,11 @@ def _from_conversation(ctx: Context, kind: Kind, text: str, described: Descripti
         )
     if not said & POINTING_WORDS and (titled := _by_words(ctx, kind, described)).found:
         return titled
-    # A bare "it" is what was last shown. "That task" may reach back past other things.
-    for mentions in recent if described.generic else recent[:1]:
-        if (matches := _mentioned(ctx, kind, mentions)).found:
-            return matches
+    # A bare "it" is what was last shown. "That task" may reach back past other kinds, but not past a task.
+    reach = recent if described.generic else recent[:1]
+    last_shown = next((mentions for mentions in reach if any(m.kind == kind for m in mentions)), [])
+    if (matches := _mentioned(ctx, kind, last_shown)).found:
+        return matches
     return Matches(everything(ctx, kind), certain=False, fit=0)
 
 
@@ -211,6 +255,9 @@ def is_current(ctx: Context, record: Record) -> bool:
     return record.is_open if isinstance(record, Task) else True
 
 
+def _moment(record: Record) -> Moment:
+    return getattr(record, "start_time", None) or getattr(record, "due_date", None) or record.created_at
+
+
 def _start(record: Record) -> datetime:
-    start: Moment | None = getattr(record, "start_time", None) or getattr(record, "due_date", None)
-    return instant(start or record.created_at)
+    return instant(_moment(record))

@@ -1,12 +1,11 @@
 """Search notes by meaning and by keyword together."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 
 from sayso.domain.errors import Unavailable
 from sayso.domain.notes import Note
-from sayso.domain.words import content_words, stems
+from sayso.domain.words import UNSPACED_SCRIPTS, content_words, stems
 from sayso.inference.encoder import Encoder
 from sayso.store import Store
 from sayso.store.passages import Passage, Vector
@@ -15,10 +14,9 @@ BATCH = 64
 CANDIDATES = 100
 # A passage with all the query's words and no likeness in meaning scores this much; with half, a quarter of it.
 KEYWORD_WEIGHT = 0.6
-RELEVANT = 0.38
+RELEVANT = 0.35
 # Matches far behind the best one are noise, whatever their own score.
 SHARE_OF_BEST = 0.6
-UNSPACED_SCRIPTS = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
 
 
 @dataclass(frozen=True)

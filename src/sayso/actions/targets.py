@@ -4,13 +4,11 @@ from collections.abc import Sequence
 
 from sayso.actions import matching
 from sayso.actions.action import Context
-from sayso.actions.descriptions import Description
 from sayso.actions.display import line
-from sayso.actions.matching import POINTING_WORDS, Match
+from sayso.actions.matching import Match
 from sayso.domain.errors import NotFound
 from sayso.domain.receipts import NeedsInput, Option, Question
 from sayso.domain.record import Kind
-from sayso.domain.words import words_of
 
 MAX_OPTIONS = 8
 
@@ -21,7 +19,7 @@ def one(ctx: Context, kind: Kind, description: str | None, argument: str | None 
         raise _not_found(kind, description)
     if matches.certain and len(matches.found) == 1:
         return matches.found[0]
-    raise _which(ctx, kind, matches.found, argument or f"{kind}_id")
+    raise which(ctx, kind, matches.found, argument or f"{kind}_id")
 
 
 def several(ctx: Context, kind: Kind, named: str | list[str] | None, *, every_match: bool) -> list[Match]:
@@ -30,12 +28,7 @@ def several(ctx: Context, kind: Kind, named: str | list[str] | None, *, every_ma
         return list({match.reference: match for match in (one(ctx, kind, name) for name in named)}.values())
     if not every_match:
         return [one(ctx, kind, named)]
-    described = Description.read(named or "", ctx.clock)
-    if described.words or described.time or POINTING_WORDS & set(words_of(named or "")):
-        matches = matching.search(ctx, kind, named or "")
-        found = [*matches.found, *matches.also] if matches.certain else []
-    else:
-        found = matching.everything(ctx, kind)
+    found = matching.every_match(ctx, kind, named or "")
     if not found:
         raise _not_found(kind, named)
     return found
@@ -52,7 +45,7 @@ def _not_found(kind: Kind, description: str | None) -> NotFound:
     )
 
 
-def _which(ctx: Context, kind: Kind, found: Sequence[Match], argument: str) -> NeedsInput:
+def which(ctx: Context, kind: Kind, found: Sequence[Match], argument: str) -> NeedsInput:
     options = [
         Option(label=line(m.shown, ctx.clock), args={argument: m.reference}) for m in found[:MAX_OPTIONS]
     ]

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from sayso import when
 from sayso.actions.arguments import AllowOverlap, Arguments, Rule, Time
@@ -13,6 +14,8 @@ from sayso.actions.times import (
     read_rule,
     read_time,
     refuse_past,
+    repeat_in_words,
+    timed_repeat,
 )
 from sayso.domain.moments import between, in_zone, shifted
 from sayso.domain.tasks import DueKind, Minutes, Task
@@ -36,30 +39,33 @@ def time_fields(clock: Clock, args: TaskTiming, task: Task, *, whole_series: boo
     if "due_date" in given and (args.due_date or "none").lower() in NO_TIME:
         return {"due_date": None, **NO_SERIES}
     fields = {name: value for name, value in given.items() if name == "duration_minutes"}
-    said, due = When(), task.due_date and in_zone(task.due_date, clock.zone)
-    if args.due_date:
-        said = read_time(clock, "due_date", args.due_date, hint=task.title, base=_base(args.due_date, due))
+    # The series moves from where its rule puts it, not from where one repeat was put off to.
+    current = (whole_series and task.occurrence) or task.due_date
+    said, due = When(), current and in_zone(current, clock.zone)
+    from_repeat = timed_repeat(clock, args.recurrence, due) if due else repeat_in_words(args.recurrence)
+    if words := args.due_date or from_repeat:
+        said = read_time(clock, "due_date", words, hint=task.title, base=None if is_iso(words) else due)
         fields |= _length(said, task)
-        due = fields["due_date"] = _due(clock, args.due_date, said, due)
-        fields["due_kind"] = _kind(args.due_date, said, task)
+        is_new_hour = bool(whole_series and task.recurrence) and not (said.has_date or said.recurrence)
+        due = fields["due_date"] = _due(clock, said, due)
+        if due and said.start and not is_new_hour:
+            refuse_past(clock, "due_date", words, due)
+        fields["due_kind"] = _kind(words, said, task)
     if args.due_kind:
         fields["due_kind"] = args.due_kind
     if "recurrence" in given and (args.recurrence or "none").lower() in NO_TIME:
         return fields | NO_SERIES
     if rule := args.recurrence or said.recurrence:
-        start = due or clock.today
-        return fields | _series(clock, said, read_rule(clock, rule, start), start)
-    if task.recurrence and task.occurrence and due and whole_series and args.due_date:
-        moved = when.move_rule(task.recurrence, in_zone(task.occurrence, clock.zone), due)
-        return fields | _series(clock, said, read_rule(clock, moved, due), due)
+        return fields | _series(clock, rule, due or clock.today, said.zone or clock.zone)
+    if task.recurrence and task.series_start and task.occurrence and due and whole_series and args.due_date:
+        zone = ZoneInfo(task.timezone)
+        first, present = in_zone(task.series_start, zone), in_zone(task.occurrence, zone)
+        rest = when.rest_of_rule(task.recurrence, first, present)
+        return fields | _series(clock, when.move_rule(rest, present, in_zone(due, zone)), due, zone)
     return fields
 
 
-def _base(words: str, due: Moment | None) -> Moment | None:
-    return None if is_iso(words) else due
-
-
-def _due(clock: Clock, words: str, said: When, current: Moment | None) -> Moment | None:
+def _due(clock: Clock, said: When, current: Moment | None) -> Moment | None:
     if said.shift:
         is_days = not said.shift % timedelta(days=1)
         if current is None and said.shift > timedelta():  # later than now
@@ -67,13 +73,10 @@ def _due(clock: Clock, words: str, said: When, current: Moment | None) -> Moment
         if current is None or not (is_days or isinstance(current, datetime)):
             raise ask_time("due_date", "It has no time to move from. When should it be?")
         return shifted(current, said.shift)
-    if said.start is None:
-        return current
-    due = said.start
     if said.loose:
-        due = (said.end if said.deadline else said.usual) or due
-    refuse_past(clock, "due_date", words, due)
-    return due
+        return (said.end if said.deadline else said.usual) or said.start
+    is_run_of_days = said.end and not isinstance(said.end, datetime)
+    return said.end if is_run_of_days else said.start or current
 
 
 def _length(said: When, task: Task) -> dict[str, int]:
@@ -91,9 +94,8 @@ def _kind(words: str, said: When, task: Task) -> DueKind:
     return "scheduled" if named_a_time else "deadline"
 
 
-def _series(clock: Clock, said: When, rule: str, start: Moment) -> dict[str, Any]:
-    zone = said.zone or clock.zone
-    first = first_occurrence(rule, in_zone(start, zone))
-    return {"recurrence": rule, "timezone": zone.key} | dict.fromkeys(
-        ("due_date", "series_start", "occurrence"), first
-    )
+def _series(clock: Clock, words: str, start: Moment, zone: ZoneInfo) -> dict[str, Any]:
+    start = in_zone(start, zone)
+    rule = read_rule(clock, words, start)
+    starts = dict.fromkeys(("due_date", "series_start", "occurrence"), first_occurrence(rule, start))
+    return {"recurrence": rule, "timezone": zone.key, **starts}

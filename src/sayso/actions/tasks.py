@@ -1,5 +1,6 @@
 """The actions on tasks."""
 
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -65,6 +66,7 @@ class CompleteTask(StartTask):
 class DeleteTask(Arguments):
     task_id: Targets = None
     list_name: ListName = None
+    scope: Scope = None
     every_match: EveryMatch = False
 
 
@@ -126,9 +128,13 @@ def complete_task(ctx: Context, args: CompleteTask) -> Outcome:
 def delete_task(ctx: Context, args: DeleteTask) -> Outcome:
     """Delete a task, or take an item off a list."""
     matches = _to_delete(ctx, args)
-    linked = [event for match in matches for event in ctx.data.events.linked_to(match.record.id)]
-    unlinking = [Change.replacing(event, event.changed(linked_task_id=None)) for event in linked]
-    return deletion(ctx, matches, [*unlinking, *(Change.removing(match.record) for match in matches)])
+    # "Today's walk" is one repeat, and the task goes on.
+    names_a_day = isinstance(args.task_id, str) and _names_a_day(ctx, args.task_id, matches[0].record)
+    once = args.scope == "occurrence" or (args.scope is None and names_a_day)
+    changes = [change for match in matches for change in _removal(ctx, match.record, once=once)]
+    goes_on = any(change.kind == "task" and change.after for change in changes)
+    outcome = deletion(ctx, matches, changes, " (this time only)" if goes_on else "")
+    return replace(outcome, resolved=outcome.resolved | {"scope": "occurrence" if goes_on else None})
 
 
 @action("tasks", "read")
@@ -184,6 +190,8 @@ def _edited(ctx: Context, task: Task, args: TaskDetails, *, whole_series: bool) 
     if args.given("list_name"):
         fields["list_name"] = args.list_name and list_called(ctx, args.list_name)
     edited = task.changed(**fields, **time_fields(ctx.clock, args, task, whole_series=whole_series))
+    if whole_series and task.recurrence and edited.is_overdue(ctx.clock) and not task.is_overdue(ctx.clock):
+        edited = edited.advanced(ctx.clock) or edited  # its new hour has passed today
     if args.status == "done" and task.status != "done":
         edited = edited.completed(_evidence(ctx, None, None), ctx.clock)
     elif args.status == "in_progress":
@@ -195,7 +203,10 @@ def _edited(ctx: Context, task: Task, args: TaskDetails, *, whole_series: bool) 
         # A repeating task that is moved once takes only that one new time.
         moved_once = task.recurrence and task.series_start == edited.series_start
         booking = edited.changed(recurrence=None) if moved_once else edited
-        refuse_overlap(ctx, booking, "due_date", _resolved(edited, args))
+        settled = _resolved(edited, args)
+        if "recurrence" in settled and edited.series_start:
+            settled["recurrence"] = when.loosen_rule(settled["recurrence"], edited.series_start)
+        refuse_overlap(ctx, booking, "due_date", settled)
     return edited
 
 
@@ -246,7 +257,26 @@ def _to_delete(ctx: Context, args: DeleteTask) -> list[Match]:
     if not fitting:
         what = f"“{args.task_id}” is not" if described.words else "there is nothing"
         raise NotFound(f"Not found: {what} on the {list_name} list.")
-    return fitting if args.every_match or len(fitting) == 1 else [targets.one(ctx, "task", args.task_id)]
+    if args.every_match:
+        return fitting
+    best = max(described.fit(match.record) for match in fitting)
+    closest = [match for match in fitting if described.fit(match.record) == best]
+    if len(closest) > 1:
+        raise targets.which(ctx, "task", closest, "task_id")
+    return closest
+
+
+def _names_a_day(ctx: Context, description: str, task: Task) -> bool:
+    """A day in its title, as in "Friday drinks", names the task and not one repeat."""
+    has_time = Description.read(description, ctx.clock).time is not None
+    return has_time and Description.literal(description).fit(task) < 1
+
+
+def _removal(ctx: Context, task: Task, *, once: bool) -> list[Change]:
+    if once and task.is_open and (advanced := task.advanced(ctx.clock)):
+        return [Change.replacing(task, advanced)]
+    linked = ctx.data.events.linked_to(task.id)
+    return [*(Change.replacing(e, e.changed(linked_task_id=None)) for e in linked), Change.removing(task)]
 
 
 def _narrowed(ctx: Context, tasks: list[Task], args: ListTasks, window: Window | None) -> list[Task]:
@@ -254,7 +284,7 @@ def _narrowed(ctx: Context, tasks: list[Task], args: ListTasks, window: Window |
     if args.status == "overdue":
         tasks = [task for task in tasks if task.is_overdue(ctx.clock)]
     if args.query and (described := Description.literal(args.query)).words:
-        tasks = [task for task in tasks if described.fit(task) >= 1]
+        tasks = [task for task in tasks if described.finds(task)]
     if window is None:
         return tasks
     due = [(next(task.due_in(window, ctx.clock.zone), None), task) for task in tasks]

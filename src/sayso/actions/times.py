@@ -1,6 +1,7 @@
 """Time arguments: from words to moments, windows and repeat rules, or to a question."""
 
 import re
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import Any
 
@@ -12,6 +13,7 @@ from sayso.domain.values import check_year
 from sayso.when import Clock, Moment, When
 
 NO_TIME = frozenset({"none", "never", "no date", "no due date", "someday"})
+WEEK = 7 * DAY
 # A booking for "now" is not in the past by the time that it has been read.
 GRACE = timedelta(minutes=1)
 
@@ -70,6 +72,32 @@ def read_rule(clock: Clock, words: str, start: Moment) -> str:
         raise InvalidInput(f"recurrence: {error}") from None
 
 
+def repeat_in_words(rule: str | None) -> str | None:
+    """Unlike an RRULE, words such as "every monday at 3" also say when it starts."""
+    return rule if rule and "=" not in rule and rule.lower() not in NO_TIME else None
+
+
+def timed_repeat(clock: Clock, rule: str | None, base: Moment) -> str | None:
+    """The words of a repeat, if they name an hour, which then replaces that of `base`."""
+    words = repeat_in_words(rule)
+    return (
+        words
+        if words and read_time(clock, "recurrence", words, base=day_of(base, clock.zone)).has_time
+        else None
+    )
+
+
+def this_weeks_too(words: str, said: When, clock: Clock) -> list[When]:
+    """Said on a Friday of something that exists already, "friday" may be today as well as in a week."""
+    start = said.start
+    is_in_a_week = start is not None and day_of(start, clock.zone) == clock.today + WEEK
+    names_weekday = re.search(r"\b(?:mon|tue|wed|thu|fri|sat|sun)", words, re.IGNORECASE)
+    names_week = re.search(r"\b(?:next|week|\d+(?:st|nd|rd|th))\b", words, re.IGNORECASE)
+    if not (start and is_in_a_week and names_weekday) or names_week:
+        return [said]
+    return [replace(said, start=start - WEEK, end=said.end and said.end - WEEK), said]
+
+
 def first_occurrence(rule: str, start: Moment) -> Moment:
     return next(when.occurrences(rule, start), start)
 
@@ -87,7 +115,9 @@ def read_window(
     if not end_words:
         return window_of(said, clock)
     start = said.start or clock.now
-    until = read_time(clock, "end_time", end_words, base=start if said.has_time else None)
+    until = read_time(clock, "end_time", end_words)
+    if not until.has_date:  # an hour alone is on the day of the start
+        until = read_time(clock, "end_time", end_words, base=start)
     window = Window.of(start, until.end or until.start or start, clock.zone)
     if window.length <= timedelta():
         raise InvalidInput("The end must be after the start.")

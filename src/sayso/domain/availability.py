@@ -25,16 +25,15 @@ class Busy:
     record: Booking
 
 
-def busy_times(record: Booking, window: Window) -> list[Busy]:
-    """The times in the window that the record occupies, in order."""
+def busy_times(record: Booking, window: Window) -> Iterator[Busy]:
+    """The times in the window that the record occupies, lazily and in order."""
     if isinstance(record, Event):
         timed = (event for event in record.occurrences(window, ANY_ZONE) if event.occupies_time)
-        return [Busy(event.window(ANY_ZONE), event) for event in timed]
-    if not record.occupies_time:
-        return []
-    starts = sorted(map(instant, record.due_in(Window(window.start - record.length, window.end), ANY_ZONE)))
-    windows = (Window(start, start + record.length) for start in starts)
-    return [Busy(taken, record) for taken in windows if taken.overlaps(window)]
+        yield from (Busy(event.window(ANY_ZONE), event) for event in timed)
+    elif record.occupies_time:
+        starts = map(instant, record.due_in(Window(window.start - record.length, window.end), ANY_ZONE))
+        windows = (Window(start, start + record.length) for start in starts)
+        yield from (Busy(taken, record) for taken in windows if taken.overlaps(window))
 
 
 def overlaps(record: Booking, others: Iterable[Booking], within: Window) -> list[Busy]:
@@ -56,12 +55,14 @@ def _first_overlap(record: Booking, other: Booking, within: Window) -> Busy | No
     shared = within.shared_with(extent)
     if record.recurrence and other.recurrence:
         shared = Window(shared.start, min(shared.end, shared.start + HORIZON))
-    mine = iter(busy_times(record, shared))
+    mine = busy_times(record, shared)
     current = next(mine, None)
     for theirs in busy_times(other, shared) if current else ():
         while current and current.window.end <= theirs.window.start:
             current = next(mine, None)
-        if current and current.window.overlaps(theirs.window):
+        if current is None:
+            break
+        if current.window.overlaps(theirs.window):
             return theirs
     return None
 

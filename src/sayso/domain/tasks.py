@@ -1,8 +1,10 @@
 """Tasks: their states, their repeats, and what their time means."""
 
+import heapq
 import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from itertools import takewhile
 from typing import Annotated, ClassVar, Literal, Self
 from zoneinfo import ZoneInfo
 
@@ -125,21 +127,19 @@ class Task(Record):
             return instant(self.due_date) < instant(clock.now)
         return self.due_date < clock.today
 
+    def is_due_in(self, window: Window, zone: ZoneInfo) -> bool:
+        """Whether its present due date, rather than a later repeat, is in the window."""
+        if isinstance(self.due_date, datetime):
+            return window.holds(self.due_date)
+        return self.due_date is not None and window.overlaps(Window.of(self.due_date, self.due_date, zone))
+
     def due_in(self, window: Window, zone: ZoneInfo) -> Iterator[when.Moment]:
-        """Each time that it is due in the window: the present one, then its later repeats."""
-
-        def touches(due: when.Moment) -> bool:
-            if isinstance(due, datetime):
-                return window.holds(due)
-            return window.overlaps(Window.of(due, due, zone))
-
-        if self.due_date and touches(self.due_date):
-            yield self.due_date
-        for due in self._repeats(since=window.start, zone=zone) if self.is_open else ():
-            if instant(due, zone) >= window.end:
-                return
-            if touches(due) and due != self.due_date:
-                yield due
+        """Each time that it is due in the window, lazily and in order."""
+        present = [self.due_date] if self.due_date and self.is_due_in(window, zone) else []
+        repeats = self._repeats(since=window.start, zone=zone) if self.is_open else iter(())
+        inside = takewhile(lambda due: instant(due, zone) < window.end, repeats)
+        others = (due for due in inside if due != self.due_date)
+        return heapq.merge(present, others, key=lambda due: instant(due, zone))
 
     def started(self) -> "Task":
         if not self.is_open:
@@ -150,11 +150,13 @@ class Task(Record):
         """Done; or, for a repeating task, due again at its first repeat that is still to come."""
         if not self.is_open:
             raise WrongState(f"“{self.title}” is already {self.status}.")
+        return (self.advanced(clock) or self.changed(status="done")).changed(evidence=evidence)
+
+    def advanced(self, clock: when.Clock) -> "Task | None":
+        """Due at its first repeat that is still to come, if it has one."""
         repeats = self._repeats(since=clock.now, zone=clock.zone)
         upcoming = next((due for due in repeats if instant(due, clock.zone) > instant(clock.now)), None)
-        if upcoming is None:
-            return self.changed(status="done", evidence=evidence)
-        return self.changed(status="pending", evidence=evidence, due_date=upcoming, occurrence=upcoming)
+        return self.changed(status="pending", due_date=upcoming, occurrence=upcoming) if upcoming else None
 
     def _repeats(self, since: datetime, zone: ZoneInfo) -> Iterator[when.Moment]:
         """The repeats after the present one, from `since` on."""

@@ -21,6 +21,10 @@ IRREGULAR_PAST = dict(
     spoke:speak spoken:speak swam:swim swept:sweep taken:take taught:teach threw:throw thrown:throw told:tell
     took:take went:go withdrew:withdraw written:write wrote:write""".split()
 )
+# The vowel signs of Indic and South-East Asian scripts are part of a word, though not letters to `re`.
+VOWEL_SIGNS = "".join(c for c in map(chr, range(0x900, 0x1800)) if unicodedata.category(c).startswith("M"))
+WORD = re.compile(rf"(?:[^\W_]|[{VOWEL_SIGNS}])+")
+UNSPACED_SCRIPTS = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
 
 
 def folded(text: str) -> str:
@@ -29,7 +33,7 @@ def folded(text: str) -> str:
 
 
 def words_of(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", folded(text))
+    return WORD.findall(folded(text))
 
 
 def content_words(text: str) -> list[str]:

@@ -40,6 +40,5 @@ def occurrences_of(events: Iterable[Event], window: Window, zone: tzinfo) -> Ite
 
 
 def position_in_time(event: Event, zone: tzinfo) -> Position:
-    return instant(
-        event.start_time, zone
-    ), f"{event.event_id} {instant(event.original_start or event.start_time)}"
+    original_start = instant(event.original_start or event.start_time)
+    return instant(event.start_time, zone), f"{event.event_id} {original_start}"

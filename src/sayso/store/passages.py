@@ -19,6 +19,7 @@ from sqlalchemy import (
     update,
 )
 
+from sayso.domain.words import WORD
 from sayso.store import tables
 
 Vector = NDArray[np.float32]
@@ -64,8 +65,8 @@ class Passages:
         return self._load(self._all.where(columns.passage_id.in_(best)), model)
 
     def with_any_word(self, model: str, words: Sequence[str], limit: int) -> list[Passage]:
-        """The best keyword matches. `words` hold letters and digits only, so none is query syntax."""
-        words = [word for word in words if word.isalnum()][:MAX_KEYWORDS]
+        """The best keyword matches. Only plain words count, so that none is query syntax."""
+        words = [word for word in words if WORD.fullmatch(word)][:MAX_KEYWORDS]
         if not words:
             return []
         if self._connection.dialect.name == "sqlite":

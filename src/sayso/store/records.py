@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any, TypeVar
 
-from sqlalchemy import case, false, literal, true
+from sqlalchemy import case, false, func, literal, true
 
 from sayso.domain.moments import DAY, Window
 from sayso.domain.record import Record
-from sayso.domain.words import stems
+from sayso.domain.words import UNSPACED_SCRIPTS, stems
 from sayso.store.rows import Condition, Rows
 
 R = TypeVar("R", bound=Record)
@@ -23,14 +23,17 @@ OPENING = 3
 class Records(Rows[R]):
     def resembling(self, words: Iterable[str], *conditions: Condition) -> list[R]:
         """Candidates for a description: records that share its words, those sharing most first."""
-        openings = sorted({word[:OPENING] for word in words})[:MAX_WORDS]
+        openings = sorted(set(map(_opening, words)))[:MAX_WORDS]
         text = self.table.c.search_text
-        shared = sum(
-            (case((text.contains(f" {o}", autoescape=True), 1), else_=0) for o in openings), literal(0)
-        )
+        shared = sum((case((text.contains(o, autoescape=True), 1), else_=0) for o in openings), literal(0))
         query = self._select(*conditions)
         if openings:
             query = query.where(shared > 0).order_by(shared.desc())
+        return list(self._each(query.order_by(self.table.c.created_at.desc()).limit(MAX_CANDIDATES)))
+
+    def titled(self, title: str) -> list[R]:
+        """For a title that has no telling word by which to find it."""
+        query = self._select(func.lower(self.table.c.title) == title.lower())
         return list(self._each(query.order_by(self.table.c.created_at.desc()).limit(MAX_CANDIDATES)))
 
     def _touching(self, window: Window, *conditions: Condition) -> list[R]:
@@ -47,6 +50,11 @@ class Records(Rows[R]):
 
     def _derived(self, item: R) -> dict[str, Any]:
         return {"search_text": "".join(f" {word}" for word in sorted(stems(item.searchable)))}
+
+
+def _opening(word: str) -> str:
+    """Where a script puts no spaces, a word may begin anywhere."""
+    return word[:OPENING] if UNSPACED_SCRIPTS.match(word) else f" {word[:OPENING]}"
 
 
 def extent_values(extent: Window | None) -> dict[str, Any]:

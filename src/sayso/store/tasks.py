@@ -32,7 +32,7 @@ class TaskFilter:
         if self.priorities:
             conditions.append(columns.priority.in_(self.priorities))
         if self.list_name:
-            conditions.append(columns.list_name == self.list_name)
+            conditions.append(columns.list_name == self.list_name.lower())
         if self.tag:
             quoted = to_json(self.tag.lstrip("#").lower()).decode()
             conditions.append(cast(columns.tags, Text).contains(quoted, autoescape=True))

@@ -9,7 +9,7 @@ from sayso.when.display import show, show_duration, show_span, show_time
 from sayso.when.errors import BadRule, UnclearTime
 from sayso.when.meaning.resolver import resolve
 from sayso.when.repeats.describe import describe_rule
-from sayso.when.repeats.edit import check_rule, move_rule
+from sayso.when.repeats.edit import check_rule, loosen_rule, move_rule, rest_of_rule
 from sayso.when.repeats.expand import last_occurrence, occurrences
 from sayso.when.result import When
 from sayso.when.sentences import Span, amend, find
@@ -28,9 +28,11 @@ __all__ = [
     "find",
     "find_zone",
     "last_occurrence",
+    "loosen_rule",
     "move_rule",
     "occurrences",
     "resolve",
+    "rest_of_rule",
     "show",
     "show_duration",
     "show_span",

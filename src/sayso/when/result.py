@@ -16,7 +16,7 @@ class When:
     duration: timedelta | None = None
     """A length that was said ("for 90 minutes"), never one worked out from a range."""
     recurrence: str | None = None
-    """A normalised RRULE body."""
+    """A normalised RRULE body. Its days and hours are those of `zone`, if one was named."""
     has_date: bool = False
     """The words gave a day, or an offset such as "in 20 mins"."""
     has_time: bool = False

@@ -4,8 +4,9 @@ from typing import Annotated, Any
 
 from fastapi import Query, Response
 
+from sayso.api.access import Body
 from sayso.assistant import Core
-from sayso.domain.errors import NotFound
+from sayso.domain.errors import InvalidInput, NotFound
 from sayso.domain.paging import MAX_PAGE
 from sayso.domain.record import Kind
 from sayso.domain.users import Request
@@ -20,6 +21,16 @@ def stored(core: Core, caller: Request, kind: Kind, record_id: str) -> Any:
         if record := data.records(kind).get(record_id):
             return record
     raise NotFound(f"There is no {kind} with that id.")
+
+
+def patch_of(body: Body, *, required: tuple[str, ...]) -> dict[str, Any]:
+    """The fields to change. A null clears a field, unless the record cannot do without it."""
+    fields = body.arguments()
+    if not fields:
+        raise InvalidInput("Give at least one field to change.")
+    if cleared := [name for name in required if name in fields and fields[name] is None]:
+        raise InvalidInput(f"{', '.join(cleared)}: cannot be null")
+    return fields
 
 
 async def written(core: Core, caller: Request, response: Response, action: str, args: dict[str, Any]) -> Any:

@@ -11,7 +11,7 @@ from sayso.actions.arguments import TimeWords
 from sayso.actions.calendar import EventChanges, ScheduleEvent
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
-from sayso.api.routes.common import DEFAULT_LIMIT, Limit, stored, written
+from sayso.api.routes.common import DEFAULT_LIMIT, Limit, patch_of, stored, written
 from sayso.domain.errors import InvalidInput
 from sayso.domain.events import Event
 from sayso.domain.moments import DAWN_OF_TIME, END_OF_TIME, Window
@@ -77,7 +77,8 @@ async def update_event(
     event: StoredEvent, body: EventPatch, core: Sayso, caller: Caller, response: Response
 ) -> Any:
     """Changes the whole series, unless `occurrence` gives the day or the `original_start` of one."""
-    return await written(core, caller, response, "update_event", body.arguments() | {"event_id": event.id})
+    fields = patch_of(body, required=("title", "start_time", "end_time"))
+    return await written(core, caller, response, "update_event", fields | {"event_id": event.id})
 
 
 @router.delete("/{event_id}", response_model=Event)

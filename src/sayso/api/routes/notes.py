@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from sayso.actions.knowledge import CreateNote, NoteChanges, found_as_json
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
-from sayso.api.routes.common import DEFAULT_LIMIT, Limit, stored, written
+from sayso.api.routes.common import DEFAULT_LIMIT, Limit, patch_of, stored, written
 from sayso.domain.notes import Note
 from sayso.domain.paging import MAX_PAGE, Page
 from sayso.domain.values import Message, Value
@@ -75,7 +75,8 @@ def get_note(note: StoredNote) -> Note:
 async def update_note(
     note: StoredNote, body: NotePatch, core: Sayso, caller: Caller, response: Response
 ) -> Any:
-    return await written(core, caller, response, "update_note", body.arguments() | {"note_id": note.id})
+    fields = patch_of(body, required=("content",))
+    return await written(core, caller, response, "update_note", fields | {"note_id": note.id})
 
 
 @router.delete("/{note_id}", response_model=Note)

@@ -7,7 +7,7 @@ from fastapi import Depends, Response
 from sayso.actions.tasks import CreateTask, TaskChanges
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
-from sayso.api.routes.common import DEFAULT_LIMIT, Limit, stored, written
+from sayso.api.routes.common import DEFAULT_LIMIT, Limit, patch_of, stored, written
 from sayso.domain.paging import Page
 from sayso.domain.tasks import Priority, Status, Task
 from sayso.domain.values import Name
@@ -61,7 +61,8 @@ def get_task(task: StoredTask) -> Task:
 async def update_task(
     task: StoredTask, body: TaskPatch, core: Sayso, caller: Caller, response: Response
 ) -> Any:
-    return await written(core, caller, response, "update_task", body.arguments() | {"task_id": task.id})
+    fields = patch_of(body, required=("title", "status"))
+    return await written(core, caller, response, "update_task", fields | {"task_id": task.id})
 
 
 @router.delete("/{task_id}", response_model=Task)

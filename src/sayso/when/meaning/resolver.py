@@ -14,7 +14,6 @@ from sayso.when.meaning.hours import must_exist
 from sayso.when.meaning.moments import Setting, resolve_moment
 from sayso.when.meaning.reading import Reading, local_timestamp
 from sayso.when.meaning.series import resolve_series
-from sayso.when.repeats.edit import move_rule
 from sayso.when.result import When
 
 # Well inside what `datetime` holds, so that callers can add to a result and convert it.
@@ -99,10 +98,7 @@ def _in_zone(reading: Reading, setting: Setting, zone: ZoneInfo) -> When:
         away = replace(home, now=home.now.replace(tzinfo=zone))  # "tomorrow" is the speaker's tomorrow
     when = _place(reading, setting._replace(clock=away, base=setting.base and away.local(setting.base)))
     start, end, usual = (moment and home.local(moment) for moment in (when.start, when.end, when.usual))
-    recurrence = when.recurrence
-    if recurrence and when.start and start:
-        recurrence = move_rule(recurrence, when.start, start)
-    return replace(when, start=start, end=end, usual=usual, recurrence=recurrence)
+    return replace(when, start=start, end=end, usual=usual)
 
 
 def _move(reading: Reading, setting: Setting) -> When | None:

@@ -77,6 +77,25 @@ def move_rule(rule: str, old_start: Moment, new_start: Moment) -> str:
     return str(fit(moved, new_start))
 
 
+def loosen_rule(rule: str, start: Moment) -> str:
+    """The same repeat without the day that its start implies, so that it follows a start on another day."""
+    parsed = parse_rule(rule)
+    if parsed.frequency is Frequency.WEEKLY and parsed.weekdays == (ByDay(start.weekday()),):
+        return str(parsed._replace(weekdays=()))
+    is_by_date = parsed.month_days == (start.day,) and not (parsed.weekdays or parsed.positions)
+    if parsed.frequency is Frequency.MONTHLY and is_by_date:
+        return str(parsed._replace(month_days=()))
+    return rule
+
+
+def rest_of_rule(rule: str, start: Moment, since: Moment) -> str:
+    """The rule for a series that starts anew at `since`: what came before is taken off its count."""
+    parsed = parse_rule(rule)
+    if parsed.limit is None:
+        return rule
+    return str(parsed._replace(limit=max(1, sum(moment >= since for moment in expand(parsed, start)))))
+
+
 def _move_times(rule: Rule, old: Moment, new: Moment) -> Rule:
     if not (isinstance(old, datetime) and isinstance(new, datetime)):
         return rule._replace(hours=(), minutes=(), seconds=())
