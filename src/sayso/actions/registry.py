@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from sayso.actions import agenda, calendar, knowledge, lookup, reading, tasks, weather
+from sayso.actions import agenda, calendar, knowledge, lookup, outbound, reading, tasks, weather
 from sayso.actions.action import Action
 from sayso.domain.errors import InvalidInput
 from sayso.domain.receipts import Receipt
 
-MODULES = (tasks, calendar, agenda, knowledge, lookup, weather, reading)
+MODULES = (tasks, calendar, agenda, knowledge, lookup, weather, reading, outbound)
 
 
 class Registry:

@@ -15,7 +15,9 @@ class Secrets:
         return set(self._connection.scalars(select(secrets.c.name).where(self._mine)))
 
     def get(self, name: str) -> bytes | None:
-        return self._connection.scalar(select(secrets.c.sealed).where(self._mine, secrets.c.name == name))
+        query = select(secrets.c.sealed).where(self._mine, secrets.c.name == name)
+        sealed: bytes | None = self._connection.scalar(query)
+        return sealed
 
     def put(self, name: str, sealed: bytes) -> None:
         self.remove(name)

@@ -1,0 +1,103 @@
+"""Fetch a shop's page, whose address a user gave, and read its offer."""
+
+import asyncio
+import zlib
+from collections.abc import Collection
+from contextlib import aclosing
+
+import httpx
+
+from sayso.connectors import hosts, http
+from sayso.connectors.schema_org import Offer, offer_in
+from sayso.domain.errors import Forbidden, InvalidInput, NotFound, Unavailable
+
+__all__ = ["Offer", "check_address", "fetch_offer"]
+
+MAX_BYTES = 5_000_000
+MAX_REDIRECTS = 5
+DEADLINE_SECONDS = 20
+CONNECT_SECONDS = 6
+
+
+def check_address(url: str, allowed_hosts: Collection[str]) -> None:
+    """Refuse what can be refused without DNS."""
+    _checked(url, allowed_hosts)
+
+
+async def fetch_offer(url: str, allowed_hosts: Collection[str]) -> Offer:
+    address = _checked(url, allowed_hosts)
+    try:
+        async with asyncio.timeout(DEADLINE_SECONDS):
+            offer = await asyncio.to_thread(offer_in, await _page(address, allowed_hosts))
+    except (httpx.HTTPError, TimeoutError) as error:
+        raise http.unreachable(address.host, error) from error
+    if offer is None:
+        raise NotFound(f"That page of {address.host} states no price that I can read (a schema.org offer).")
+    return offer
+
+
+def _checked(url: str, allowed_hosts: Collection[str]) -> httpx.URL:
+    try:
+        address = httpx.URL(url)
+        host = address.host
+    except (httpx.InvalidURL, ValueError):
+        raise InvalidInput("That is not a web address.") from None
+    if address.scheme not in ("http", "https") or address.userinfo:
+        raise Forbidden("Only http:// and https:// addresses, with no login in them, can be fetched.")
+    if not host or not 0 <= (address.port or 0) <= 65535:
+        raise InvalidInput("That is not a web address.")
+    if host not in allowed_hosts:
+        hosts.check_literal(host)
+    return address
+
+
+async def _page(url: httpx.URL, allowed_hosts: Collection[str]) -> str:
+    for _ in range(MAX_REDIRECTS + 1):
+        # A proxy would look the name up itself, and a kept connection would skip the next host's certificate.
+        async with (
+            http.client(trust_env=False) as client,
+            aclosing(await _open(client, url, allowed_hosts)) as response,
+        ):
+            if response.is_success:
+                return await _text(response, url.host)
+            if not response.has_redirect_location:
+                raise http.error_of(url.host, response)
+            url = _checked(str(url.join(response.headers["Location"])), allowed_hosts)
+    raise Unavailable(f"{url.host} redirects more than {MAX_REDIRECTS} times.")
+
+
+async def _open(client: httpx.AsyncClient, url: httpx.URL, allowed_hosts: Collection[str]) -> httpx.Response:
+    """Ask the very addresses that were checked, in the host's name."""
+    name = url.raw_host.decode()
+    failure: httpx.HTTPError = httpx.ConnectError("it has no address")
+    for address in await hosts.resolve(name, public_only=url.host not in allowed_hosts):
+        request = client.build_request(
+            "GET",
+            url.copy_with(host=str(address)),
+            headers={"Host": url.netloc.decode(), "Accept": "text/html", "Accept-Encoding": "gzip"},
+            timeout=httpx.Timeout(DEADLINE_SECONDS, connect=CONNECT_SECONDS),
+            extensions={"sni_hostname": name},
+        )
+        try:
+            return await client.send(request, stream=True)
+        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+            failure = error
+    raise failure
+
+
+async def _text(response: httpx.Response, host: str) -> str:
+    """Unpacked here, as httpx would unpack a whole chunk, however large that turned out."""
+    is_packed = response.headers.get("Content-Encoding", "identity").lower() != "identity"
+    unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)  # gzip or zlib, by its header
+    content = bytearray()
+    async for chunk in response.aiter_raw():
+        try:
+            content += unpacker.decompress(chunk, MAX_BYTES + 1 - len(content)) if is_packed else chunk
+        except zlib.error:
+            raise Unavailable(f"{host} sent a page that could not be unpacked.") from None
+        if max(len(content), response.num_bytes_downloaded) > MAX_BYTES:
+            raise Unavailable(f"That page of {host} is larger than {MAX_BYTES // 1_000_000} MB.")
+    try:
+        return content.decode(response.charset_encoding or "utf-8", errors="replace")
+    except (LookupError, ValueError):
+        return content.decode(errors="replace")

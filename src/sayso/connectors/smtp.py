@@ -1,0 +1,171 @@
+"""Mail by SMTP. It has no way to ask whether a message arrived, so a send that is in doubt stays so."""
+
+import asyncio
+import socket
+import ssl
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from urllib.parse import unquote, urlsplit
+
+import aiosmtplib
+
+from sayso.connectors import hosts
+from sayso.connectors.mail import Mail, Sender, message_id
+from sayso.domain.delivery import Journal, NotConnected, OutcomeUnknown, PassingFault
+from sayso.domain.errors import InvalidInput, SaysoError, Unavailable
+from sayso.domain.notes import clipped
+
+PORTS = {"smtps": 465, "smtp+starttls": 587, "smtp": 25}
+URL_FORM = "smtps://USER:PASSWORD@HOST or smtp+starttls://USER:PASSWORD@HOST"
+REPLY_SECONDS = 20
+CONNECT_SECONDS = 8
+GOODBYE_SECONDS = 1
+MAY_HAVE_GONE = "The mail may have gone out: the server did not confirm it. Check before you send it again."
+
+
+@dataclass(frozen=True)
+class Account:
+    scheme: str
+    host: str
+    port: int
+    username: str
+    password: str = field(repr=False)
+    sender: Sender
+    public_only: bool
+
+    @classmethod
+    def parse(cls, url: str, sender: str | None, *, public_only: bool) -> "Account":
+        try:
+            parts = urlsplit(url)
+            host, port = parts.hostname, parts.port or PORTS.get(parts.scheme)
+        except ValueError:
+            host = port = None
+        # A path is most often the rest of a password, whose start would be taken for the host.
+        if not (host and port) or parts.scheme not in PORTS or any((parts.path.strip("/"), *parts[3:])):
+            raise InvalidInput(
+                f"The mail server's URL must be {URL_FORM}, with the password percent-encoded."
+            )
+        if public_only:
+            hosts.check_literal(host)
+        if parts.scheme == "smtp" and not ((address := hosts.literal(host)) and address.is_loopback):
+            raise InvalidInput(f"Plain smtp:// is for this machine only. Use {URL_FORM}.")
+        username, password = unquote(parts.username or ""), unquote(parts.password or "")
+        return cls(
+            parts.scheme, host, port, username, password, Sender.parse(sender or username), public_only
+        )
+
+
+@dataclass(frozen=True)
+class Sent:
+    message_id: str
+    refused: dict[str, str]
+    """The recipients whom it did not go to, each with the server's reason."""
+
+
+async def verify(account: Account) -> None:
+    """Log in, and leave."""
+    async with _session(account):
+        pass
+
+
+async def send(account: Account, mail: Mail, journal: Journal) -> Sent:
+    if journal.in_doubt:
+        raise OutcomeUnknown(MAY_HAVE_GONE)
+    content = mail.as_bytes(account.sender, journal.key)
+    async with _session(account) as server:
+        refused = await _address(server, account.sender, mail)
+        await journal.calling()
+        try:
+            await server.data(content)
+        except (aiosmtplib.SMTPException, OSError) as error:
+            if not (isinstance(error, aiosmtplib.SMTPDataError) and 400 <= error.code < 600):
+                raise OutcomeUnknown(MAY_HAVE_GONE) from error
+            await journal.had_no_effect()
+            raise
+    return Sent(message_id(account.sender, journal.key), refused)
+
+
+async def _address(server: aiosmtplib.SMTP, sender: Sender, mail: Mail) -> dict[str, str]:
+    """Give the envelope, and return the recipients that were refused, unless all were."""
+    is_ascii = all(address.isascii() for address in mail.to)
+    if not (is_ascii or server.supports_extension("smtputf8")):
+        raise Unavailable("The mail server takes only addresses that are written in ASCII.")
+    await server.mail(sender.address, options=[] if is_ascii else ["SMTPUTF8"])
+    refusals: dict[str, aiosmtplib.SMTPRecipientRefused] = {}
+    for address in mail.to:
+        try:
+            await server.rcpt(address, encoding="utf-8")
+        except aiosmtplib.SMTPRecipientRefused as refusal:
+            refusals[address] = refusal
+    # "Not now" for one holds back all, as a second attempt could not leave the others out.
+    if refusals and (len(refusals) == len(mail.to) or any(r.code < 500 for r in refusals.values())):
+        raise min(refusals.values(), key=lambda refusal: refusal.code)
+    return {address: _reply(refusal) for address, refusal in refusals.items()}
+
+
+@asynccontextmanager
+async def _session(account: Account) -> AsyncIterator[aiosmtplib.SMTP]:
+    trust = await asyncio.to_thread(ssl.create_default_context)
+    try:
+        server = aiosmtplib.SMTP(
+            hostname=account.host,
+            sock=await _socket(account),
+            local_hostname=account.sender.domain,
+            use_tls=account.scheme == "smtps",
+            start_tls=account.scheme == "smtp+starttls",
+            tls_context=trust,
+            timeout=REPLY_SECONDS,
+        )
+        await server.connect()
+        transport = server.transport
+        assert isinstance(transport, asyncio.WriteTransport)
+        try:
+            await _greet(server, account)
+            yield server
+            with suppress(aiosmtplib.SMTPException, OSError):
+                await server.quit(timeout=GOODBYE_SECONDS)
+        finally:
+            transport.abort()  # closing would go on to send what is buffered, after a cancelled attempt
+    except (aiosmtplib.SMTPException, OSError) as error:
+        raise _explained(account, error) from error
+
+
+async def _greet(server: aiosmtplib.SMTP, account: Account) -> None:
+    await server.ehlo()
+    if account.password:
+        await server.login(account.username, account.password)
+
+
+async def _socket(account: Account) -> socket.socket:
+    failure = OSError("it has no address")
+    for address in await hosts.resolve(account.host, public_only=account.public_only):
+        if account.scheme == "smtp" and not address.is_loopback:
+            continue
+        try:
+            return await asyncio.to_thread(
+                socket.create_connection, (str(address), account.port), CONNECT_SECONDS
+            )
+        except OSError as error:
+            failure = error
+    raise failure
+
+
+def _explained(account: Account, error: Exception) -> SaysoError:
+    server = f"The mail server {account.host}"
+    cause = error if isinstance(error, ssl.SSLError) else error.__cause__
+    if isinstance(cause, ssl.SSLCertVerificationError):
+        return Unavailable(f"{server} has a certificate that is not trusted: {cause.verify_message}")
+    if isinstance(error, aiosmtplib.SMTPResponseException):
+        if isinstance(error, aiosmtplib.SMTPAuthenticationError) and error.code >= 500:
+            return NotConnected(f"{server} refused the login. Run `sayso connect smtp` to give it anew.")
+        what = error.recipient if isinstance(error, aiosmtplib.SMTPRecipientRefused) else "the mail"
+        kind = PassingFault if 400 <= error.code < 500 else Unavailable
+        return kind(f"{server} refused {what}: {_reply(error)}")
+    if isinstance(error, OSError):
+        return PassingFault(f"{server} could not be reached ({str(error) or 'no answer in time'}).")
+    return Unavailable(f"{server} cannot be used: {error}")
+
+
+def _reply(error: aiosmtplib.SMTPResponseException) -> str:
+    return clipped(f"{error.code} {error.message}".encode(errors="replace").decode(), 200)

@@ -1,0 +1,70 @@
+"""Seal credentials with AES-GCM, so that a copy of the database gives none of them away."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
+
+from sayso.domain.delivery import NotConnected
+from sayso.domain.errors import Unavailable
+from sayso.settings import Settings
+
+KEY_FILE = "secret.key"
+NONCE_BYTES = 12
+
+
+def seal(settings: Settings, user_id: str, name: str, plain: bytes) -> bytes:
+    """The result opens only for the same user and name, so rows cannot be swapped."""
+    nonce = secrets.token_bytes(NONCE_BYTES)
+    return nonce + _cipher(_secret(settings)).encrypt(nonce, plain, f"{user_id}/{name}".encode())
+
+
+def unseal(settings: Settings, user_id: str, name: str, sealed: bytes) -> bytes:
+    nonce, ciphertext = sealed[:NONCE_BYTES], sealed[NONCE_BYTES:]
+    try:
+        return _cipher(_secret(settings)).decrypt(nonce, ciphertext, f"{user_id}/{name}".encode())
+    except (InvalidTag, ValueError):
+        raise NotConnected(
+            f"The {name} connection was stored under another key. "
+            f"Restore SAYSO_SECRET_KEY or {KEY_FILE}, or run `sayso connect {name}` again."
+        ) from None
+
+
+@lru_cache(maxsize=4)
+def _cipher(secret: str) -> AESGCM:
+    # Slow on purpose: SAYSO_SECRET_KEY may be a phrase that someone made up.
+    return AESGCM(Scrypt(salt=b"sayso vault 1", length=32, n=2**15, r=8, p=1).derive(secret.encode()))
+
+
+def _secret(settings: Settings) -> str:
+    if settings.secret_key:
+        return settings.secret_key.get_secret_value()
+    path = settings.home / KEY_FILE
+    try:
+        if not path.exists():
+            _create(path)
+        secret = path.read_text(errors="replace").strip()
+    except OSError as error:
+        raise Unavailable(f"{path} cannot be used: {error.strerror}. Set SAYSO_SECRET_KEY.") from error
+    if not secret:
+        raise Unavailable(f"{path} is empty. Restore it, or delete it and connect your accounts again.")
+    return secret
+
+
+def _create(path: Path) -> None:
+    """A link appears whole or not at all, and only for the first of the processes that race to make it."""
+    descriptor, draft = tempfile.mkstemp(dir=path.parent)  # mode 0600
+    try:
+        with os.fdopen(descriptor, "w") as file:
+            print(secrets.token_urlsafe(32), file=file, flush=True)
+            os.fsync(descriptor)
+        with suppress(FileExistsError):
+            path.hardlink_to(draft)
+    finally:
+        Path(draft).unlink()
