@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from sayso.when import find
+from sayso.when import carry_day, find
 
 # Strong spans are in [brackets] and weak ones in {braces}.
 SENTENCES = [
@@ -25,6 +25,8 @@ SENTENCES = [
     "buy milk [tomorrow] and [on friday] call Ana",
     "seats {in the second} row",
     "print it on A4",
+    "call Eve [fri eve]",
+    "[at 3] move [friday's] demo",
     "eggs [today]\n[tomorrow] bread",
     "",
 ]
@@ -37,3 +39,18 @@ def test_finds_the_marked_spans(marked):
         opening, closing = "[]" if strong else "{}"
         found = f"{found[:start]}{opening}{found[start:end]}{closing}{found[end:]}"
     assert found == marked
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "carried"),
+    [
+        ("on Friday at 9", "at 2", "Friday at 2"),
+        ("9am next tuesday", "2-3pm", "next tuesday 2-3pm"),
+        ("friday at 9", "monday at 2", "monday at 2"),
+        ("friday at 9", "in an hour", "in an hour"),
+        ("every friday at 9", "at 2", "at 2"),
+        ("in 2 hours", "at 5", "at 5"),
+    ],
+)
+def test_a_time_of_day_alone_takes_the_earlier_day(earlier, later, carried):
+    assert carry_day(earlier, later) == carried

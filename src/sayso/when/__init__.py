@@ -12,7 +12,7 @@ from sayso.when.repeats.describe import describe_rule
 from sayso.when.repeats.edit import check_rule, loosen_rule, move_rule, rest_of_rule
 from sayso.when.repeats.expand import last_occurrence, occurrences
 from sayso.when.result import When
-from sayso.when.sentences import Span, amend, find
+from sayso.when.sentences import Span, amend, carry_day, find
 from sayso.when.zones import find_zone
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "UnclearTime",
     "When",
     "amend",
+    "carry_day",
     "check_rule",
     "describe_rule",
     "find",

@@ -18,6 +18,7 @@ from sayso.when.grammar.parts import (
     Marker,
     Month,
     Now,
+    Offset,
     Part,
     Repeat,
     TimeRange,
@@ -44,7 +45,7 @@ _LEADING = (
 )
 _TRAILING = frozenset({"sharp", "ish", "or so", "on the dot", "at the latest", "onwards"})
 _ALSO_WORDS = frozenset({"sat", "sun", "wed", "mon", "weekday", "weekend", "morning", "evening", "night"})
-_NEW_CLAUSE = frozenset({"my", "our", "it", "is", "do", "then"})
+_NEW_CLAUSE = frozenset({"my", "our", "it", "is", "do", "then", *words.MOVING_VERBS})
 _DAY_CUES = frozenset({"on", "by", "until", "before", "after", "from", "due", "starting", "since"})
 _SIGNS = frozenset("$£€#")
 _MOST_GLUE = 4
@@ -73,6 +74,22 @@ def amend(earlier: str, later: str, clock: Clock) -> str:
         earlier = " ".join(earlier[piece.tokens[0].start : piece.tokens[-1].end] for piece in readable)
     earlier, later = earlier.strip(), later.strip()
     return f"{earlier}, make it {later}" if earlier and later else earlier or later
+
+
+def carry_day(earlier: str, later: str) -> str:
+    """`later`, on the day of `earlier` if it is a time of day alone: "friday at 9" and "at 2"."""
+    parts = [part for piece in scan(later) if not _is_glue(piece) for part in piece.parts]
+    if not parts or not all(isinstance(part, ClockTime | TimeRange) for part in parts):
+        return later
+    pieces = scan(earlier)
+    days = [piece for piece in pieces if _names_day(piece.parts[0])]
+    if len(days) != 1 or any(isinstance(part, Repeat) for piece in pieces for part in piece.parts):
+        return later
+    return f"{earlier[days[0].tokens[0].start : days[0].tokens[-1].end]} {later}"
+
+
+def _names_day(part: Part) -> bool:
+    return part.length.spans_days if isinstance(part, Offset) else isinstance(part, Day)
 
 
 def _is_readable(piece: Piece) -> bool:

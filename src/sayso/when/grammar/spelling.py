@@ -19,6 +19,7 @@ _SHORTHAND = table(
     ("every", "each, evry, ev"),
     ("until", "till, til, untill"),
     ("through", "thru"),
+    ("before", "b4"),
     ("between", "btw, btwn"),
     ("approximately", "approx, roughly, circa, ~"),
     ("forty", "fourty"),

@@ -211,6 +211,8 @@ def read_day_part(cursor: Cursor) -> Parts | None:
     section = section or cursor.look_up(words.SECTIONS)
     if day is None and cursor.take("tonight"):
         day, part = 0, words.NIGHT
+    elif (day is not None or cursor.peek(-1).text in words.WEEKDAYS) and cursor.take("eve"):
+        part = words.EVENING  # alone it is a name
     elif (part := cursor.look_up(words.DAY_PARTS)) is None:
         return None
     part = words.DAY_PART_SECTIONS[part][section] if section else part

@@ -46,7 +46,7 @@ _TOKEN = rf"""
     | (?P<decimal> \d{{1,4}}\.\d{{1,2}} (?!\d) )
     | (?P<fraction> \d{{1,2}}/\d{{1,2}} (?!\d) )
     | (?P<ordinal> \d{{1,3}} (?:st|nd|rd|th) \b )
-    | (?P<shorthand> 2(?:day|nite|night|mor+ow?|mrw) \b )
+    | (?P<shorthand> (?: 2(?:day|nite|night|mor+ow?|mrw) | b4 ) \b )
     | (?P<number> \d{{1,6}} (?!\d) )
     | (?P<meridiem> [ap] [ ]?\.?[ ]? m \b )
     | (?P<word> [a-z\u00c0-\u024f]+ (?:['\u2019][a-z]+)? )

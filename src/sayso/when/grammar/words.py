@@ -123,6 +123,7 @@ DIRECTIONS = table(
     (Direction.SHORTER, "shorter, less, shorten, shortened"),
 )
 
+MOVING_VERBS = ("push", "move", "shift", "bump", "put", "pull", "reschedule")
 LINKS = ("to", "-", "until", "through", "up to", "up until", "through to")
 CLOCK_CUES = frozenset(
     {"at", "by", "around", "about", "approximately", "from", "until", "to", "before", "after", "between"}
@@ -148,4 +149,5 @@ MARKERS = table(
     (Marker.FILLER, "please, thanks, um, uh, er, erm, hmm, oh, ok, okay, yes, yeah, so, well, like, just"),
     (Marker.FILLER, "maybe, say, let's, lets, do, how, it, is, then, instead, again, only, long, lasting"),
     (Marker.FILLER, "time, local time, same time, inclusive, repeat, repeats, repeating, recurring"),
+    (Marker.FILLER, ", ".join(MOVING_VERBS)),
 )

@@ -71,9 +71,13 @@ def _place(reading: Reading, setting: Setting) -> When:
 
 
 def _spread_weekdays(reading: Reading) -> Reading:
-    """Alone, "Monday to Friday" is a run of days. With a time, it is a repeat."""
+    """Alone, "Monday to Friday" is a run of days. With a time, it is a repeat, as is "mon/wed/fri"."""
     days = reading.weekday_range
     if days is None:
+        listed = reading.start.weekdays
+        is_timetable = len(set(listed)) > 2 and all(day == Weekday(day.number) for day in listed)
+        if is_timetable and reading.start.times and not (reading.repeats or reading.start.periods):
+            return replace(reading, repeats=[Repeat()])
         return reading
     if reading.repeats or (days.first == 0 and reading.start.times):
         start = replace(reading.start, weekdays=days.weekdays)
