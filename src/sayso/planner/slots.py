@@ -6,7 +6,7 @@ from typing import Any
 from sayso.planner.heads import Intent
 
 ANOTHER = "another"  # the slot of the second and later items in "add milk, eggs and bread"
-KINDS = frozenset({"list", "flag", "name", "verbatim"})
+KINDS = frozenset({"list", "flag", "name", "time", "verbatim"})
 
 _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’"}
 _ARTICLES = frozenset({"a", "an", "the"})

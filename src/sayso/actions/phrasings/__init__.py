@@ -22,6 +22,8 @@ class Group:
     fixed: Mapping[str, Any] = field(default_factory=dict)
     frame: str = "request"  # the filler that surrounds each example with greetings, "please" and so on
     joins: bool = True  # whether it can be recognised as one of several requests in a message
+    yields: bool = False  # whether it gives a result that a later request can pass on
+    follows: bool = False  # whether it passes on the result of the request before it
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,10 @@ from sayso.planner.training import noise
 from sayso.planner.training.templates import Grammar, Piece
 from sayso.planner.words import Word, split_words
 
-_COMPOUNDS = 5000
-_ALIKE = 0.25
+_COMPOUNDS = 6500
+_SEQUELS = 900
+_ALIKE = 0.35
+_TRIES_FOR_BREVITY = (1, 1, 3, 6)  # long requests have plain boundaries; it is short ones that run together
 _COMMON_WORDS = 3000  # the vocabulary opens with symbols and with words that carry grammar
 _REQUEST = "request"  # the one slot of a frame, and the label of each part of a compound
 _Labelled = tuple[str, int, int]  # a label, its first word, and the word after its last
@@ -39,7 +41,7 @@ class Corpus:
         self._groups = [(name, group) for name, intent in library.intents.items() for group in intent.groups]
 
     def examples(self) -> list[Example]:
-        drawn = (*self._requests(), *self._compounds())
+        drawn = (*self._requests(), *self._compounds(), *self._sequels())
         return [example for example in drawn if 0 < len(example.words) <= MAX_WORDS]
 
     def _requests(self) -> Iterator[Example]:
@@ -48,46 +50,61 @@ class Corpus:
                 turn, index = divmod(number, len(group.templates))
                 # A seed for each example, so that an edit leaves the others, and their cached vectors, alone.
                 random = Random(f"{intent} {group.templates[index]} {turn}")
-                pieces = self._framed(intent, group, group.templates[index], random)
-                yield _example(noise.roughen(pieces, random), Variant(intent, dict(group.fixed)))
+                request = self._draw(intent, group.templates[index], random)
+                before, after = self._frame(group, random)
+                pieces = noise.roughen([*before, *request, *after], random)
+                yield _example(pieces, Variant(intent, dict(group.fixed)))
 
     def _compounds(self) -> Iterator[Example]:
         for number in range(_COMPOUNDS):
             random = Random(number)
-            pieces: list[Piece] = []
-            for intent, group in self._companions(random):
-                template = random.choice(group.templates)
-                if pieces:
-                    request = self._draw(intent, template, random)
-                    pieces += self._grammar.draw("<joiner>", {}, random)
-                    if pieces[-1].text.endswith(". "):
-                        request = noise.capitalise(request)
-                else:
-                    request = self._framed(intent, group, template, random, ending=False)
-                pieces.append(Piece("".join(piece.text for piece in request).strip(), _REQUEST))
-            pieces[-1] = Piece(pieces[-1].text + random.choice(["", "", "", ".", " please"]), _REQUEST)
-            yield _example(noise.roughen(pieces, random), None)
+            yield self._joined(self._companions(random), "<joiner>", random)
+
+    def _sequels(self) -> Iterator[Example]:
+        """A request, then one that passes its result on."""
+        yielding = [(intent, group) for intent, group in self._groups if group.yields]
+        following = [(intent, group) for intent, group in self._groups if group.follows]
+        for number in range(_SEQUELS if following else 0):
+            random = Random(f"sequel {number}")
+            (sequel,) = random.choices(following, [group.count for _, group in following])
+            yield self._joined([random.choice(yielding), sequel], "<sequel_joiner>", random)
 
     def _companions(self, random: Random) -> list[tuple[str, Group]]:
         """The groups of one compound. Everyday requests are joined most, and often to their like."""
-        joinable = [(intent, group) for intent, group in self._groups if group.joins]
-        chosen: list[tuple[str, Group]] = []
-        for _ in range(random.choice([2, 2, 3])):
-            alike = chosen and random.random() < _ALIKE
-            options = [option for option in joinable if not alike or option[0] == chosen[-1][0]]
-            chosen += random.choices(options, [group.count**1.5 for _, group in options])
-        return chosen
+        joinable = [(intent, group) for intent, group in self._groups if group.joins and not group.follows]
+        chosen = random.choices(
+            joinable, [group.count**1.5 for _, group in joinable], k=random.choice([2, 2, 3])
+        )
+        return [chosen[0]] * len(chosen) if random.random() < _ALIKE else chosen
+
+    def _joined(self, groups: list[tuple[str, Group]], joiner: str, random: Random) -> Example:
+        tries = random.choice(_TRIES_FOR_BREVITY)
+        pieces: list[Piece] = []
+        for intent, group in groups:
+            drawn = [self._draw(intent, random.choice(group.templates), random) for _ in range(tries)]
+            request = min(drawn, key=lambda each: len(_text(each)))
+            if pieces:
+                pieces += self._grammar.draw(joiner, {}, random)
+                if pieces[-1].text.endswith(". "):
+                    request = noise.capitalise(request)
+            else:
+                request = [*self._frame(group, random)[0], *request]
+            pieces.append(Piece(_text(request), _REQUEST))
+        pieces[-1] = Piece(pieces[-1].text + random.choice(["", "", "", ".", " please"]), _REQUEST)
+        return _example(noise.roughen(pieces, random), None)
 
     def _draw(self, intent: str, template: str, random: Random) -> list[Piece]:
         return self._grammar.draw(template, self._library.intents[intent].slots, random)
 
-    def _framed(
-        self, intent: str, group: Group, template: str, random: Random, *, ending: bool = True
-    ) -> list[Piece]:
-        request = self._draw(intent, template, random)
+    def _frame(self, group: Group, random: Random) -> tuple[list[Piece], list[Piece]]:
+        """What is said before a request, and after it."""
         frame = self._grammar.draw(f"<{group.frame}_frame>", {_REQUEST: "any"}, random)
         at = [piece.slot for piece in frame].index(_REQUEST)
-        return [*frame[:at], *request, *(frame[at + 1 :] if ending else [])]
+        return frame[:at], frame[at + 1 :]
+
+
+def _text(pieces: list[Piece]) -> str:
+    return "".join(piece.text for piece in pieces).strip()
 
 
 def _example(pieces: list[Piece], variant: Variant | None) -> Example:

@@ -8,6 +8,23 @@ from sayso.planner.training.templates import Piece
 
 _TYPO_RATE = 0.15  # of the longer words, in an example that has typos at all
 _HESITATIONS = (" um ", " uh ", " like ", " er ", ", um, ")
+_SHORTHAND = {
+    "about": "abt",
+    "and": "&",
+    "appointment": "appt",
+    "before": "b4",
+    "calendar": "cal",
+    "meeting": "mtg",
+    "minutes": "mins",
+    "next": "nxt",
+    "please": "pls",
+    "tomorrow": "tmrw",
+    "tonight": "tonite",
+    "week": "wk",
+    "what": "wat",
+    "with": "w/",
+    "you": "u",
+}
 
 
 def roughen(pieces: list[Piece], random: Random) -> list[Piece]:
@@ -15,7 +32,10 @@ def roughen(pieces: list[Piece], random: Random) -> list[Piece]:
         return re.sub(r"\b[A-Za-z]{4,}\b", lambda word: _mistype(word[0], random), text)
 
     habits: list[tuple[float, Callable[[str], str]]] = [
-        (0.12, typos),
+        (0.06, lambda text: re.sub(r"\w+", lambda word: _SHORTHAND.get(word[0], word[0]), text)),
+        (0.08, lambda text: re.sub(r"\b(?:the|an?|my) (?=\w)", "", text)),
+        (0.03, lambda text: re.sub(r" (?=\w)", lambda _: " um " if random.random() < 0.15 else " ", text)),
+        (0.14, typos),
         (0.25, lambda text: text.replace("'", "")),
         (0.2, lambda text: re.sub(r"[,:?!.](?= |$)", "", text)),
         (0.4, str.lower),
