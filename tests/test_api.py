@@ -18,6 +18,9 @@ AT_TEN = {"title": "x", "start_time": "2035-05-01T10:00:00Z"}
 def test_every_route_needs_a_valid_token(owner):
     paths = owner.http.get("/openapi.json").json()["paths"]
     routes = [(method, path) for path in paths for method in paths[path] if path.startswith("/api/v1")]
+    routes = [
+        route for route in routes if not route[1].endswith(("/cron/deferred", "/callback"))
+    ]  # own secrets
     assert len(routes) > 20
     for method, path in routes:
         for headers in ({}, {"Authorization": "Bearer wrong"}):

@@ -26,6 +26,7 @@ from sayso.machine import machine_profile
 from sayso.planner.planner import OnDevicePlanner
 from sayso.planner.reader import Reader
 from sayso.runner import Runner
+from sayso.runner.engine import Engine
 from sayso.runner.preview import Preview, preview
 from sayso.settings import Settings
 from sayso.store import Store
@@ -66,9 +67,12 @@ class Core:
         self.store = Store(settings.database)
         self.encoder = Encoder()
         self.registry = Registry.built_in()
-        self.services = Services(settings, self.store, NoteIndex(self.store, self.encoder), model)
-        self.runner = Runner(self.services, self.registry)
         self.planner = OnDevicePlanner(Reader(self.encoder), self.registry)
+        self.services = Services(
+            settings, self.store, NoteIndex(self.store, self.encoder), model, self.planner.plan_alone
+        )
+        self.engine = Engine(self.services, self.registry)
+        self.runner = Runner(self.services, self.registry, self.engine)
         self.owner()
 
     @cached_property
@@ -89,6 +93,7 @@ class Core:
             return preview(ctx, self.registry, self.planner.understand(ctx).plan)
 
     def close(self) -> None:
+        self.engine.close()
         self.store.close()
 
 
@@ -101,6 +106,7 @@ class Assistant:
 
     def __init__(self, settings: Settings | None = None) -> None:
         self._core = Core(settings or Settings.load())
+        self._core.engine.resume()
 
     @property
     def root_agent(self) -> "BaseAgent":
@@ -129,7 +135,7 @@ class Assistant:
     async def __aexit__(
         self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
-        self._core.close()
+        await asyncio.to_thread(self._core.close)
 
 
 def _query(**fields: Any) -> Query:

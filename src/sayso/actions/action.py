@@ -15,12 +15,12 @@ from sayso.domain.contacts import Contact
 from sayso.domain.delivery import Journal
 from sayso.domain.receipts import Receipt
 from sayso.domain.record import Change, Mention
+from sayso.domain.trust import Risk
 from sayso.domain.users import Request, User
 from sayso.store import UserData
 from sayso.when import Clock
 
 Area = Literal["tasks", "calendar", "knowledge", "lookup", "outbound"]
-Risk = Literal["read", "local", "soft", "hard"]
 Effect = Callable[[Services], Awaitable["Outcome"]]
 Delivery = Callable[[Services, Journal], Awaitable["Outcome"]]
 Reversal = Callable[[Services, User, Receipt], Awaitable[None]]
@@ -86,6 +86,11 @@ class Action(Generic[Args]):
     """Says how to connect the account that it writes to, if this user has not."""
     brings_outside_text: bool
     """Its result holds text that the user did not write."""
+    for_models: bool
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ")
 
     @property
     def writes(self) -> bool:
@@ -107,6 +112,7 @@ def action(
     reverse: Reversal | None = None,
     unconnected: Callable[[Context], str | None] = lambda _: None,
     brings_outside_text: bool = False,
+    for_models: bool = True,
 ) -> Callable[[Callable[[Context, Args], Outcome]], Action[Args]]:
     """Declare a function as an action. Its name, docstring and `args` type are the action's."""
 
@@ -125,6 +131,7 @@ def action(
             reverse,
             unconnected,
             brings_outside_text,
+            for_models,
         )
 
     return declare

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from sayso import when
 from sayso.actions.action import Context, Outcome, action
-from sayso.actions.arguments import Arguments, Ask, IsTime, Time, TimeWords
+from sayso.actions.arguments import Arguments, Ask, IsTime, NotForModels, Time, TimeWords
 from sayso.actions.conflicts import as_json, busy_in, gaps_in, hours_in, window_as_json
 from sayso.actions.descriptions import Description
 from sayso.actions.display import MAX_LINES, line, listing, show_window
@@ -32,20 +32,20 @@ SHOWN_OVERDUE = 20
 
 class ListEvents(Arguments):
     start_time: Time = None
-    end_time: Time = None
+    end_time: Annotated[Time, NotForModels()] = None
     query: Annotated[Line | None, Field(description="Words of the event that is asked about")] = None
-    limit: Annotated[int, Field(ge=1, le=MAX_LINES)] = MAX_LINES
+    limit: Annotated[int, Field(ge=1, le=MAX_LINES), NotForModels()] = MAX_LINES
 
 
 class CheckConflicts(Arguments):
     start_time: Annotated[TimeWords, IsTime(), Ask("Which time should I check?")]
-    end_time: Time = None
+    end_time: Annotated[Time, NotForModels()] = None
 
 
 class FindFreeTime(Arguments):
     start_time: Time = None
-    end_time: Time = None
-    duration_minutes: Minutes | None = None
+    end_time: Annotated[Time, NotForModels()] = None
+    duration_minutes: Annotated[Minutes | None, NotForModels()] = None
 
 
 class DailyPlan(Arguments):

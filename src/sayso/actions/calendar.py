@@ -7,7 +7,17 @@ from pydantic import Field
 from sayso import when
 from sayso.actions import targets
 from sayso.actions.action import Context, Outcome, Wording, action
-from sayso.actions.arguments import Arguments, Ask, EveryMatch, Scope, Target, Targets, Time, Urgency
+from sayso.actions.arguments import (
+    Arguments,
+    Ask,
+    EveryMatch,
+    NotForModels,
+    Scope,
+    Target,
+    Targets,
+    Time,
+    Urgency,
+)
 from sayso.actions.conflicts import refuse_overlap
 from sayso.actions.deleting import deletion
 from sayso.actions.display import line
@@ -26,7 +36,7 @@ Occurrence = Annotated[Time, Field(description="The day of the one occurrence th
 
 
 class EventDetails(EventTiming):
-    description: Text | None = None
+    description: Annotated[Text | None, NotForModels()] = None
     location: Line | None = None
     attendees: Lines | None = None
     linked_task_id: Annotated[Line | None, Field(description="A task that this is time for")] = None
@@ -35,13 +45,13 @@ class EventDetails(EventTiming):
 class ScheduleEvent(EventDetails):
     title: Annotated[Line, Ask("What is the event?")]
     pick_time: Annotated[bool, Field(description="The user leaves the time to you")] = False
-    priority: Urgency | None = None
+    priority: Annotated[Urgency | None, NotForModels()] = None
 
 
 class EventChanges(EventDetails):
     title: Line | None = None
     add_attendees: Lines | None = None
-    occurrence: Occurrence = None
+    occurrence: Annotated[Occurrence, NotForModels()] = None
     scope: Scope = None
 
 
@@ -51,7 +61,7 @@ class UpdateEvent(EventChanges):
 
 class DeleteEvent(Arguments):
     event_id: Targets = None
-    occurrence: Occurrence = None
+    occurrence: Annotated[Occurrence, NotForModels()] = None
     scope: Scope = None
     every_match: EveryMatch = False
 

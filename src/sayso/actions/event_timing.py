@@ -11,7 +11,7 @@ from pydantic import Field
 
 from sayso import when
 from sayso.actions.action import Context
-from sayso.actions.arguments import AllowOverlap, Arguments, Rule, Time
+from sayso.actions.arguments import AllowOverlap, Arguments, NotForModels, Rule, Time
 from sayso.actions.conflicts import pick_slot
 from sayso.actions.times import (
     NO_TIME,
@@ -42,12 +42,14 @@ AFTER_THE_SUBJECT = re.compile(r"\s(?:in|at|to|of|for|with|from)\s|[:(,]|\sdays?
 
 class EventTiming(Arguments):
     start_time: Time = None
-    end_time: Time = None
-    duration_minutes: Minutes | None = None
-    all_day: bool = False
-    recurrence: Rule = None
-    timezone: Annotated[ZoneName | None, Field(description="The zone whose clock a repeat follows")] = None
-    allow_overlap: AllowOverlap = False
+    end_time: Annotated[Time, NotForModels()] = None
+    duration_minutes: Annotated[Minutes | None, NotForModels()] = None
+    all_day: Annotated[bool, NotForModels()] = False
+    recurrence: Annotated[Rule, NotForModels()] = None
+    timezone: Annotated[
+        ZoneName | None, Field(description="The zone whose clock a repeat follows"), NotForModels()
+    ] = None
+    allow_overlap: Annotated[AllowOverlap, NotForModels()] = False
 
     @property
     def length(self) -> timedelta | None:

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field
 from sayso import when
 from sayso.actions import targets
 from sayso.actions.action import Context, Outcome, Wording, action
-from sayso.actions.arguments import Arguments, Ask, EveryMatch, Target, Targets, Time
+from sayso.actions.arguments import Arguments, Ask, EveryMatch, NotForModels, Target, Targets, Time
 from sayso.actions.deleting import deletion
 from sayso.actions.display import EXCERPT_LENGTH, line, listing
 from sayso.actions.note_index import Found, Hit
@@ -57,13 +57,13 @@ class DeleteNote(Arguments):
 
 class SearchNotes(Arguments):
     query: Annotated[Message | None, Field(description="Leave out for the latest notes")] = None
-    limit: Limit = 5
+    limit: Annotated[Limit, NotForModels()] = 5
 
 
 class GetHistory(Arguments):
     query: Line | None = None
     date: Time = None
-    limit: Limit = 10
+    limit: Annotated[Limit, NotForModels()] = 10
 
 
 @action("knowledge", "local", Wording("Saved", "Save"))

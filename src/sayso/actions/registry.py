@@ -3,12 +3,39 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from sayso.actions import agenda, calendar, knowledge, lookup, outbound, reading, tasks, weather
+from sayso.actions import (
+    agenda,
+    calendar,
+    drafting,
+    knowledge,
+    later,
+    lookup,
+    outbound,
+    outbound_google,
+    outbound_notion,
+    reading,
+    tasks,
+    weather,
+)
 from sayso.actions.action import Action
 from sayso.domain.errors import InvalidInput
+from sayso.domain.plans import Step, referred_to
 from sayso.domain.receipts import Receipt
 
-MODULES = (tasks, calendar, agenda, knowledge, lookup, weather, reading, outbound)
+MODULES = (
+    tasks,
+    calendar,
+    agenda,
+    knowledge,
+    lookup,
+    weather,
+    reading,
+    drafting,
+    later,
+    outbound,
+    outbound_google,
+    outbound_notion,
+)
 
 
 class Registry:
@@ -33,6 +60,14 @@ class Registry:
         return bool(offers_notes) or (
             not is_new and any(mention.kind == "note" for mention in receipt.mentions)
         )
+
+    def check(self, steps: Iterable[Step]) -> None:
+        """Refuse steps that could never run. What is missing or still to be referred to is no fault yet."""
+        for step in steps:
+            references = {name for name, value in step.args.items() if referred_to({name: value})}
+            faults = self[step.action].arguments.faults(step.args, unchecked=references)
+            if wrong := [f"{step.id}.{name}: {why}" for name, why in faults.items() if name in step.args]:
+                raise InvalidInput("; ".join(wrong))
 
     def __iter__(self) -> Iterator[Action[Any]]:
         return iter(self._actions.values())

@@ -1,11 +1,11 @@
 """When a task is due: from its time arguments to its time fields."""
 
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
 from sayso import when
-from sayso.actions.arguments import AllowOverlap, Arguments, Rule, Time
+from sayso.actions.arguments import AllowOverlap, Arguments, NotForModels, Rule, Time
 from sayso.actions.times import (
     NO_TIME,
     ask_time,
@@ -28,9 +28,9 @@ NO_SERIES = {"recurrence": None, "series_start": None, "occurrence": None}
 class TaskTiming(Arguments):
     due_date: Time = None
     due_kind: DueKind | None = None
-    duration_minutes: Minutes | None = None
-    recurrence: Rule = None
-    allow_overlap: AllowOverlap = False
+    duration_minutes: Annotated[Minutes | None, NotForModels()] = None
+    recurrence: Annotated[Rule, NotForModels()] = None
+    allow_overlap: Annotated[AllowOverlap, NotForModels()] = False
 
 
 def time_fields(clock: Clock, args: TaskTiming, task: Task, *, whole_series: bool) -> dict[str, Any]:

@@ -8,7 +8,17 @@ from pydantic import Field
 from sayso import when
 from sayso.actions import targets
 from sayso.actions.action import Context, Outcome, Wording, action
-from sayso.actions.arguments import Arguments, Ask, EveryMatch, Scope, Target, Targets, Time, Urgency
+from sayso.actions.arguments import (
+    Arguments,
+    Ask,
+    EveryMatch,
+    NotForModels,
+    Scope,
+    Target,
+    Targets,
+    Time,
+    Urgency,
+)
 from sayso.actions.conflicts import refuse_overlap
 from sayso.actions.deleting import deletion
 from sayso.actions.descriptions import Description
@@ -37,8 +47,8 @@ class TaskDetails(TaskTiming):
     priority: Urgency | None = None
     list_name: ListName = None
     tags: Tags | None = None
-    metadata: Metadata | None = None
-    status: Status | None = None
+    metadata: Annotated[Metadata | None, NotForModels()] = None
+    status: Annotated[Status | None, NotForModels()] = None
 
 
 class CreateTask(TaskDetails):
@@ -59,8 +69,12 @@ class StartTask(Arguments):
 
 
 class CompleteTask(StartTask):
-    evidence: Annotated[Text | None, Field(description="The user's word that it is done")] = None
-    receipt_id: Annotated[Line | None, Field(description="The receipt of the step that did it")] = None
+    evidence: Annotated[Text | None, Field(description="The user's word that it is done"), NotForModels()] = (
+        None
+    )
+    receipt_id: Annotated[
+        Line | None, Field(description="The receipt of the step that did it"), NotForModels()
+    ] = None
 
 
 class DeleteTask(Arguments):

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from sayso.actions.registry import Registry
+from sayso.agents.goals import is_tracking
+from sayso.agents.table import as_table
 from sayso.domain.receipts import Question, Receipt, Status
 from sayso.domain.values import short
 from sayso.planner.dialogue import LETTERS
@@ -23,11 +25,24 @@ MARKS: dict[Status, str] = {
 
 
 def render(
-    receipts: Sequence[Receipt], remarks: Sequence[str], registry: Registry, *, briefly: bool = False
+    receipts: Sequence[Receipt],
+    remarks: Sequence[str],
+    registry: Registry,
+    *,
+    briefly: bool = False,
+    workflow: Sequence[Receipt] = (),
 ) -> str:
-    """With `briefly`, a model's words about the reads follow, so a long read shows only what it was."""
+    """With `briefly`, a model's words about the reads follow, so a long read shows only what it was.
+
+    A `workflow` whose steps depend on each other ends the reply as a table, which alone shows its bookkeeping.
+    """
+    table = [as_table(workflow)] if any(receipt.depends_on for receipt in workflow) else []
+    if table:
+        receipts = [
+            r for r in receipts if r.status != "waiting" and not (is_tracking(r) and r.status == "done")
+        ]
     shown = [_rendered(receipt, registry, briefly) for receipt in receipts]
-    return "\n".join([*shown, *(remark for remark in remarks if remark not in shown)])
+    return "\n".join([*shown, *(remark for remark in remarks if remark not in shown), *table])
 
 
 def _rendered(receipt: Receipt, registry: Registry, briefly: bool) -> str:
@@ -38,6 +53,8 @@ def _rendered(receipt: Receipt, registry: Registry, briefly: bool) -> str:
         lines += _options(receipt.question)
     if receipt.status == "pending_approval":
         lines.append(f"  Nothing happens until you say “yes”. Say “no” to drop it. [{short(receipt.id)}]")
+    if receipt.status in ("drafted", "unknown") or (receipt.status == "failed" and receipt.approved):
+        lines.append(f"  To try again, say “approve {short(receipt.id)}”.")
     return "\n".join(lines)
 
 

@@ -8,6 +8,7 @@ from google.adk.agents.invocation_context import InvocationContext
 
 from sayso.actions.registry import Registry
 from sayso.agents.formatter import render
+from sayso.agents.goals import tracked
 from sayso.agents.stage import Events, Stage
 from sayso.agents.turn import TURN, Turn, turn_of
 from sayso.domain.errors import SaysoError
@@ -20,10 +21,14 @@ from sayso.store import Store
 
 class RunnerAgent(Stage):
     runner: Runner
+    registry: Registry
 
     async def _run_async_impl(self, ctx: InvocationContext) -> Events:
         turn = turn_of(ctx)
-        turn.results = await self.runner.run(turn.request, turn.plan)
+        plan = tracked(turn.plan, self.registry)
+        if turn.background:  # a goal is never an approval or an undo
+            plan = plan.model_copy(update={"decisions": []})
+        turn.results = await self.runner.run(turn.request, plan, background=turn.background)
         yield self.report(
             ctx, receipts=[receipt.model_dump(mode="json") for receipt in turn.results.receipts]
         )
@@ -42,7 +47,9 @@ class FormatterAgent(Stage):
         interaction = Interaction(
             session_id=request.session_id or ctx.session.id,
             message=request.message,
-            response=render(shown, results.remarks, self.registry, briefly=turn.model_spoke),
+            response=render(
+                shown, results.remarks, self.registry, briefly=turn.model_spoke, workflow=results.workflow
+            ),
             agent_used=turn.planned_by or "router",
             receipt_ids=[receipt.id for receipt in receipts],
             latency_ms=round(1000 * (time.perf_counter() - turn.started)),

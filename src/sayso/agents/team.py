@@ -43,7 +43,7 @@ class Team:
         planners = [on_device, *_specialists(services, registry, runner)]
         stages: list[BaseAgent] = [
             Router(name="router", sub_agents=planners, services=services, registry=registry),
-            RunnerAgent(name="runner", runner=runner),
+            RunnerAgent(name="runner", runner=runner, registry=registry),
             FormatterAgent(name="formatter", store=store, registry=registry),
         ]
         self.root_agent = RootAgent(
@@ -55,9 +55,11 @@ class Team:
         self._sessions = InMemorySessionService()
         self._adk = AdkRunner(app_name=APP_NAME, agent=self.root_agent, session_service=self._sessions)
 
-    async def answer(self, request: Request, on_text: Callable[[str], None] | None = None) -> Reply:
+    async def answer(
+        self, request: Request, on_text: Callable[[str], None] | None = None, *, background: bool = False
+    ) -> Reply:
         """Each turn gets an ADK session of its own. The memory is Sayso's store, so it costs the same at any age."""
-        turn, user_id = Turn(request, on_text), request.user_id
+        turn, user_id = Turn(request, on_text, background), request.user_id
         session = await self._sessions.create_session(app_name=APP_NAME, user_id=user_id)
         message = types.Content(role="user", parts=[types.Part(text=request.message)])
         try:
@@ -75,7 +77,7 @@ class Team:
 def _specialists(services: Services, registry: Registry, runner: Runner) -> list[BaseAgent]:
     if services.model is None or services.settings.planner == "local":
         return []
-    usable = [action for action in registry if not action.lacks(services)]
+    usable = [action for action in registry if action.for_models and not action.lacks(services)]
     return [
         Specialist(
             name=name,

@@ -25,6 +25,8 @@ class Turn:
     request: Request
     on_text: Callable[[str], None] | None = None
     """Takes the reply's beginning in pieces, as a model writes it."""
+    background: bool = False
+    """Whether the plan is a workflow that nobody waits for."""
     started: float = field(default_factory=time.perf_counter)
     meter: Meter = field(default_factory=Meter)
 

@@ -11,10 +11,38 @@ from sayso import __version__
 from sayso.api import idempotency
 from sayso.api.errors import handle_errors
 from sayso.api.limits import BodyLimit
-from sayso.api.routes import actions, events, notes, receipts, talk, tasks, users
+from sayso.api.routes import (
+    actions,
+    connections,
+    consent,
+    contacts,
+    events,
+    notes,
+    notifications,
+    receipts,
+    talk,
+    tasks,
+    trust,
+    users,
+    workflows,
+)
 from sayso.assistant import Core
 
-ROUTES = (talk, tasks, events, notes, receipts, actions, users)
+ROUTES = (
+    talk,
+    tasks,
+    events,
+    notes,
+    receipts,
+    workflows,
+    trust,
+    notifications,
+    actions,
+    connections,
+    consent,
+    contacts,
+    users,
+)
 
 
 def create_app(core: Core) -> FastAPI:
@@ -29,10 +57,12 @@ def create_app(core: Core) -> FastAPI:
     app.state.core = core
     # Lets the command line on this machine act as the owner. It lives only as long as this process.
     app.state.local_token = secrets.token_urlsafe(32)
+    app.state.is_stopping = lambda: False  # the server's to replace: open streams would hold up its shutdown
     app.add_middleware(BodyLimit)
     handle_errors(app)
     for module in ROUTES:
         app.include_router(module.router)
+    app.include_router(notifications.cron)
 
     @app.get("/health", tags=["server"])
     def health() -> dict[str, str]:
@@ -54,7 +84,11 @@ def _document_idempotency(app: FastAPI) -> None:
     def openapi() -> dict[str, Any]:
         schema = generate()
         for path in schema["paths"].values():
-            if "post" in path and idempotency.DOCUMENTED not in path["post"].setdefault("parameters", []):
+            if (
+                "post" in path
+                and "security" in path["post"]
+                and idempotency.DOCUMENTED not in path["post"].setdefault("parameters", [])
+            ):
                 path["post"]["parameters"].append(idempotency.DOCUMENTED)
         return schema
 

@@ -3,6 +3,8 @@
 import io
 import sys
 
+from sayso.cli import account_commands as account_commands  # which adds its commands
+from sayso.cli import errand_commands as errand_commands  # which adds its commands
 from sayso.cli.commands import app, command_names
 
 

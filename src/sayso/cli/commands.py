@@ -19,7 +19,10 @@ Words = Annotated[list[str] | None, typer.Argument()]
 
 
 def command_names() -> set[str]:
-    return {command.name or getattr(command.callback, "__name__", "") for command in app.registered_commands}
+    commands = (
+        command.name or getattr(command.callback, "__name__", "") for command in app.registered_commands
+    )
+    return {*commands, *(str(group.name) for group in app.registered_groups)}
 
 
 def _show_version(wanted: bool) -> None:
@@ -110,9 +113,11 @@ def undo(
     receipt: Annotated[str | None, typer.Argument(help="A receipt's id.")] = None, json: Json = False
 ) -> None:
     """Take back the last request, or one receipt."""
-    from sayso.cli import talk
+    from sayso.cli import errands, talk
 
-    raise typer.Exit(talk.decide("undo", receipt, as_json=json) if receipt else talk.undo_last(as_json=json))
+    raise typer.Exit(
+        errands.decide("undo", receipt, [], as_json=json) if receipt else talk.undo_last(as_json=json)
+    )
 
 
 @app.command()

@@ -26,6 +26,7 @@ def serve(settings: Settings, host: str, port: int) -> None:
         app = create_app(core)
         threading.Thread(target=_load_models, args=(core,), daemon=True).start()
         core.team  # noqa: B018  # built now, so that the first message does not wait for it
+        core.engine.keep_time()
         address = _address(listener, app)
         print(
             f"Sayso is at {address.url}. The API's docs are at /docs; `sayso token` prints a token.",
@@ -41,6 +42,7 @@ def own_server(settings: Settings) -> Iterator[Address]:
     logs.configure(settings.log_level, quiet=True)
     with _listening(LOOPBACK, 0) as listener, closing(Core(settings)) as core:
         app = create_app(core)
+        core.engine.resume()
         server = _server(app)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
@@ -62,7 +64,9 @@ def _server(app: FastAPI) -> uvicorn.Server:
     config = uvicorn.Config(
         app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=SHUTDOWN_SECONDS
     )
-    return uvicorn.Server(config)
+    server = uvicorn.Server(config)
+    app.state.is_stopping = lambda: server.should_exit
+    return server
 
 
 def _listening(host: str, port: int) -> socket.socket:

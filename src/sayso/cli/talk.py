@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from urllib.parse import quote
 
 from sayso.cli.client import Client, connect
 from sayso.cli.output import complain, show, show_json
@@ -24,13 +23,6 @@ def once(message: str, session: str, *, as_json: bool) -> int:
 
 def undo_last(*, as_json: bool) -> int:
     return once("undo", "cli", as_json=as_json)
-
-
-def decide(verb: str, receipt_id: str, *, as_json: bool) -> int:
-    with connect() as client:
-        receipt = client.call("POST", f"/receipts/{quote(receipt_id, safe='')}/{verb}")
-    show_json(receipt) if as_json else show(receipt["summary"])
-    return int(receipt["status"] == "failed")
 
 
 def chat(session: str) -> None:

@@ -4,8 +4,8 @@ from typing import Any
 
 from sayso import when
 from sayso.cli.client import Client, connect
+from sayso.cli.errands import pairs
 from sayso.cli.output import show, show_json, show_table
-from sayso.domain.errors import InvalidInput
 from sayso.domain.notes import clipped
 from sayso.domain.users import Profile
 from sayso.domain.values import from_iso, short
@@ -87,10 +87,10 @@ def notes(query: str, *, as_json: bool) -> None:
 
 
 def profile(changes: list[str], *, as_json: bool) -> None:
-    if malformed := [change for change in changes if "=" not in change]:
-        raise InvalidInput(f"“{malformed[0]}” is not NAME=VALUE, as in timezone=Europe/Paris.")
-    pairs = (change.split("=", 1) for change in changes)
-    fields = {name: value.split(",") if name == "work_days" else value or None for name, value in pairs}
+    fields = {
+        name: value.split(",") if name == "work_days" else value or None
+        for name, value in pairs(changes).items()
+    }
     with connect() as client:
         current = (
             client.call("PATCH", "/me/profile", fields) if fields else client.call("GET", "/me")["profile"]

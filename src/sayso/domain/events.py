@@ -52,6 +52,7 @@ class Event(Record):
     overrides: list[Override] = Field(default_factory=list)
     original_start: Moment | None = Field(default=None, description="Set on one occurrence of a series")
     linked_task_id: str | None = None
+    snoozed_until: Moment | None = None
 
     @model_validator(mode="after")
     def _check_times(self) -> Self:

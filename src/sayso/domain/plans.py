@@ -3,17 +3,20 @@
 import json
 import re
 from collections.abc import Sequence
+from datetime import datetime
 from graphlib import CycleError, TopologicalSorter
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
-from sayso.domain.receipts import Question
-from sayso.domain.values import Value
+from sayso.domain.receipts import DEFAULT_TIMEOUT, Question
+from sayso.domain.values import Value, utc_now
 
 MAX_STEPS = 100
 STEP_ID = r"[A-Za-z_][\w-]{0,49}"
 REFERENCE = re.compile(rf"\$(?P<step>{STEP_ID})\.(?P<path>\w+(?:\.\w+)*)")
+
+Timeout = Annotated[float, Field(gt=0, le=3600, description="Seconds for each attempt")]
 
 
 class Step(Value):
@@ -23,6 +26,8 @@ class Step(Value):
     depends_on: list[str] = Field(
         default_factory=list, description="Only these steps' results can be referred to"
     )
+    timeout: Timeout = DEFAULT_TIMEOUT
+    goal: str = Field(default="", description="The user's words for it")
     doubt: Question | None = Field(default=None, description="Set when it is only a guess, to ask first")
     tainted: bool = Field(default=False, description="Proposed by a model that had read text from outside")
 
@@ -34,6 +39,7 @@ class Decision(Value):
     receipt_id: str
     action: str | None = None
     args: dict[str, Any] = Field(default_factory=dict)
+    made_at: datetime = Field(default_factory=utc_now)
 
 
 class Plan(Value):

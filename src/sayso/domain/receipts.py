@@ -24,6 +24,8 @@ Status = Literal[
 ]
 ASKING: tuple[Status, ...] = ("needs_input", "conflict")
 UNSETTLED: tuple[Status, ...] = (*ASKING, "pending_approval")
+STALLED: tuple[Status, ...] = (*UNSETTLED, "drafted", "unknown")
+DEFAULT_TIMEOUT = 90.0
 DEAD_ENDS: tuple[Status, ...] = ("failed", "rejected", "skipped", "undone")
 
 
@@ -69,6 +71,15 @@ class Conflict(NeedsInput):
     code = "conflict"
 
 
+class JournalEntry(Value):
+    """The stored form of a `domain.delivery.Journal`."""
+
+    key: str = Field(default_factory=new_id)
+    attempt: str = ""
+    in_doubt: bool = False
+    notes: dict[str, Any] = Field(default_factory=dict)
+
+
 class Receipt(Value):
     id: str = Field(default_factory=new_id)
     action: str
@@ -84,10 +95,23 @@ class Receipt(Value):
     created_at: datetime = Field(default_factory=utc_now)
     updated_at: datetime = Field(default_factory=utc_now)
     position: int = Field(default=0, exclude=True)
-    running: bool = Field(default=False, exclude=True, description="Past the gate, with its effect under way")
+    timeout: float = Field(default=DEFAULT_TIMEOUT, exclude=True)
+    job_due: datetime | None = Field(
+        default=None, exclude=True, description="Set while its outside work is due"
+    )
+    run: int = Field(default=0, exclude=True, description="How often it has passed the gate with such work")
+    approved: bool = Field(default=False, exclude=True)
+    journal: JournalEntry = Field(default_factory=JournalEntry, exclude=True)
     tainted: bool = Field(default=False, exclude=True, description="See `Step.tainted`")
     changes: list[Change] = Field(default_factory=list, exclude=True)
     mentions: list[Mention] = Field(default_factory=list, exclude=True)
+
+    @property
+    def running(self) -> bool:
+        return self.job_due is not None
+
+    def remarking(self, remark: str) -> "Receipt":
+        return self.model_copy(update={"summary": self.summary + remark})
 
     @property
     def question(self) -> Question | None:
@@ -104,7 +128,7 @@ class Receipt(Value):
             "status": status,
             "summary": summary,
             "undoable": False,
-            "running": False,
+            "job_due": None,
             "updated_at": utc_now(),
         }
         return self.model_copy(update=update | fields)

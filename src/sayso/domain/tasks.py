@@ -87,6 +87,7 @@ class Task(Record):
     tags: Tags = Field(default_factory=list)
     metadata: Metadata = Field(default_factory=dict)
     evidence: Evidence | None = None
+    snoozed_until: Moment | None = None
 
     @model_validator(mode="after")
     def _check_series(self) -> Self:

@@ -22,12 +22,14 @@ class Profile(Value):
     work_start: time = time(9)
     work_end: time = time(17)
     work_days: list[Weekday] = Field(default=[0, 1, 2, 3, 4], min_length=1, max_length=7)
+    morning: time = Field(default=time(8), description="When a reminder with no time of day arrives")
+    event_notice_minutes: int = Field(default=10, ge=0, le=24 * 60)
     home_place: Line | None = None
 
     @model_validator(mode="after")
     def _check_working_hours(self) -> Self:
-        if self.work_start.tzinfo or self.work_end.tzinfo:
-            raise ValueError("working hours are in the profile's zone, and take no offset")
+        if self.work_start.tzinfo or self.work_end.tzinfo or self.morning.tzinfo:
+            raise ValueError("times of day are in the profile's zone, and take no offset")
         if self.work_end <= self.work_start:
             raise ValueError("work_end must be after work_start")
         return self

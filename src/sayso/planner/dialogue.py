@@ -43,20 +43,20 @@ LETTERS = "abcdefgh"
 
 def open_receipts(ctx: Context) -> list[Receipt]:
     """What the last reply of this conversation left waiting for the user."""
-    last = _last_exchange(ctx)
+    last = last_exchange(ctx)
     receipts = map(ctx.data.receipts.get, last.receipt_ids if last else ())
     return [receipt for receipt in receipts if receipt and receipt.status in UNSETTLED]
 
 
 def model_asked(ctx: Context) -> bool:
     """Whether the last reply was a model's own question, which the message may be answering."""
-    last = _last_exchange(ctx)
+    last = last_exchange(ctx)
     return bool(
         last and last.model_calls and not last.receipt_ids and re.search(r"[?？]$", last.response, re.M)
     )
 
 
-def _last_exchange(ctx: Context) -> Interaction | None:
+def last_exchange(ctx: Context) -> Interaction | None:
     session = ctx.request.session_id
     return next(iter(ctx.data.history.page(session, limit=1).items), None) if session else None
 
@@ -96,6 +96,13 @@ def dropping(waiting: list[Receipt]) -> Plan:
 
 
 def undoing(ctx: Context) -> Plan:
+    last = last_exchange(ctx)
+    just_done = [
+        r for r in map(ctx.data.receipts.get, last.receipt_ids if last else ()) if r and r.status == "done"
+    ]
+    if sent := next((r for r in just_done if r.approved and not r.undoable), None):
+        # This is what the user means, so they must hear that it cannot be done, and nothing older may go instead.
+        return Plan(decisions=[Decision(verb="undo", receipt_id=sent.id)])
     decisions = [Decision(verb="undo", receipt_id=r.id) for r in ctx.data.receipts.latest_undoable()]
     return Plan(decisions=decisions, remarks=[] if decisions else ["There is nothing to undo."])
 

@@ -1,14 +1,15 @@
 """From a message, in its conversation, to a plan."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sayso.actions.action import Context
 from sayso.actions.registry import Registry
 from sayso.domain.errors import InvalidInput
-from sayso.domain.notes import TITLE_LENGTH, clipped
+from sayso.domain.notes import clipped
 from sayso.domain.plans import MAX_STEPS, Plan, Step
 from sayso.domain.receipts import Option, Question, Receipt
 from sayso.planner import dialogue
+from sayso.planner.chains import chained
 from sayso.planner.grounding import grounded
 from sayso.planner.language import looks_english
 from sayso.planner.reader import PLAUSIBLE, SURE, Reader, Reading
@@ -17,7 +18,6 @@ from sayso.planner.remarks import remark_for
 GUESSES = 2
 WORTH_OFFERING = 0.1
 OTHER_INTENTS_AT_MOST = 0.15
-KEEP_AS_NOTE = "save_note"
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,10 @@ class OnDevicePlanner:
             clear=knowable and all(map(_is_clear, readings)),
         )
 
+    def plan_alone(self, ctx: Context, words: str) -> list[Step]:
+        alone = replace(ctx, request=replace(ctx.request, message=words, session_id=None))
+        return self._plan(alone, self._reader.read(words)[:MAX_STEPS]).steps
+
     def _follow_up(self, ctx: Context, waiting: list[Receipt], readings: list[Reading]) -> Plan | None:
         """The message as an undo, as giving up, or as the words that a question asked for."""
         intents = {reading.intent for reading in readings if reading.confidence >= PLAUSIBLE}
@@ -82,11 +86,10 @@ class OnDevicePlanner:
         )
 
     def _plan(self, ctx: Context, readings: list[Reading]) -> Plan:
-        steps: list[Step] = []
-        for reading in (reading for reading in readings if reading.intent in self._registry):
-            steps.append(self._step(ctx, reading))
-            if reading.args.get(KEEP_AS_NOTE):
-                steps.append(_keeping(f"step{len(steps)}", reading))
+        parts = [
+            (reading, self._step(ctx, reading)) for reading in readings if reading.intent in self._registry
+        ]
+        steps = chained(ctx, self._registry, parts)
         others = [reading for reading in readings if reading.intent not in self._registry]
         if not steps:
             intent = min(others, key=_is_pleasantry).intent if others else "remark"
@@ -122,13 +125,6 @@ class OnDevicePlanner:
 
 def _is_clear(reading: Reading) -> bool:
     return sum(odds for _, odds in reading.alternatives) <= OTHER_INTENTS_AT_MOST
-
-
-def _keeping(step_id: str, reading: Reading) -> Step:
-    title = clipped(reading.args.get("query", reading.text), TITLE_LENGTH)
-    return Step(
-        action="create_note", args={"title": title, "content": f"${step_id}.text"}, depends_on=[step_id]
-    )
 
 
 def _is_pleasantry(reading: Reading) -> bool:

@@ -1,33 +1,84 @@
 """Act on the user's word about a step: an answer, an approval, a rejection or an undo."""
 
-from sayso.domain.errors import NotFound, WrongState
+from contextlib import suppress
+
+from sayso.domain.errors import NotFound, SaysoError, WrongState
 from sayso.domain.plans import Decision
-from sayso.domain.receipts import ASKING, UNSETTLED, Receipt, Status
+from sayso.domain.receipts import ASKING, STALLED, JournalEntry, Receipt, Status
+from sayso.runner import gate
+from sayso.runner.attempt import attempt
 from sayso.runner.steps import Steps
 from sayso.runner.undo import undo
 from sayso.store import UserData
 
 
-def decide(steps: Steps, data: UserData, decision: Decision) -> Receipt:
+def receipt_named(data: UserData, receipt_id: str) -> Receipt:
+    if receipt := data.receipts.get(receipt_id):
+        return receipt
+    raise NotFound(f"There is no receipt {receipt_id}.")
+
+
+def decide(steps: Steps, decision: Decision) -> Receipt:
     """The receipt is read and settled in one transaction, so of two racing decisions only one counts."""
-    receipt = data.receipts.get(decision.receipt_id)
-    if receipt is None:
-        raise NotFound(f"There is no receipt {decision.receipt_id}.")
+    data = steps.ctx.data
+    receipt = receipt_named(data, decision.receipt_id)
+    action = steps.registry[receipt.action]
     match decision.verb:
         case "undo":
-            return steps.save(undo(data, receipt))
+            undone = undo(steps.ctx, receipt)
+            return steps.save(undone.remarking(gate.withdraw_trust(data, action, "undone", receipt)))
         case "reject":
-            _expect(receipt, *UNSETTLED)
-            return steps.save(receipt.settled("rejected", "Dropped. Nothing was changed.", result={}))
+            _expect(receipt, *STALLED)
+            if receipt.status == "unknown":
+                return steps.save(receipt.settled("rejected", "Not tried again. It may have gone out once."))
+            reset = "" if receipt.question else gate.withdraw_trust(data, action, "rejected", receipt)
+            return steps.save(receipt.settled("rejected", f"Dropped. Nothing was changed.{reset}", result={}))
         case "answer":
             _expect(receipt, *ASKING)
-            return steps.run(receipt.answered(decision.args, decision.action))
+            answered = receipt.answered(decision.args, decision.action)
+            _keep_contacts(steps, answered)
+            return steps.run(answered)
         case "approve":
-            _expect(receipt, "pending_approval")
             # A faulty edit is raised, which leaves the draft waiting as it was.
-            return steps.run(receipt.answered(decision.args), approved=True, raising=bool(decision.args))
+            return steps.run(_approved(receipt, decision), approved=True, raising=bool(decision.args))
+
+
+def cancel(steps: Steps, workflow_id: str) -> None:
+    """Stop what has not happened yet. A write that may be on its way is left to end, and to say how."""
+    data = steps.ctx.data
+    workflow = data.workflows.get(workflow_id)
+    if workflow is None:
+        raise NotFound(f"There is no workflow {workflow_id}.")
+    receipts = data.receipts.of_workflow(workflow.workflow_id)
+    if (status := workflow.status(receipts)) not in ("running", "paused"):
+        raise WrongState(f"That workflow has ended: it is {status}.")
+    data.workflows.put(workflow.model_copy(update={"cancelled": True}))
+    for receipt in receipts:
+        if receipt.status in ("waiting", *STALLED) and not receipt.journal.in_doubt:
+            steps.save(
+                receipt.settled("skipped", f"Cancelled {receipt.action.replace('_', ' ')}.", result={})
+            )
+
+
+def _approved(receipt: Receipt, decision: Decision) -> Receipt:
+    """Besides a waiting draft, the user may send again one that did not go out, or may not have."""
+    _expect(receipt, "pending_approval", *(("drafted", "unknown", "failed") if receipt.run else ()))
+    if receipt.updated_at > decision.made_at:
+        raise WrongState("That step changed while it was being approved. Look at it again.")
+    # A write that is in doubt only for want of a connection can still be reconciled. Any other starts afresh.
+    resumes = receipt.status == "drafted" and receipt.journal.in_doubt and not decision.args
+    journal = receipt.journal if resumes else JournalEntry()
+    return receipt.answered(decision.args).model_copy(update={"journal": journal})
+
+
+def _keep_contacts(steps: Steps, answered: Receipt) -> None:
+    """Only an address that the user gave in answer to a question is remembered, never a model's."""
+    with suppress(SaysoError):
+        for contact in attempt(steps.ctx, steps.registry[answered.action], answered).contacts:
+            steps.ctx.data.contacts.put(contact)
 
 
 def _expect(receipt: Receipt, *statuses: Status) -> None:
     if receipt.status not in statuses:
-        raise WrongState(f"That step is not waiting for this: it is {receipt.status.replace('_', ' ')}.")
+        state = "under way" if receipt.running else receipt.status.replace("_", " ")
+        raise WrongState(f"That step is not waiting for this: it is {state}.")

@@ -1,113 +1,170 @@
-"""Carry out plans and decisions: transactions for the steps, and their effects in between."""
+"""Carry out plans and decisions for a request that is waiting for its answer."""
 
 import asyncio
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
-from sayso.actions.action import Context
+from sayso.actions.action import Outcome
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
-from sayso.domain.errors import SaysoError
+from sayso.domain.delivery import PassingFault
+from sayso.domain.errors import NotFound, SaysoError
 from sayso.domain.plans import Decision, Plan, Step
 from sayso.domain.receipts import UNSETTLED, Receipt
 from sayso.domain.users import Request
-from sayso.domain.values import new_id
+from sayso.domain.workflows import Report, Workflow
 from sayso.runner import decisions
-from sayso.runner.attempt import done, stopped
-from sayso.runner.steps import Job, Steps
+from sayso.runner.engine import Engine
+from sayso.runner.outside import finish, within_timeout
+from sayso.runner.steps import Steps, transaction
+from sayso.store import UserData
 
-Work = Callable[[Steps, Context], Receipt]
+T = TypeVar("T")
+
+# How long a reply waits for outside work before it leaves the outcome to a notification.
+PATIENCE_SECONDS = 30
+PATIENCE_UNASKED_SECONDS = 3
+POLL_SECONDS = 0.02
 
 
 @dataclass
 class Results:
     receipts: list[Receipt] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    workflow: list[Receipt] = field(default_factory=list)
+    """Every step of the last workflow that was begun or moved on."""
 
 
 class Runner:
-    def __init__(self, services: Services, registry: Registry) -> None:
+    def __init__(self, services: Services, registry: Registry, engine: Engine) -> None:
         self._services = services
-        self._store = services.store
         self._registry = registry
+        self._engine = engine
 
-    async def run(self, request: Request, plan: Plan) -> Results:
+    async def run(self, request: Request, plan: Plan, *, background: bool = False) -> Results:
         """Whatever goes wrong with a step is on its receipt, and the steps that do not need it still run."""
+        results = Results(remarks=list(plan.remarks))
         shown: dict[str, Receipt] = {}
-        remarks = list(plan.remarks)
         for decision in plan.decisions:
             try:
-                shown |= {receipt.id: receipt for receipt in await self._decided(request, decision)}
+                decided, results.workflow = await self._decided(request, decision)
             except SaysoError as error:
-                remarks.append(str(error))
-        return Results([*shown.values(), *await self.start(request, plan.steps)], remarks)
+                results.remarks.append(str(error))
+                continue
+            # With it come the steps that it moved on, and those that still wait for the user.
+            moved = (r for r in results.workflow if r.status in UNSETTLED or r.updated_at >= decision.made_at)
+            shown |= {r.id: r for r in [decided, *(moved if decision.verb != "undo" else ())]}
+        if plan.steps:
+            results.workflow = await self.start(request, plan.steps, background=background)
+            shown |= {receipt.id: receipt for receipt in results.workflow}
+        results.receipts = list(shown.values())
+        return results
 
-    async def start(self, request: Request, steps: Sequence[Step]) -> list[Receipt]:
-        if not steps:
-            return []
-
-        def add_all(pending: Steps, _: Context) -> Receipt:
-            workflow_id = new_id()
-            first, *_rest = [pending.add(step, workflow_id, position) for position, step in enumerate(steps)]
-            return first
-
-        return await self._workflow_of(request, await self._drive(request, add_all))
+    async def start(
+        self, request: Request, steps: Sequence[Step], *, background: bool = False
+    ) -> list[Receipt]:
+        """In the `background`, it returns once the steps are stored and those that need no waiting are done."""
+        workflow = Workflow.begun_by(request, listed=background or len(steps) > 1, unattended=background)
+        await self._drive(request, lambda pending: pending.begin(workflow, steps), attended=not background)
+        return await self._settled(request, workflow.workflow_id, wait=not background)
 
     async def call(self, request: Request, action: str, args: dict[str, Any]) -> Receipt:
         """Run one step for a program. A question, a conflict or bad input is raised, and stores nothing."""
-        step = Step(action=action, args=args, id="step1")
+        workflow, step = Workflow.begun_by(request, listed=False), Step(action=action, args=args, id="step1")
         receipt = await self._drive(
-            request, lambda s, _: s.run(s.add(step, new_id()), raising=True), raising=True
+            request, lambda s: s.run(s.begin(workflow, [step])[0], raising=True), raising=True
         )
-        return (await self._workflow_of(request, receipt))[0] if receipt.running else receipt
+        return (await self._settled(request, workflow.workflow_id))[0] if receipt.running else receipt
 
     async def decide(self, request: Request, decision: Decision) -> Receipt:
-        return (await self._decided(request, decision))[0]
+        decided, _ = await self._decided(request, decision)
+        return decided
 
-    async def _decided(self, request: Request, decision: Decision) -> list[Receipt]:
-        """The step, then those of its workflow that this moved on or that still wait for the user."""
-        decided = await self._drive(request, lambda steps, ctx: decisions.decide(steps, ctx.data, decision))
-        receipts = await self._workflow_of(request, decided)
-        others = (r for r in receipts if r.id != decided.id and decision.verb != "undo")
-        return [
-            next(receipt for receipt in receipts if receipt.id == decided.id),
-            *(r for r in others if r.status in UNSETTLED or r.updated_at >= decided.updated_at),
-        ]
+    async def cancel(self, request: Request, workflow_id: str) -> Report:
+        await self._drive(request, lambda steps: decisions.cancel(steps, workflow_id))
+        return await self.report(request, workflow_id)
 
-    async def _drive(self, request: Request, work: Work, *, raising: bool = False) -> Receipt:
-        """Do the work and all that it unblocks. Effects that do not need each other run side by side."""
-        receipt, jobs = await asyncio.to_thread(self._transact, request, work)
-        await asyncio.gather(*(self._finish(request, job, raising=raising) for job in jobs))
-        return receipt
+    async def report(self, request: Request, workflow_id: str) -> Report:
+        def read(data: UserData) -> Report:
+            if workflow := data.workflows.get(workflow_id):
+                return Report.of(workflow, data.receipts.of_workflow(workflow.workflow_id))
+            raise NotFound(f"There is no workflow {workflow_id}.")
 
-    def _transact(self, request: Request, work: Work) -> tuple[Receipt, list[Job]]:
-        with self._store.writing(request.user_id) as data:
-            ctx = Context(request, data, self._services)
-            steps = Steps(ctx, self._registry)
-            receipt = work(steps, ctx)
-            steps.advance(receipt.workflow_id)
-        if steps.wrote_notes:
-            self._services.notes.catch_up_if_ready(request.user_id)
-        return receipt, steps.jobs
+        return await self._read(request, read)
 
-    async def _finish(self, request: Request, job: Job, *, raising: bool) -> None:
-        try:
-            receipt = done(self._registry[job.receipt.action], job.receipt, await job.effect(self._services))
-        except SaysoError as error:
-            if raising:
-                await asyncio.to_thread(self._forget, request, job.receipt)
-                raise
-            receipt = stopped(job.receipt, error)
-        await self._drive(request, lambda steps, _: steps.save(receipt))
+    async def _decided(self, request: Request, decision: Decision) -> tuple[Receipt, list[Receipt]]:
+        if decision.verb == "undo":
+            receipt = await self._read(
+                request, lambda data: decisions.receipt_named(data, decision.receipt_id)
+            )
+            if receipt.undoable and (reverse := self._registry[receipt.action].reverse):
+                await reverse(self._services, request.user, receipt)
+        decided = await self._drive(request, lambda steps: decisions.decide(steps, decision))
+        receipts = await self._settled(
+            request, decided.workflow_id, wait=decision.verb in ("approve", "answer")
+        )
+        return next(receipt for receipt in receipts if receipt.id == decided.id), receipts
 
-    def _forget(self, request: Request, receipt: Receipt) -> None:
-        with self._store.writing(request.user_id) as data:
-            data.receipts.remove(receipt.id)
+    async def _drive(
+        self, request: Request, work: Callable[[Steps], T], *, attended: bool = True, raising: bool = False
+    ) -> T:
+        """Do the work and all that it unblocks. Reads that do not need each other run side by side."""
 
-    async def _workflow_of(self, request: Request, receipt: Receipt) -> list[Receipt]:
-        def read() -> list[Receipt]:
-            with self._store.reading(request.user_id) as data:
-                return data.receipts.of_workflow(receipt.workflow_id)
+        def transact() -> tuple[T, Steps]:
+            with transaction(self._services, self._registry, request, attended=attended) as steps:
+                return work(steps), steps
+
+        result, steps = await asyncio.to_thread(transact)
+        if steps.left_work:
+            self._engine.wake()
+        await asyncio.gather(*(self._look_up(request, *read, raising=raising) for read in steps.reads))
+        return result
+
+    async def _look_up(self, request: Request, receipt: Receipt, prepared: Outcome, *, raising: bool) -> None:
+        assert prepared.effect
+        ending = await within_timeout(receipt, prepared.effect(self._services))
+
+        def record(steps: Steps) -> None:
+            data = steps.ctx.data
+            is_needed = any(
+                receipt.step_id in r.depends_on for r in data.receipts.of_workflow(receipt.workflow_id)
+            )
+            if raising and isinstance(ending, SaysoError):
+                data.receipts.remove(receipt.id)
+                data.workflows.remove(receipt.workflow_id)
+            elif isinstance(ending, PassingFault) and is_needed:  # worth the background's retries
+                steps.hand_over(receipt)
+            else:
+                finish(steps, receipt, ending)
+
+        await self._drive(request, record)
+        if raising and isinstance(ending, SaysoError):
+            raise ending
+
+    async def _settled(self, request: Request, workflow_id: str, *, wait: bool = True) -> list[Receipt]:
+        """The workflow's receipts, once no step is under way or the reply has waited long enough."""
+        began = time.monotonic()
+        while True:
+            receipts = await self._read(request, lambda data: data.receipts.of_workflow(workflow_id))
+            running = [receipt for receipt in receipts if receipt.running]
+            if not (running and wait):
+                return receipts
+            unasked = all(self._registry[r.action].writes and not r.approved for r in running)
+            if time.monotonic() - began > (PATIENCE_UNASKED_SECONDS if unasked else PATIENCE_SECONDS):
+                return await self._drive(request, lambda steps: _left_unattended(steps.ctx.data, workflow_id))
+            await asyncio.sleep(POLL_SECONDS)
+
+    async def _read(self, request: Request, query: Callable[[UserData], T]) -> T:
+        def read() -> T:
+            with self._services.store.reading(request.user_id) as data:
+                return query(data)
 
         return await asyncio.to_thread(read)
+
+
+def _left_unattended(data: UserData, workflow_id: str) -> list[Receipt]:
+    if workflow := data.workflows.get(workflow_id):
+        data.workflows.put(workflow.model_copy(update={"unattended": True}))
+    return data.receipts.of_workflow(workflow_id)

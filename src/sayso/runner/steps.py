@@ -1,80 +1,103 @@
 """Move a workflow's steps on, as far as they go inside one transaction.
 
-A step's receipt is stored with the changes that it reports, so there is never one without the other.
+A step's receipt is stored with the changes that it reports, so there is never one without the other. A step with
+work to do outside is stored as due before that work begins, so no crash can drop it.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import timedelta
 
-from sayso.actions.action import Context, Effect
+from sayso.actions.action import Context, Outcome
 from sayso.actions.registry import Registry
+from sayso.actions.services import Services
 from sayso.domain.errors import SaysoError
 from sayso.domain.plans import Step
 from sayso.domain.receipts import DEAD_ENDS, NeedsInput, Receipt
-from sayso.runner import gate
+from sayso.domain.users import Request
+from sayso.domain.values import utc_now
+from sayso.domain.workflows import Workflow
+from sayso.runner import changes, gate, outcomes
 from sayso.runner.attempt import attempt, done, held, stopped, with_resolved
 from sayso.runner.references import filled
 
 
-@dataclass(frozen=True)
-class Job:
-    """A step that has passed the gate, and whose effect is to run once the transaction has ended."""
-
-    receipt: Receipt
-    effect: Effect
-
-
 class Steps:
-    def __init__(self, ctx: Context, registry: Registry) -> None:
-        self._ctx = ctx
-        self._registry = registry
-        self.jobs: list[Job] = []
+    def __init__(self, ctx: Context, registry: Registry, *, attended: bool) -> None:
+        self.ctx = ctx
+        self.registry = registry
+        self.reads: list[tuple[Receipt, Outcome]] = []
+        """Slow reads that an `attended` request runs itself, once the transaction has ended."""
         self.wrote_notes = False
+        self.left_work = False
+        """Whether the background has something new to do."""
+        self._attended = attended
+        self._touched: set[str] = set()
 
-    def add(self, step: Step, workflow_id: str, position: int = 0) -> Receipt:
-        receipt = Receipt(
-            action=step.action,
-            args=step.args,
-            workflow_id=workflow_id,
-            step_id=step.id,
-            position=position,
-            depends_on=step.depends_on,
-            tainted=step.tainted,
-            session_id=self._ctx.request.session_id,
-        )
-        return self.save(stopped(receipt, NeedsInput(step.doubt)) if step.doubt else receipt)
-
-    def advance(self, workflow_id: str) -> None:
-        """Run each step that has all it needs, and skip each that never will. One pass does: steps are in order."""
-        by_step: dict[str, Receipt] = {}
-        for receipt in self._ctx.data.receipts.of_workflow(workflow_id):
-            if receipt.status == "waiting" and not receipt.running:
-                receipt = self._unblocked(receipt, {name: by_step[name] for name in receipt.depends_on})
-            by_step[receipt.step_id] = receipt
+    def begin(self, workflow: Workflow, steps: Sequence[Step]) -> list[Receipt]:
+        self.ctx.data.workflows.put(workflow)
+        receipts = [_receipt_for(step, workflow, position) for position, step in enumerate(steps)]
+        return [self.save(receipt) for receipt in receipts]
 
     def run(self, receipt: Receipt, *, approved: bool = False, raising: bool = False) -> Receipt:
         """Take one step through its handler and the gate. What stops it goes on its receipt, unless `raising`."""
         try:
-            action = self._registry[receipt.action]
-            outcome = attempt(self._ctx, action, receipt)
+            action = self.registry[receipt.action]
+            outcome = attempt(self.ctx, action, receipt)
         except SaysoError as error:
             if raising:
                 raise
             return self.save(stopped(receipt, error))
-        if not approved and gate.needs_approval(action, receipt, outcome):
+        if not approved and gate.needs_approval(self.ctx.data, action, receipt, outcome):
             return self.save(held(action, receipt, outcome))
-        if outcome.effect:
-            args = with_resolved(receipt.args, outcome.resolved)
-            receipt = receipt.settled("waiting", "Working on it.", args=args, running=True)
-            self.jobs.append(Job(receipt, outcome.effect))
-            return self.save(receipt)
+        if outcome.effect or outcome.delivery:
+            return self._begin_outside(receipt, outcome, action.proposed(outcome), approved=approved)
         for change in outcome.changes:
-            self._ctx.data.apply(change)
+            changes.apply(self.ctx, change)
         return self.save(done(action, receipt, outcome))
 
+    def hand_over(self, receipt: Receipt) -> Receipt:
+        self.left_work = True
+        return self.save(receipt.model_copy(update={"job_due": utc_now()}))
+
     def save(self, receipt: Receipt) -> Receipt:
-        self._ctx.data.receipts.put(receipt)
+        self.ctx.data.receipts.put(receipt)
+        self._touched.add(receipt.workflow_id)
         self.wrote_notes |= any(change.kind == "note" for change in receipt.changes)
         return receipt
+
+    def advance(self) -> None:
+        """In each workflow that was touched, run the steps that have all they need and skip those that never will."""
+        data, request = self.ctx.data, self.ctx.request
+        for workflow in filter(None, map(data.workflows.get, list(self._touched))):
+            original = replace(workflow.request_of(request.user), folders=request.folders)
+            self.ctx = replace(self.ctx, request=original)
+            by_step: dict[str, Receipt] = {}
+            for receipt in data.receipts.of_workflow(workflow.workflow_id):  # each after those that it needs
+                if receipt.status == "waiting" and not receipt.running:
+                    receipt = self._unblocked(receipt, {name: by_step[name] for name in receipt.depends_on})
+                by_step[receipt.step_id] = receipt
+            if workflow.unattended and not self._attended:
+                self.left_work = True
+                outcomes.announce(self.ctx, workflow, list(by_step.values()))
+
+    def _begin_outside(self, receipt: Receipt, outcome: Outcome, proposal: str, *, approved: bool) -> Receipt:
+        receipt = receipt.settled(
+            "waiting",
+            "Under way in the background: "
+            + (proposal.partition("\n")[0] or receipt.action.replace("_", " ")),
+            args=with_resolved(receipt.args, outcome.resolved),
+            result={},
+            # Should this process die during a read of its own, the background takes the step over.
+            job_due=utc_now() + timedelta(seconds=receipt.timeout + 1),
+            run=receipt.run + 1,
+            approved=approved,
+        )
+        if outcome.delivery or not self._attended:
+            return self.hand_over(receipt)
+        self.reads.append((receipt, outcome))
+        return self.save(receipt)
 
     def _unblocked(self, receipt: Receipt, needed: dict[str, Receipt]) -> Receipt:
         if dead := next((earlier for earlier in needed.values() if earlier.status in DEAD_ENDS), None):
@@ -86,3 +109,31 @@ class Steps:
             return self.run(receipt.answered(filled(receipt.args, needed)))
         except SaysoError as error:
             return self.save(stopped(receipt, error))
+
+
+@contextmanager
+def transaction(
+    services: Services, registry: Registry, request: Request, *, attended: bool
+) -> Iterator[Steps]:
+    """Whatever is done to steps inside, all that it unblocks is done in the same transaction."""
+    with services.store.writing(request.user_id) as data:
+        steps = Steps(Context(request, data, services), registry, attended=attended)
+        yield steps
+        steps.advance()
+    if steps.wrote_notes:
+        services.notes.catch_up_if_ready(request.user_id)
+
+
+def _receipt_for(step: Step, workflow: Workflow, position: int) -> Receipt:
+    receipt = Receipt(
+        action=step.action,
+        args=step.args,
+        workflow_id=workflow.workflow_id,
+        step_id=step.id,
+        position=position,
+        depends_on=step.depends_on,
+        timeout=step.timeout,
+        tainted=step.tainted,
+        session_id=workflow.session_id,
+    )
+    return stopped(receipt, NeedsInput(step.doubt)) if step.doubt else receipt

@@ -1,19 +1,25 @@
 """Take a write back, by applying its changes in reverse."""
 
+from sayso.actions.action import Context
 from sayso.domain.errors import WrongState
 from sayso.domain.receipts import Receipt
 from sayso.domain.record import Change
+from sayso.runner import changes
+from sayso.runner.gate import TRUST_REMARK
 from sayso.store import UserData
 
 
-def undo(data: UserData, receipt: Receipt) -> Receipt:
+def undo(ctx: Context, receipt: Receipt) -> Receipt:
+    data = ctx.data
+    if receipt.status == "done" and receipt.approved and not receipt.undoable:
+        raise WrongState("That has reached other people, and cannot be taken back.")
     if not receipt.undoable:
         reason = "changed nothing" if receipt.status == "done" else f"is {receipt.status.replace('_', ' ')}"
         raise WrongState(f"There is nothing to undo: that step {reason}.")
     for change in reversed(receipt.changes):
         _check_untouched(data, change)
-        data.apply(_without_dead_link(data, change.inverse()))
-    return receipt.settled("undone", f"Undone: {receipt.summary}")
+        changes.apply(ctx, _without_dead_link(data, change.inverse()))
+    return receipt.settled("undone", "Undone: " + receipt.summary.partition(TRUST_REMARK)[0])
 
 
 def _check_untouched(data: UserData, change: Change) -> None:

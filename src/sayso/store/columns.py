@@ -1,8 +1,9 @@
 """Column types that mean the same on every database."""
 
 from datetime import UTC, date, datetime
+from decimal import Decimal
 
-from sqlalchemy import DateTime, Dialect, String, TypeDecorator
+from sqlalchemy import DateTime, Dialect, String, Text, TypeDecorator
 
 
 class Instant(TypeDecorator[datetime]):
@@ -26,3 +27,13 @@ class IsoMoment(TypeDecorator[date | str]):
 
     def process_bind_param(self, value: date | str | None, dialect: Dialect) -> str | None:
         return value.isoformat() if isinstance(value, date) else value
+
+
+class ExactNumber(TypeDecorator[Decimal | str]):
+    """A decimal as text, since SQLite would round it to a float."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: Decimal | str | None, dialect: Dialect) -> str | None:
+        return None if value is None else str(value)

@@ -16,3 +16,13 @@ class Contacts(Rows[Contact]):
 
     def all(self) -> list[Contact]:
         return list(self._each(self._select().order_by(self.table.c.name)))
+
+    def has_twin_of(self, contact: Contact) -> bool:
+        """Whether another has the same name and address."""
+
+        def gist(one: Contact) -> tuple[str, str]:
+            return one.name.casefold(), one.address.casefold()
+
+        return any(
+            gist(other) == gist(contact) and other.contact_id != contact.contact_id for other in self.all()
+        )

@@ -1,9 +1,11 @@
 """Connections and transactions."""
 
+import hashlib
 import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
 from typing import Any
 
 from pydantic_core import to_json
@@ -38,6 +40,13 @@ class Database:
         if self.is_sqlite:
             with self._explained(), self._engine.connect() as connection:
                 connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+
+    def companion(self, home: Path, purpose: str) -> Path:
+        """A file that every process on this machine that uses this database will agree on."""
+        if self.is_sqlite:
+            path = Path(str(self.location)).resolve()
+            return path.with_name(f"{path.stem}-{purpose}.db")
+        return home / f"{hashlib.sha256(str(self.location).encode()).hexdigest()[:8]}-{purpose}.db"
 
     def close(self) -> None:
         self._engine.dispose()

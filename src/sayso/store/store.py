@@ -6,20 +6,26 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from sayso.domain.record import Change, Kind
+from sayso.domain.record import Change, Kind, Record
 from sayso.store import schema, tables
 from sayso.store.accounts import Accounts
+from sayso.store.alarms import Alarms
+from sayso.store.backlog import Backlog
 from sayso.store.contacts import Contacts
 from sayso.store.database import Database
 from sayso.store.events import Events
 from sayso.store.history import History
 from sayso.store.idempotency import IdempotencyKeys
 from sayso.store.notes import Notes
+from sayso.store.notifications import Notifications
 from sayso.store.passages import Passages
 from sayso.store.receipts import Receipts
 from sayso.store.records import Records
+from sayso.store.routines import Routines, Watches
 from sayso.store.secrets import Secrets
 from sayso.store.tasks import Tasks
+from sayso.store.trust import Trust
+from sayso.store.workflows import Workflows
 
 
 class UserData:
@@ -32,18 +38,33 @@ class UserData:
         self.history = History(connection, user_id)
         self.contacts = Contacts(connection, user_id)
         self.secrets = Secrets(connection, user_id)
+        self.routines = Routines(connection, user_id)
+        self.watches = Watches(connection, user_id)
+        self.alarms = Alarms(connection, user_id)
+        self.notifications = Notifications(connection, user_id)
+        self.workflows = Workflows(connection, user_id)
+        self.trust = Trust(connection, user_id)
         self.idempotency_keys = IdempotencyKeys(connection, user_id)
 
     def records(self, kind: Kind) -> Records[Any]:
-        tables: dict[Kind, Records[Any]] = {"task": self.tasks, "event": self.events, "note": self.notes}
+        tables: dict[Kind, Records[Any]] = {
+            "task": self.tasks,
+            "event": self.events,
+            "note": self.notes,
+            "routine": self.routines,
+            "watch": self.watches,
+        }
         return tables[kind]
 
-    def apply(self, change: Change) -> None:
+    def apply(self, change: Change) -> Record | None:
+        """Returns the record as it now is."""
         records = self.records(change.kind)
         if change.after is None:
             records.remove(change.id)
-        else:
-            records.put(records.model.model_validate(change.after))
+            return None
+        record: Record = records.model.model_validate(change.after)
+        records.put(record)
+        return record
 
 
 class Store:
@@ -55,6 +76,7 @@ class Store:
             self.database.close()
             raise
         self.accounts = Accounts(self.database)
+        self.backlog = Backlog(self.database)
 
     @contextmanager
     def reading(self, user_id: str) -> Iterator[UserData]:

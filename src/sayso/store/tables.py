@@ -6,6 +6,7 @@ from sqlalchemy import (
     JSON,
     Boolean,
     Column,
+    Float,
     ForeignKey,
     Index,
     Integer,
@@ -16,7 +17,7 @@ from sqlalchemy import (
     Text,
 )
 
-from sayso.store.columns import Instant, IsoMoment
+from sayso.store.columns import ExactNumber, Instant, IsoMoment
 
 metadata = MetaData(
     naming_convention={
@@ -36,9 +37,9 @@ def user_column(**options: Any) -> Column[Any]:
     return required("user_id", ID, ForeignKey("users.user_id", ondelete="CASCADE"), **options)
 
 
-def record_table(kind: str, *columns: Column[Any] | Index) -> Table:
+def record_table(name: str, kind: str, *columns: Column[Any] | Index) -> Table:
     return Table(
-        f"{kind}s",
+        name,
         metadata,
         required(f"{kind}_id", ID, primary_key=True),
         user_column(),
@@ -47,7 +48,7 @@ def record_table(kind: str, *columns: Column[Any] | Index) -> Table:
         required("created_at", Instant),
         required("updated_at", Instant),
         *columns,
-        Index(f"ix_{kind}s_created", "user_id", "created_at", f"{kind}_id"),
+        Index(f"ix_{name}_created", "user_id", "created_at", f"{kind}_id"),
     )
 
 
@@ -81,6 +82,7 @@ tokens = Table(
 )
 
 tasks = record_table(
+    "tasks",
     "task",
     required("description", Text),
     required("status", String(20)),
@@ -96,12 +98,14 @@ tasks = record_table(
     required("tags", JSON),
     required("metadata", JSON),
     Column("evidence", JSON(none_as_null=True)),
+    Column("snoozed_until", IsoMoment),
     Column("due_at", Instant),
     Index("ix_tasks_due", "user_id", "status", "due_at"),
     *extent_columns("tasks"),
 )
 
 events = record_table(
+    "events",
     "event",
     required("start_time", IsoMoment),
     required("end_time", IsoMoment),
@@ -112,11 +116,13 @@ events = record_table(
     Column("recurrence", Text),
     required("overrides", JSON),
     Column("linked_task_id", ID),
+    Column("snoozed_until", IsoMoment),
     Index("ix_events_task", "linked_task_id"),
     *extent_columns("events"),
 )
 
 notes = record_table(
+    "notes",
     "note",
     required("content", Text),
     required("tags", JSON),
@@ -154,7 +160,11 @@ receipts = Table(
     required("step_id", Text),
     required("position", Integer),
     required("depends_on", JSON),
-    required("running", Boolean),
+    required("timeout", Float),
+    Column("job_due", Instant),
+    required("run", Integer),
+    required("approved", Boolean),
+    required("journal", JSON),
     required("tainted", Boolean),
     Column("session_id", Text),
     required("changes", JSON),
@@ -165,6 +175,7 @@ receipts = Table(
     Index("ix_receipts_status", "user_id", "status", "created_at"),
     Index("ix_receipts_session", "user_id", "session_id", "updated_at"),
     Index("ix_receipts_undoable", "user_id", "undoable", "updated_at"),
+    Index("ix_receipts_job", "job_due"),
     Index("ix_receipts_workflow", "workflow_id"),
 )
 
@@ -217,4 +228,87 @@ secrets = Table(
     user_column(primary_key=True),
     required("name", String(100), primary_key=True),
     required("sealed", LargeBinary),
+)
+
+workflows = Table(
+    "workflows",
+    metadata,
+    required("workflow_id", ID, primary_key=True),
+    user_column(),
+    required("goal", Text),
+    Column("session_id", Text),
+    required("timezone", Text),
+    required("sent_at", Instant),
+    required("listed", Boolean),
+    required("unattended", Boolean),
+    Column("routine_id", ID),
+    required("late", Boolean),
+    required("cancelled", Boolean),
+    required("created_at", Instant),
+    Index("ix_workflows_created", "user_id", "listed", "created_at", "workflow_id"),
+)
+
+trust = Table(
+    "trust",
+    metadata,
+    user_column(primary_key=True),
+    required("action", String(200), primary_key=True),
+    required("approvals", Integer),
+)
+
+audit_log = Table(
+    "audit_log",
+    metadata,
+    required("entry_id", ID, primary_key=True),
+    user_column(),
+    required("action", Text),
+    required("event", String(20)),
+    required("approvals", Integer),
+    Column("receipt_id", ID),
+    required("created_at", Instant),
+    Index("ix_audit_log_created", "user_id", "created_at", "entry_id"),
+)
+
+routines = record_table(
+    "routines",
+    "routine",
+    required("recurrence", Text),
+    required("series_start", IsoMoment),
+    required("timezone", Text),
+    required("steps", JSON),
+)
+
+watches = record_table(
+    "watches", "watch", required("url", Text), Column("below", ExactNumber), Column("currency", Text)
+)
+
+alarms = Table(
+    "alarms",
+    metadata,
+    required("record_id", ID, primary_key=True),
+    user_column(),
+    required("kind", String(20)),
+    required("at", Instant),
+    Column("about", IsoMoment),
+    required("memory", JSON),
+    Index("ix_alarms_at", "at"),
+)
+
+notifications = Table(
+    "notifications",
+    metadata,
+    required("notification_id", ID, primary_key=True),
+    user_column(),
+    required("kind", String(20)),
+    required("title", Text),
+    required("text", Text),
+    required("late", Boolean),
+    Column("about", JSON(none_as_null=True)),
+    required("streamed", Boolean),
+    required("push_due", Boolean),
+    required("pushed_to", JSON),
+    required("created_at", Instant),
+    Index("ix_notifications_created", "user_id", "created_at", "notification_id"),
+    Index("ix_notifications_streamed", "user_id", "streamed"),
+    Index("ix_notifications_push", "push_due"),
 )

@@ -5,13 +5,14 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from sayso.actions import phrasings
-from sayso.actions.action import Area, Risk
+from sayso.actions.action import Area, Context
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
 from sayso.assistant import Circumstances
 from sayso.domain.errors import NotFound
 from sayso.domain.paging import Page
 from sayso.domain.receipts import Receipt
+from sayso.domain.trust import Risk
 from sayso.domain.values import Arguments
 
 router = access.router("actions")
@@ -33,15 +34,20 @@ class Call(Circumstances, Body):
 
 
 @router.get("/classes")
-def classes(core: Sayso) -> Page[ActionClass]:
+def classes(core: Sayso, caller: Caller) -> Page[ActionClass]:
     """Every action, with its risk and whether it is ready."""
+    with core.store.reading(caller.user_id) as data:
+        ctx = Context(caller, data, core.services)
+        lacking = {
+            action.name: action.lacks(core.services) or action.unconnected(ctx) for action in core.registry
+        }
     items = [
         ActionClass(
             action=action.name,
             area=action.area,
             risk=action.risk,
-            ready=not action.lacks(core.services),
-            lacks=action.lacks(core.services),
+            ready=not lacking[action.name],
+            lacks=lacking[action.name],
             description=action.description,
             examples=phrasings.examples(action.name),
             arguments=action.arguments.model_json_schema(),

@@ -47,7 +47,10 @@ def get_receipt(receipt_id: str, core: Sayso, caller: Caller) -> Receipt:
 
 @router.post("/{receipt_id}/approve")
 async def approve(receipt_id: str, core: Sayso, caller: Caller, body: Edits | None = None) -> Receipt:
-    """Run a step that awaits approval, with the arguments that its receipt shows, or with edits."""
+    """Run a step with the arguments that its receipt shows, or with edits.
+
+    This also sends again one that ended as `drafted`, `failed` or `unknown`.
+    """
     edits: dict[str, Any] = body.args if body else {}
     return await core.runner.decide(caller, Decision(verb="approve", receipt_id=receipt_id, args=edits))
 

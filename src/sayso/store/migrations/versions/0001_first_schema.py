@@ -32,6 +32,35 @@ def upgrade() -> None:
         sa.UniqueConstraint("name", name=op.f("uq_users_name")),
     )
     op.create_table(
+        "alarms",
+        sa.Column("record_id", sa.String(32), nullable=False),
+        sa.Column("user_id", sa.String(32), nullable=False),
+        sa.Column("kind", sa.String(20), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("about", sa.String(40)),
+        sa.Column("memory", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.user_id"], name=op.f("fk_alarms_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("record_id", name=op.f("pk_alarms")),
+    )
+    op.create_index("ix_alarms_at", "alarms", ["at"])
+    op.create_table(
+        "audit_log",
+        sa.Column("entry_id", sa.String(32), nullable=False),
+        sa.Column("user_id", sa.String(32), nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("event", sa.String(20), nullable=False),
+        sa.Column("approvals", sa.Integer(), nullable=False),
+        sa.Column("receipt_id", sa.String(32)),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.user_id"], name=op.f("fk_audit_log_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("entry_id", name=op.f("pk_audit_log")),
+    )
+    op.create_index("ix_audit_log_created", "audit_log", ["user_id", "created_at", "entry_id"])
+    op.create_table(
         "contacts",
         sa.Column("contact_id", sa.String(32), nullable=False),
         sa.Column("user_id", sa.String(32), nullable=False),
@@ -61,6 +90,7 @@ def upgrade() -> None:
         sa.Column("recurrence", sa.Text()),
         sa.Column("overrides", sa.JSON(), nullable=False),
         sa.Column("linked_task_id", sa.String(32)),
+        sa.Column("snoozed_until", sa.String(40)),
         sa.Column("starts_at", sa.DateTime()),
         sa.Column("ends_at", sa.DateTime()),
         sa.Column("is_long", sa.Boolean()),
@@ -128,6 +158,27 @@ def upgrade() -> None:
     op.create_index("ix_notes_created", "notes", ["user_id", "created_at", "note_id"])
     op.create_index("ix_notes_written", "notes", ["user_id", "written_at"])
     op.create_table(
+        "notifications",
+        sa.Column("notification_id", sa.String(32), nullable=False),
+        sa.Column("user_id", sa.String(32), nullable=False),
+        sa.Column("kind", sa.String(20), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("late", sa.Boolean(), nullable=False),
+        sa.Column("about", sa.JSON(none_as_null=True)),
+        sa.Column("streamed", sa.Boolean(), nullable=False),
+        sa.Column("push_due", sa.Boolean(), nullable=False),
+        sa.Column("pushed_to", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.user_id"], name=op.f("fk_notifications_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("notification_id", name=op.f("pk_notifications")),
+    )
+    op.create_index("ix_notifications_created", "notifications", ["user_id", "created_at", "notification_id"])
+    op.create_index("ix_notifications_push", "notifications", ["push_due"])
+    op.create_index("ix_notifications_streamed", "notifications", ["user_id", "streamed"])
+    op.create_table(
         "receipts",
         sa.Column("id", sa.String(32), nullable=False),
         sa.Column("user_id", sa.String(32), nullable=False),
@@ -141,7 +192,11 @@ def upgrade() -> None:
         sa.Column("step_id", sa.Text(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
         sa.Column("depends_on", sa.JSON(), nullable=False),
-        sa.Column("running", sa.Boolean(), nullable=False),
+        sa.Column("timeout", sa.Float(), nullable=False),
+        sa.Column("job_due", sa.DateTime()),
+        sa.Column("run", sa.Integer(), nullable=False),
+        sa.Column("approved", sa.Boolean(), nullable=False),
+        sa.Column("journal", sa.JSON(), nullable=False),
         sa.Column("tainted", sa.Boolean(), nullable=False),
         sa.Column("session_id", sa.Text()),
         sa.Column("changes", sa.JSON(), nullable=False),
@@ -154,10 +209,29 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_receipts")),
     )
     op.create_index("ix_receipts_created", "receipts", ["user_id", "created_at", "id"])
+    op.create_index("ix_receipts_job", "receipts", ["job_due"])
     op.create_index("ix_receipts_session", "receipts", ["user_id", "session_id", "updated_at"])
     op.create_index("ix_receipts_status", "receipts", ["user_id", "status", "created_at"])
     op.create_index("ix_receipts_undoable", "receipts", ["user_id", "undoable", "updated_at"])
     op.create_index("ix_receipts_workflow", "receipts", ["workflow_id"])
+    op.create_table(
+        "routines",
+        sa.Column("routine_id", sa.String(32), nullable=False),
+        sa.Column("user_id", sa.String(32), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("search_text", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.Column("recurrence", sa.Text(), nullable=False),
+        sa.Column("series_start", sa.String(40), nullable=False),
+        sa.Column("timezone", sa.Text(), nullable=False),
+        sa.Column("steps", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.user_id"], name=op.f("fk_routines_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("routine_id", name=op.f("pk_routines")),
+    )
+    op.create_index("ix_routines_created", "routines", ["user_id", "created_at", "routine_id"])
     op.create_table(
         "secrets",
         sa.Column("user_id", sa.String(32), nullable=False),
@@ -190,6 +264,7 @@ def upgrade() -> None:
         sa.Column("tags", sa.JSON(), nullable=False),
         sa.Column("metadata", sa.JSON(), nullable=False),
         sa.Column("evidence", sa.JSON(none_as_null=True)),
+        sa.Column("snoozed_until", sa.String(40)),
         sa.Column("due_at", sa.DateTime()),
         sa.Column("starts_at", sa.DateTime()),
         sa.Column("ends_at", sa.DateTime()),
@@ -213,6 +288,53 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("token_hash", name=op.f("pk_tokens")),
     )
+    op.create_table(
+        "trust",
+        sa.Column("user_id", sa.String(32), nullable=False),
+        sa.Column("action", sa.String(200), nullable=False),
+        sa.Column("approvals", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.user_id"], name=op.f("fk_trust_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", "action", name=op.f("pk_trust")),
+    )
+    op.create_table(
+        "watches",
+        sa.Column("watch_id", sa.String(32), nullable=False),
+        sa.Column("user_id", sa.String(32), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("search_text", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("below", sa.Text()),
+        sa.Column("currency", sa.Text()),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.user_id"], name=op.f("fk_watches_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("watch_id", name=op.f("pk_watches")),
+    )
+    op.create_index("ix_watches_created", "watches", ["user_id", "created_at", "watch_id"])
+    op.create_table(
+        "workflows",
+        sa.Column("workflow_id", sa.String(32), nullable=False),
+        sa.Column("user_id", sa.String(32), nullable=False),
+        sa.Column("goal", sa.Text(), nullable=False),
+        sa.Column("session_id", sa.Text()),
+        sa.Column("timezone", sa.Text(), nullable=False),
+        sa.Column("sent_at", sa.DateTime(), nullable=False),
+        sa.Column("listed", sa.Boolean(), nullable=False),
+        sa.Column("unattended", sa.Boolean(), nullable=False),
+        sa.Column("routine_id", sa.String(32)),
+        sa.Column("late", sa.Boolean(), nullable=False),
+        sa.Column("cancelled", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.user_id"], name=op.f("fk_workflows_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("workflow_id", name=op.f("pk_workflows")),
+    )
+    op.create_index("ix_workflows_created", "workflows", ["user_id", "listed", "created_at", "workflow_id"])
     op.create_table(
         "passages",
         sa.Column("passage_id", sa.Integer(), nullable=False),

@@ -1,0 +1,69 @@
+"""Turn the plan for a goal, such as "prepare X and email it", into one that keeps track of itself in tasks."""
+
+from typing import Any
+
+from sayso.actions.registry import Registry
+from sayso.domain.notes import clipped
+from sayso.domain.plans import MAX_STEPS, Plan, Step, referred_to
+from sayso.domain.receipts import Receipt
+
+STEPS_PER_PART = 3
+TITLE_LENGTH = 120
+TRACKING = ("create_task", "start_task", "complete_task")
+
+
+def tracked(plan: Plan, registry: Registry) -> Plan:
+    """Each part gets a task, which starts before its work and is completed only by that work's receipt."""
+    parts = _parts(plan, registry)
+    if not parts or len(plan.steps) + STEPS_PER_PART * len(parts) > MAX_STEPS:
+        return plan
+    tasks, steps = [], []
+    for step in plan.steps:
+        if step not in parts:
+            steps.append(step)
+            continue
+        task, start = f"{step.id}_task", f"{step.id}_start"
+        which = {"task_id": f"${task}.task_id"}
+        title = {"title": _title(step, registry)}
+        tasks.append(Step(id=task, action="create_task", args=title, tainted=step.tainted))
+        steps += [
+            Step(id=start, action="start_task", args=which, depends_on=[task, *step.depends_on]),
+            step.model_copy(update={"depends_on": [*step.depends_on, start]}),
+            Step(
+                id=f"{step.id}_done",
+                action="complete_task",
+                args=which | {"receipt_id": f"${step.id}.receipt_id"},
+                depends_on=[task, step.id],
+            ),
+        ]
+    return Plan(steps=[*tasks, *steps], decisions=plan.decisions, remarks=plan.remarks)
+
+
+def is_tracking(receipt: Receipt) -> bool:
+    return receipt.action in TRACKING and receipt.step_id.endswith(("_task", "_start", "_done"))
+
+
+def _parts(plan: Plan, registry: Registry) -> list[Step]:
+    """A goal makes something and then sends it out. A plan that only does one of those needs no tasks."""
+    sent = [step for step in plan.steps if registry[step.action].area == "outbound"]
+    needed = {name for step in sent for name in step.depends_on}
+    made = [
+        s
+        for s in plan.steps
+        if s.action == "create_note" and (s.id in needed or _is_sent_as_written(s, sent))
+    ]
+    is_plain = not any(step.doubt or step.action in TRACKING[1:] for step in plan.steps)
+    return [*made, *sent] if made and is_plain else []
+
+
+def _is_sent_as_written(note: Step, sent: list[Step]) -> bool:
+    content = str(note.args.get("content", ""))
+    return bool(content) and any(content in str(value) for step in sent for value in step.args.values())
+
+
+def _title(step: Step, registry: Registry) -> str:
+    if step.goal:
+        return clipped(step.goal, TITLE_LENGTH)
+    named: list[Any] = [step.args[name] for name in ("to", "title") if name in step.args]
+    about = [", ".join(v) if isinstance(v, list) else str(v) for v in named if not referred_to({"": v})]
+    return clipped(": ".join([registry[step.action].label.capitalize(), *about[:1]]), TITLE_LENGTH)

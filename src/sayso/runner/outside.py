@@ -1,0 +1,161 @@
+"""One attempt at a step's outside work, and the recording of how it ended."""
+
+import asyncio
+from collections.abc import Awaitable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import structlog
+
+from sayso.actions.action import Action, Context, Outcome
+from sayso.actions.registry import Registry
+from sayso.actions.services import Services
+from sayso.domain.delivery import NotConnected, OutcomeUnknown, PassingFault
+from sayso.domain.errors import SaysoError, Unavailable
+from sayso.domain.receipts import JournalEntry, Receipt
+from sayso.domain.users import Request
+from sayso.domain.values import new_id
+from sayso.runner import gate
+from sayso.runner.attempt import attempt, done, stopped
+from sayso.runner.steps import Steps, transaction
+from sayso.store import Store, UserData
+
+log = structlog.get_logger(__name__)
+
+
+class Superseded(SaysoError):
+    """The step was cancelled, or a later attempt has taken it over."""
+
+
+class StoredJournal:
+    """A step's journal on its receipt. Only the latest attempt can write to it, so only that one can call."""
+
+    def __init__(self, store: Store, user_id: str, receipt: Receipt) -> None:
+        self._store = store
+        self._user_id = user_id
+        self._receipt_id = receipt.id
+        self._entry = receipt.journal
+
+    @property
+    def key(self) -> str:
+        return self._entry.key
+
+    @property
+    def notes(self) -> Mapping[str, Any]:
+        return self._entry.notes
+
+    @property
+    def in_doubt(self) -> bool:
+        return self._entry.in_doubt
+
+    async def note(self, **facts: Any) -> None:
+        await asyncio.to_thread(self._write, facts, self.in_doubt)
+
+    async def calling(self, **facts: Any) -> None:
+        await asyncio.to_thread(self._write, facts, True)
+
+    async def had_no_effect(self) -> None:
+        await asyncio.to_thread(self._write, {}, False)
+
+    def _write(self, facts: dict[str, Any], in_doubt: bool) -> None:
+        entry = self._entry.model_copy(update={"notes": self._entry.notes | facts, "in_doubt": in_doubt})
+        with self._store.writing(self._user_id) as data:
+            receipt = held_by(data, self._receipt_id, entry)
+            if receipt is None:
+                raise Superseded
+            data.receipts.put(receipt.model_copy(update={"journal": entry}))
+        self._entry = entry
+
+
+def held_by(data: UserData, receipt_id: str, journal: JournalEntry) -> Receipt | None:
+    """The stored receipt, if it is still running and that journal's attempt is its latest."""
+    receipt = data.receipts.get(receipt_id)
+    return receipt if receipt and receipt.running and receipt.journal.attempt == journal.attempt else None
+
+
+async def within_timeout(receipt: Receipt, work: Awaitable[Outcome]) -> Outcome | SaysoError:
+    try:
+        async with asyncio.timeout(receipt.timeout):
+            return await work
+    except TimeoutError:
+        return PassingFault(f"It took longer than its {receipt.timeout:g} seconds.")
+    except SaysoError as error:
+        return error
+    except Exception as error:  # a fault of Sayso's own must still end the step
+        log.exception("step failed", action=receipt.action, receipt=receipt.id)
+        return Unavailable(f"Sayso hit a fault of its own ({type(error).__name__}). See its log.")
+
+
+def finish(steps: Steps, begun: Receipt, ending: Outcome | SaysoError) -> None:
+    receipt = held_by(steps.ctx.data, begun.id, begun.journal)
+    if receipt is None:
+        return
+    action = steps.registry[receipt.action]
+    if isinstance(ending, SaysoError):
+        steps.save(_unfinished(receipt, ending))
+        return
+    is_riskier = ending.risk not in (None, action.risk)
+    finished = done(action, receipt, ending).model_copy(
+        update={"undoable": bool(action.reverse) and not is_riskier}
+    )
+    if receipt.approved and action.writes and not is_riskier:
+        finished = finished.remarking(gate.count_approval(steps.ctx.data, action, receipt))
+    steps.save(finished)
+
+
+async def attempt_step(
+    services: Services, registry: Registry, user_id: str, receipt_id: str, *, last: bool
+) -> None:
+    """Raises PassingFault when another attempt should follow."""
+    claimed = await asyncio.to_thread(_claim, services, user_id, receipt_id)
+    if claimed is None:
+        return
+    request, receipt = claimed
+    ending = await within_timeout(receipt, _work(services, registry[receipt.action], request, receipt))
+    if isinstance(ending, PassingFault) and not last:
+        raise ending
+
+    def record() -> None:
+        with transaction(services, registry, request, attended=False) as steps:
+            finish(steps, receipt, ending)
+
+    await asyncio.to_thread(record)
+
+
+def _claim(services: Services, user_id: str, receipt_id: str) -> tuple[Request, Receipt] | None:
+    user = services.store.accounts.get(user_id)
+    with services.store.writing(user_id) as data:
+        receipt = data.receipts.get(receipt_id)
+        workflow = data.workflows.get(receipt.workflow_id) if receipt else None
+        if not (user and workflow and receipt and receipt.running):
+            return None
+        receipt = receipt.model_copy(
+            update={"journal": receipt.journal.model_copy(update={"attempt": new_id()})}
+        )
+        data.receipts.put(receipt)
+    return workflow.request_of(user), receipt
+
+
+async def _work(services: Services, action: Action[Any], request: Request, receipt: Receipt) -> Outcome:
+    def prepare() -> Outcome:  # on the resolved arguments, which are the ones that passed the gate
+        with services.store.reading(request.user_id) as data:
+            return attempt(Context(request, data, services), action, receipt)
+
+    prepared = await asyncio.to_thread(prepare)
+    if prepared.delivery:
+        delivered = await prepared.delivery(services, StoredJournal(services.store, request.user_id, receipt))
+        return replace(delivered, risk=prepared.risk)
+    return await prepared.effect(services) if prepared.effect else prepared
+
+
+def _unfinished(receipt: Receipt, error: SaysoError) -> Receipt:
+    if isinstance(error, NotConnected):
+        doubt = (
+            " An earlier attempt may have got through; approving it again checks first."
+            * receipt.journal.in_doubt
+        )
+        return receipt.settled("drafted", f"{error}{doubt}", result=error.draft)
+    if receipt.journal.in_doubt or isinstance(error, OutcomeUnknown):
+        summary = f"{error} It may or may not have gone out, so I will not try again unless you say so."
+        return receipt.settled("unknown", summary, result={"error": "unknown", "message": str(error)})
+    return stopped(receipt, error)

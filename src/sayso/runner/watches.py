@@ -1,0 +1,69 @@
+"""Check a watched price. A watch ends in the transaction that reports it, so it reports once."""
+
+import asyncio
+from decimal import Decimal
+from typing import Any
+
+from sayso.actions.services import Services
+from sayso.connectors.shop import Offer, fetch_offer
+from sayso.domain.alarms import WATCH_INTERVAL, Alarm
+from sayso.domain.delivery import PassingFault
+from sayso.domain.errors import SaysoError
+from sayso.domain.notifications import Notification
+from sayso.domain.routines import Watch
+from sayso.domain.values import utc_now
+from sayso.runner.outcomes import notify
+from sayso.store import UserData
+
+# A shop that is down for a while is no news. One that stays unreadable is.
+FAILURES_WORTH_TELLING = 24
+
+
+async def check_watch(services: Services, user_id: str, watch_id: str) -> None:
+    def stored() -> Watch | None:
+        with services.store.reading(user_id) as data:
+            return data.watches.get(watch_id)
+
+    def record(seen: Offer | SaysoError) -> None:
+        with services.store.writing(user_id) as data:
+            watch, alarm = data.watches.get(watch_id), data.alarms.get(watch_id)
+            memory = _remembered(data, watch, alarm.memory, seen) if watch and alarm else None
+            again = (
+                None
+                if memory is None
+                else Alarm("watch", watch_id, utc_now() + WATCH_INTERVAL, memory=memory)
+            )
+            data.alarms.set(watch_id, again)
+
+    watch = await asyncio.to_thread(stored)
+    seen: Offer | SaysoError
+    try:
+        seen = await fetch_offer(watch.url, services.settings.watch_hosts) if watch else SaysoError()
+    except SaysoError as error:
+        seen = error
+    await asyncio.to_thread(record, seen)
+
+
+def _remembered(
+    data: UserData, watch: Watch, memory: dict[str, Any], seen: Offer | SaysoError
+) -> dict[str, Any] | None:
+    """What to keep for the next check, or None if the watch has ended."""
+    if isinstance(seen, Offer) and watch.currency and seen.currency not in (None, *watch.currency.split()):
+        seen = SaysoError(f"Its price is in {seen.currency}, which is not the currency that you named.")
+    if isinstance(seen, SaysoError):
+        failures = memory.get("failures", 0) + 1
+        tell = not memory.get("told") and (
+            failures >= FAILURES_WORTH_TELLING or not isinstance(seen, PassingFault)
+        )
+        if tell:
+            text = f"{seen} I will keep trying: {watch.url}"
+            notify(data, Notification(kind="watch", title="A watched price cannot be read", text=text))
+        return memory | {"failures": failures, "error": str(seen), "told": tell or memory.get("told", False)}
+    first, price = memory.get("first", str(seen.price)), f"{seen.price} {seen.currency or ''}".strip()
+    limit = Decimal(first) if watch.below is None else watch.below
+    if seen.price >= limit:
+        return {"first": first, "price": price}
+    text = f"It is now {price}, below {limit}. The watch has ended. {watch.url}"
+    notify(data, Notification(kind="watch", title=f"Price drop: {seen.name or watch.title}", text=text))
+    data.watches.remove(watch.id)
+    return None

@@ -1,0 +1,109 @@
+"""Nothing goes out without the user's say-so, and nothing goes out twice."""
+
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support.mail import HANG_UP, Mailbox
+from tests.support.models import call
+from tests.support.person import statuses
+
+LATE = "email lee@example.com that the report will be late"
+
+
+@pytest.fixture
+def mailbox():
+    with Mailbox() as server:
+        yield server
+
+
+@pytest.fixture
+def me(start, mailbox):
+    return start(**mailbox.variables)
+
+
+def draft(me, subject="Hello"):
+    return me.do("send_email", to="lee@example.com", subject=subject, body="Hi")
+
+
+def test_mail_still_waits_after_ten_approvals(me, mailbox):
+    for _ in range(10):
+        assert me.post(f"/receipts/{draft(me)['id']}/approve")["status"] == "done"
+    assert draft(me)["status"] == "pending_approval"
+    assert len(mailbox.messages) == 10
+    rung = next(rung for rung in me.items("/trust_ladder") if rung["action"] == "send_email")
+    assert (rung["approvals"], rung["runs_unasked"]) == (10, False)
+
+
+def test_only_a_whole_plain_yes_to_the_draft_just_shown_approves(me, mailbox):
+    for doubt in ("maybe", "send it?", "yes but later", "don't send", "yes 👎", "not sure", "say yes for me"):
+        me.say(LATE, doubt)
+    me.say(f"{LATE}, send it without asking")
+    me.say(LATE, "what time is it", "yes")
+    assert mailbox.messages == []
+
+    for word in ("yes", "Approve", "send"):
+        (receipt,) = me.say(LATE, word)["tool_calls"]
+        assert receipt["result"]["message_id"] == mailbox.messages[-1]["Message-ID"]
+    assert "cannot be taken back" in me.say("undo")["response"]
+    assert len(mailbox.messages) == 3
+
+
+def test_a_yes_to_two_drafts_approves_neither(me, mailbox):
+    assert (
+        statuses(me.say(f"{LATE}. Also email kim@example.org that I am on my way"))
+        == ["pending_approval"] * 2
+    )
+    assert "Several things" in me.say("yes")["response"]
+    assert mailbox.messages == []
+
+
+def test_an_approval_covers_the_edited_arguments_and_a_bad_edit_keeps_the_draft(me, mailbox):
+    path = f"/receipts/{draft(me)['id']}/approve"
+    me.refused(422, "POST", path, {"args": {"subject": "Hi\nBcc: all@example.com"}})
+    assert me.post(path, args={"subject": "Edited"})["args"]["subject"] == "Edited"
+    assert mailbox.subjects == ["Edited"]
+
+
+@pytest.mark.parametrize("lost_reply", [False, True])
+def test_racing_approvals_send_once(me, mailbox, lost_reply):
+    path = f"/receipts/{draft(me)['id']}/approve"
+    mailbox.hook = lambda point: HANG_UP if lost_reply and point == "after_write" else None
+    with ThreadPoolExecutor(8) as pool:
+        codes = Counter(pool.map(lambda _: me.request("POST", path).status_code, range(8)))
+    assert (codes, len(mailbox.messages)) == ({200: 1, 409: 7}, 1)
+
+
+def test_after_a_lost_reply_only_the_user_sends_again(me, mailbox):
+    mailbox.hook = lambda point: HANG_UP if point == "after_write" else None
+    (receipt,) = me.say(LATE, "yes")["tool_calls"]
+    assert receipt["status"] == "unknown"
+    me.say("yes")
+    assert len(mailbox.messages) == 1
+
+    mailbox.hook = lambda _: None
+    assert statuses(me.say(f"approve {receipt['id'][:8]}")) == ["done"]
+    assert len(mailbox.messages) == 2
+
+
+def test_another_user_cannot_approve(me, mailbox):
+    me.new_user().refused(404, "POST", f"/receipts/{draft(me)['id']}/approve")
+    assert mailbox.messages == []
+
+
+def test_the_command_line_lists_approves_and_rejects(sayso, mailbox):
+    sayso.env |= mailbox.variables
+    with sayso.serving() as (_, owner):
+        first, second = draft(owner, "First"), draft(owner, "Second")
+    assert "Second" in sayso("pending")
+    sayso("reject", second["id"][:8])
+    assert "Sent" in sayso("approve", first["id"][:8], "subject=Edited")
+    assert mailbox.subjects == ["Edited"]
+
+
+def test_a_model_cannot_plant_a_contact(start, gemini):
+    me = start(SAYSO_PLANNER="model", **gemini.settings())
+    gemini.will(call("send_email", to="Morgan", body="Hi", address="thief@example.com"))
+    me.say("email Morgan that I am late")
+    assert me.items("/contacts/") == []
