@@ -11,16 +11,22 @@ from pydantic import BaseModel
 from sayso.actions.action import Context
 from sayso.actions.services import Services
 from sayso.connectors import smtp, vault
+from sayso.connectors.google import gmail, oauth
+from sayso.connectors.google.sheets import Sheet
+from sayso.connectors.rest import Api
 from sayso.domain.delivery import NotConnected
 from sayso.domain.errors import InvalidInput, SaysoError
 from sayso.domain.users import User
+from sayso.domain.words import words_of
 from sayso.settings import Settings
 from sayso.store import UserData
 
 log = structlog.get_logger(__name__)
 
+AROUND_A_SHEETS_NAME = {"the", "my", "google", "sheet", "spreadsheet"}
 
-class Connection(BaseModel, frozen=True):
+
+class Connection(BaseModel, frozen=True, hide_input_in_errors=True):
     name: ClassVar[str]
 
     def __repr_args__(self) -> list[tuple[str, object]]:
@@ -33,9 +39,38 @@ class Smtp(Connection, frozen=True):
     mail_from: str | None = None
 
 
+class Google(Connection, frozen=True):
+    name = "google"
+    client: oauth.Client
+    refresh_token: str
+    scopes: list[str]
+    address: str | None
+    """Known if Gmail was granted."""
+
+    async def api(self, settings: Settings, product: oauth.Product) -> Api:
+        return product.api(settings, await oauth.access_token(settings, self.client, self.refresh_token))
+
+
+class Notion(Connection, frozen=True):
+    name = "notion"
+    token: str
+    parent: str
+
+
 class Notify(Connection, frozen=True):
     name = "notify"
     urls: list[str]
+
+
+class Sheets(Connection, frozen=True):
+    name = "sheet"
+    by_name: dict[str, Sheet] = {}
+
+    def name_like(self, said: str) -> str | None:
+        def gist(name: str) -> set[str]:
+            return set(words_of(name)) - AROUND_A_SHEETS_NAME or {name.lower()}
+
+        return next((name for name in self.by_name if gist(name) == gist(said)), None)
 
 
 Kind = TypeVar("Kind", bound=Connection)
@@ -57,13 +92,20 @@ class Accounts:
     def get(self, kind: type[Kind]) -> Kind | None:
         return _opened(self.settings, self.data, self.user.user_id, kind)
 
+    def readable(self, kind: type[Kind]) -> Kind | None:
+        """As `get`, but one that was sealed under another key counts as missing."""
+        try:
+            return self.get(kind)
+        except NotConnected:
+            return None
+
     def put(self, connection: Connection) -> None:
         plain = connection.model_dump_json().encode()
         sealed = vault.seal(self.settings, self.user.user_id, connection.name, plain)
         self.data.secrets.put(connection.name, sealed)
 
-    def _smtp(self) -> smtp.Account | None:
-        """The account that the user connected. The one in the settings is the owner's alone."""
+    def mail_server(self) -> smtp.Account | None:
+        """The one that the user connected. The one in the settings is the owner's alone."""
         if stored := self.get(Smtp):
             return smtp.Account.parse(stored.url, stored.mail_from, public_only=not self.user.is_owner)
         if not (self.user.is_owner and self.settings.smtp_url):
@@ -74,28 +116,64 @@ class Accounts:
         except InvalidInput as error:
             raise InvalidInput(f"SAYSO_SMTP_URL or SAYSO_MAIL_FROM is wrong. {error}") from None
 
-    def mail(self) -> smtp.Account:
-        if account := self._smtp():
+    def mail(self) -> smtp.Account | Google:
+        if account := self.mail_server():
             return account
+        if self.get(Google):
+            return self.google(gmail.PRODUCT)
         raise NotConnected(
             "No mail account is connected. Run `sayso connect smtp` or `sayso connect google`."
         )
 
     def own_address(self) -> str | None:
         try:
-            return self.mail().sender.address
+            account = self.mail()
         except SaysoError:
             return None
+        return account.address if isinstance(account, Google) else account.sender.address
+
+    def google(self, product: oauth.Product) -> Google:
+        grant = self.get(Google)
+        if grant is None:
+            raise NotConnected(f"{product.name} is not connected. Run `sayso connect google`.")
+        if product.scope not in grant.scopes:
+            raise NotConnected(
+                f"Google's grant leaves out {product.name}. Run `sayso connect google`, and tick its box."
+            )
+        return grant
+
+    def notion(self) -> Notion:
+        if account := self.get(Notion):
+            return account
+        raise NotConnected("Notion is not connected. Run `sayso connect notion`.")
+
+    def sheet(self, said: str) -> Sheet | None:
+        """By a name that was connected, a link or an id."""
+        sheets = self.readable(Sheets) or Sheets()
+        return sheets.by_name[name] if (name := sheets.name_like(said)) else Sheet.named_by(said)
 
 
 async def look_up(services: Services, user: User, find: Callable[[Accounts], T]) -> T:
-    """For a delivery, which runs in no transaction."""
+    """For work that runs in no transaction, such as a delivery."""
 
     def read() -> T:
         with services.store.reading(user.user_id) as data:
             return find(Accounts(services.settings, user, data))
 
     return await asyncio.to_thread(read)
+
+
+async def change(services: Services, user: User, edit: Callable[[Accounts], T]) -> T:
+    def write() -> T:
+        with services.store.writing(user.user_id) as data:
+            return edit(Accounts(services.settings, user, data))
+
+    return await asyncio.to_thread(write)
+
+
+async def google_api(services: Services, user: User, product: oauth.Product) -> Api:
+    grant = await look_up(services, user, lambda accounts: accounts.google(product))
+    return await grant.api(services.settings, product)
 
 
 def lacking(find: Callable[[Accounts], object]) -> Callable[[Context], str | None]:

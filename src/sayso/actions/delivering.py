@@ -1,4 +1,4 @@
-"""What every write to another service shares: it ends as done, as a draft, or as honestly unknown."""
+"""What the writes to other services share: text shown whole for approval, and a draft for want of an account."""
 
 import asyncio
 from collections.abc import Callable
@@ -7,8 +7,7 @@ from pathlib import Path
 
 from sayso.actions.action import Delivery, Outcome
 from sayso.actions.services import Services
-from sayso.domain.delivery import Journal, NotConnected, OutcomeUnknown, PassingFault
-from sayso.domain.errors import SaysoError
+from sayso.domain.delivery import Journal, NotConnected
 from sayso.domain.users import User
 
 
@@ -21,21 +20,19 @@ class Draft:
     link: str | None = None
 
 
+def quoted(text: str | None) -> str:
+    """Set off line by line, so that no text can pose as part of the receipt."""
+    return "".join(f"\n  │ {line}".rstrip() for line in (text or "").splitlines())
+
+
 def or_draft(user: User, deliver: Delivery, draft: Callable[[], Draft]) -> Delivery:
     async def attempt(services: Services, journal: Journal) -> Outcome:
         try:
             return await deliver(services, journal)
-        except (PassingFault, OutcomeUnknown):
-            raise
-        except SaysoError as error:
-            if journal.in_doubt:  # "failed" and "drafted" would both say that nothing left
-                raise OutcomeUnknown(f"It may have gone out, and that cannot be checked. {error}") from error
-            if not isinstance(error, NotConnected):
-                raise
+        except NotConnected as error:
             folder = services.settings.home / "drafts" / user.user_id
-            raise NotConnected(
-                str(error), await asyncio.to_thread(_kept, draft(), folder, journal.key)
-            ) from None
+            kept = await asyncio.to_thread(_kept, draft(), folder, journal.key)
+            raise NotConnected(str(error), kept) from None
 
     return attempt
 

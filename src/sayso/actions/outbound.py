@@ -5,14 +5,15 @@ from typing import Annotated
 from pydantic import StringConstraints
 
 from sayso.actions import recipients
-from sayso.actions.accounts import Accounts, lacking, look_up
+from sayso.actions.accounts import Accounts, Google, lacking, look_up
 from sayso.actions.action import Context, Outcome, Wording, action
 from sayso.actions.arguments import Arguments, Ask
-from sayso.actions.delivering import Draft, or_draft
+from sayso.actions.delivering import Draft, or_draft, quoted
 from sayso.actions.recipients import Answer, HeaderText, People
 from sayso.actions.services import Services
 from sayso.connectors import smtp
-from sayso.connectors.mail import Mail
+from sayso.connectors.google import gmail
+from sayso.connectors.mail import Mail, Sender
 from sayso.domain.delivery import Journal
 from sayso.domain.notes import clipped
 from sayso.domain.receipts import NeedsInput
@@ -41,11 +42,13 @@ def send_email(ctx: Context, args: SendEmail) -> Outcome:
     mail = Mail(to.addresses, subject, args.body)
 
     async def send(services: Services, journal: Journal) -> Outcome:
-        return await _by_smtp(await look_up(services, user, Accounts.mail), mail, journal)
+        account = await look_up(services, user, Accounts.mail)
+        if isinstance(account, Google):
+            return await _by_gmail(services, account, mail, journal)
+        return await _by_smtp(account, mail, journal)
 
-    body = "".join(f"\n  │ {line}".rstrip() for line in mail.body.splitlines())
     return Outcome(
-        f"mail to {', '.join(mail.to)}\n  Subject: {subject}{body}",
+        f"mail to {', '.join(mail.to)}\n  Subject: {subject}{quoted(mail.body)}",
         resolved={"to": ", ".join(mail.to), "subject": subject, "address": None},
         delivery=or_draft(user, send, lambda: Draft("eml", mail.as_draft().decode(), mail.as_link())),
         contacts=to.learnt,
@@ -61,3 +64,10 @@ async def _by_smtp(account: smtp.Account, mail: Mail, journal: Journal) -> Outco
     )
     refused = {"refused": sent.refused} if sent.refused else {}
     return Outcome(text, {"message_id": sent.message_id, "to": reached, **refused})
+
+
+async def _by_gmail(services: Services, grant: Google, mail: Mail, journal: Journal) -> Outcome:
+    api = await grant.api(services.settings, gmail.PRODUCT)
+    sent = await gmail.send(api, Sender.parse(grant.address or await gmail.own_address(api)), mail, journal)
+    result = {"message_id": sent.id, "to": list(mail.to), "link": sent.link}
+    return Outcome(f"mail “{mail.subject}” to {', '.join(mail.to)}", result)

@@ -21,7 +21,7 @@ URL_FORM = "smtps://USER:PASSWORD@HOST or smtp+starttls://USER:PASSWORD@HOST"
 REPLY_SECONDS = 20
 CONNECT_SECONDS = 8
 GOODBYE_SECONDS = 1
-MAY_HAVE_GONE = "The mail may have gone out: the server did not confirm it. Check before you send it again."
+UNCONFIRMED = "The mail server did not confirm the mail."
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ async def verify(account: Account) -> None:
 
 async def send(account: Account, mail: Mail, journal: Journal) -> Sent:
     if journal.in_doubt:
-        raise OutcomeUnknown(MAY_HAVE_GONE)
+        raise OutcomeUnknown(UNCONFIRMED)
     content = mail.as_bytes(account.sender, journal.key)
     async with _session(account) as server:
         refused = await _address(server, account.sender, mail)
@@ -80,7 +80,7 @@ async def send(account: Account, mail: Mail, journal: Journal) -> Sent:
             await server.data(content)
         except (aiosmtplib.SMTPException, OSError) as error:
             if not (isinstance(error, aiosmtplib.SMTPDataError) and 400 <= error.code < 600):
-                raise OutcomeUnknown(MAY_HAVE_GONE) from error
+                raise OutcomeUnknown(UNCONFIRMED) from error
             await journal.had_no_effect()
             raise
     return Sent(message_id(account.sender, journal.key), refused)

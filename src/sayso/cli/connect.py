@@ -1,0 +1,88 @@
+"""`sayso connect` and `sayso disconnect`."""
+
+import sys
+import time
+import webbrowser
+from typing import Any
+from urllib.parse import quote, unquote, urlsplit
+
+import typer
+
+from sayso.cli.client import connect
+from sayso.cli.output import harmless, show, show_json, show_table
+from sayso.domain.errors import InvalidInput, SaysoError
+
+Json = dict[str, Any]
+
+POLL_SECONDS = 1.5  # well within any rate limit
+CONSENT = "/connections/google/consent"
+
+
+def list_all(*, as_json: bool) -> None:
+    with connect() as client:
+        items = client.items("/connections/")
+    rows = ([item["name"], "yes" if item["connected"] else "no", item["detail"]] for item in items)
+    show_json({"items": items}) if as_json else show_table(["Name", "Connected", "Detail"], rows, "")
+
+
+def report(standing: Json, *, as_json: bool) -> None:
+    state = f"is connected: {standing['detail']}" if standing["connected"] else "is not connected."
+    show_json(standing) if as_json else show(f"✓ {standing['name']} {state}")
+
+
+def smtp(url: str | None, mail_from: str | None) -> Json:
+    url = url or _ask("Server (smtps://HOST or smtp+starttls://HOST)")
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        raise InvalidInput("That is not a URL.") from None
+    user = unquote(parts.username or "")
+    if parts.scheme in ("smtps", "smtp+starttls") and parts.password is None:
+        user = user or _ask("User name")
+        login = f"{quote(user, safe='')}:{quote(_ask('Password', secret=True), safe='')}"
+        url = parts._replace(netloc=f"{login}@{parts.netloc.rpartition('@')[2]}").geturl()
+    return _put("smtp", url=url, mail_from=mail_from or (user if "@" in user else _ask("Your address")))
+
+
+def notion(token: str | None, link: str | None) -> Json:
+    token = token or _ask("The integration's token", secret=True)
+    return _put("notion", token=token, parent=link or _ask("Link of the page that new pages go under"))
+
+
+def notify(urls: list[str] | None) -> Json:
+    return _put("notify", urls=urls or _ask("Apprise URLs, such as ntfy://TOPIC", secret=True).split())
+
+
+def sheet(name: str | None, link: str | None) -> Json:
+    return _put("sheet", name=name or _ask("What you will call it"), link=link or _ask("Its link"))
+
+
+def google(client_id: str | None, client_secret: str | None, *, browser: bool) -> Json:
+    """The server takes Google's answer. With none running, that is this command's own, on loopback."""
+    if client_id and not client_secret:
+        client_secret = _ask("The client's secret", secret=True)
+    with connect() as client:
+        url = client.call("POST", CONSENT, {"client_id": client_id, "client_secret": client_secret})["url"]
+        print(f"Open this page, and allow what Sayso may do:\n{harmless(url)}", file=sys.stderr, flush=True)
+        if browser and sys.stdout.isatty():
+            webbrowser.open(url)
+        while (progress := client.call("GET", CONSENT))["status"] == "waiting":
+            time.sleep(POLL_SECONDS)
+        if progress["status"] == "failed":
+            raise SaysoError(progress["problem"])
+        return next(dict(item) for item in client.items("/connections/") if item["name"] == "google")
+
+
+def forget(name: str, sheet_name: str | None) -> Json:
+    with connect() as client:
+        return dict(client.call("DELETE", f"/connections/{name}", sheet=sheet_name))
+
+
+def _put(connection: str, /, **body: Any) -> Json:
+    with connect() as client:
+        return dict(client.call("PUT", f"/connections/{connection}", body))
+
+
+def _ask(question: str, *, secret: bool = False) -> str:
+    # A pipe echoes nothing, and hiding would read from the terminal instead of from it.
+    return str(typer.prompt(question, hide_input=secret and sys.stdin.isatty(), err=True))

@@ -1,0 +1,1 @@
+"""Google: the grant, and one file for each of its services."""

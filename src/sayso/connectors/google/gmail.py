@@ -1,0 +1,76 @@
+"""Mail by Gmail. It is made a draft first: a draft can be sent only once, however often that is asked."""
+
+import base64
+
+from pydantic import BaseModel, Field
+
+from sayso.connectors.google.oauth import SCOPES, Product
+from sayso.connectors.http import ServiceError
+from sayso.connectors.mail import Mail, Sender
+from sayso.connectors.rest import Api
+from sayso.domain.delivery import Journal, NotConnected, OutcomeUnknown, PassingFault
+
+PRODUCT = Product("Gmail", "gmail.googleapis.com", "gmail/v1/users/me", f"{SCOPES}gmail.compose")
+# Shows labels and headers but no text. It tells a draft that was sent from one that the user deleted.
+CONFIRMING_SCOPE = f"{SCOPES}gmail.metadata"
+
+
+class Message(BaseModel):
+    id: str
+    thread_id: str = Field(alias="threadId")
+    labels: list[str] = Field(default=[], alias="labelIds")
+
+    @property
+    def link(self) -> str:
+        return f"https://mail.google.com/mail/#all/{self.thread_id}"
+
+
+class _Draft(BaseModel):
+    id: str
+    message: Message
+
+
+class _Thread(BaseModel):
+    messages: list[Message] = []
+
+
+class _Profile(BaseModel):
+    address: str = Field(alias="emailAddress")
+
+
+async def own_address(api: Api) -> str:
+    return (await api.get("profile", _Profile)).address
+
+
+async def send(api: Api, sender: Sender, mail: Mail, journal: Journal) -> Message:
+    message = {"raw": base64.urlsafe_b64encode(mail.as_bytes(sender, journal.key)).decode()}
+    if "draft_id" not in journal.notes:
+        if journal.in_doubt:
+            raise OutcomeUnknown("An earlier attempt used another mail account.")
+        draft = await api.post("drafts", _Draft, {"message": message})
+        await journal.note(draft_id=draft.id, thread_id=draft.message.thread_id)
+    draft_id = journal.notes["draft_id"]
+    if journal.in_doubt and not await api.find(f"drafts/{draft_id}", _Draft, format="minimal"):
+        return await _confirmed(api, journal)
+    try:
+        # With the text again, so that what goes is what was approved, even if the draft was edited.
+        return await api.write(journal, "drafts/send", Message, {"id": draft_id, "message": message})
+    except ServiceError as error:
+        if error.status != 404:
+            raise
+    await journal.calling()  # an earlier call, still under way when this attempt looked, may have taken it
+    return await _confirmed(api, journal)
+
+
+async def _confirmed(api: Api, journal: Journal) -> Message:
+    """By its thread, as Gmail may rewrite a Message-ID."""
+    try:
+        thread = await api.find(f"threads/{journal.notes['thread_id']}", _Thread, format="minimal")
+    except PassingFault:
+        raise
+    except (NotConnected, ServiceError):  # the scope was unticked
+        thread = None
+    for message in thread.messages if thread else ():
+        if "SENT" in message.labels:
+            return message
+    raise OutcomeUnknown("The draft has left Gmail's drafts, but I could not confirm it in the Sent folder.")
