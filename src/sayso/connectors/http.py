@@ -3,18 +3,19 @@
 import asyncio
 import ssl
 from functools import cache
+from importlib.metadata import version
 from typing import Any, TypeVar
 
 import httpx
 from pydantic import BaseModel, ValidationError
 
-from sayso import __version__
 from sayso.domain.delivery import PassingFault
 from sayso.domain.errors import Unavailable
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
 DEADLINE_SECONDS = 20
+USER_AGENT = f"Sayso/{version('sayso')}"
 
 
 class ServiceError(Unavailable):
@@ -33,7 +34,7 @@ def trusted_certificates() -> ssl.SSLContext:
 
 
 def client(**options: Any) -> httpx.AsyncClient:
-    headers = {"User-Agent": f"Sayso/{__version__}"}
+    headers = {"User-Agent": USER_AGENT}
     return httpx.AsyncClient(
         headers=headers, timeout=DEADLINE_SECONDS, verify=trusted_certificates(), **options
     )
