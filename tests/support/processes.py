@@ -14,6 +14,7 @@ from tests.support.person import Person
 class Command:
     def __init__(self, home, **settings):
         self.home = home
+        self._token = None
         self.env = {**os.environ, "SAYSO_HOME": str(home), "TZ": "America/New_York", **settings}
 
     def run(self, *args, typed=None, **settings):
@@ -35,7 +36,7 @@ class Command:
     @contextmanager
     def serving(self, **settings):
         """Yields the server's process and its owner."""
-        token = self("token").strip()
+        self._token = token = self._token or self("token").strip()
         command = [sys.executable, "-m", "sayso", "serve", "--port", "0"]
         with subprocess.Popen(command, env=self.env | settings, stdout=subprocess.PIPE, text=True) as server:
             try:

@@ -9,6 +9,7 @@ from sayso.domain.receipts import Question, Receipt, Status
 from sayso.domain.values import short
 from sayso.planner.dialogue import LETTERS
 
+LONGEST_LINK = 400
 MARKS: dict[Status, str] = {
     "done": "✓",
     "needs_input": "?",
@@ -53,6 +54,8 @@ def _rendered(receipt: Receipt, registry: Registry, briefly: bool) -> str:
         lines += _options(receipt.question)
     if receipt.status == "pending_approval":
         lines.append(f"  Nothing happens until you say “yes”. Say “no” to drop it. [{short(receipt.id)}]")
+    if link := receipt.result.get("link"):
+        lines.append(f"  {link if len(link) <= LONGEST_LINK else 'Its link is on the receipt.'}")
     if receipt.status in ("drafted", "unknown") or (receipt.status == "failed" and receipt.approved):
         lines.append(f"  To try again, say “approve {short(receipt.id)}”.")
     return "\n".join(lines)

@@ -51,13 +51,17 @@ def _on_last_step(steps: list[Step], step: Step) -> Step:
 def _on_last_reply(ctx: Context, registry: Registry, step: Step) -> Step:
     """With no reply to take, the step goes on to ask for its text."""
     last = dialogue.last_exchange(ctx)
-    receipts = [r for r in map(ctx.data.receipts.get, last.receipt_ids if last else ()) if r]
+    receipts = dialogue.last_receipts(ctx)
     if last is None or any(receipt.status != "done" for receipt in receipts):
         return step
     notes = [mention for receipt in receipts for mention in receipt.mentions if mention.kind == "note"]
     is_about_a_note = len(notes) == 1 and all(registry[r.action].area == "knowledge" for r in receipts)
     if is_about_a_note and (note := ctx.data.notes.get(notes[0].id)):
         return _given(step, note.content, note.title, [])
+    if not (
+        receipts or last.model_calls
+    ):  # Sayso had nothing to say of it, so the user means their own words
+        return _given(step, last.message, clipped(last.message, TITLE_LENGTH), [])
     return _given(step, last.response, clipped(last.message, TITLE_LENGTH), [])
 
 

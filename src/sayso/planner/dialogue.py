@@ -43,9 +43,12 @@ LETTERS = "abcdefgh"
 
 def open_receipts(ctx: Context) -> list[Receipt]:
     """What the last reply of this conversation left waiting for the user."""
+    return [receipt for receipt in last_receipts(ctx) if receipt.status in UNSETTLED]
+
+
+def last_receipts(ctx: Context) -> list[Receipt]:
     last = last_exchange(ctx)
-    receipts = map(ctx.data.receipts.get, last.receipt_ids if last else ())
-    return [receipt for receipt in receipts if receipt and receipt.status in UNSETTLED]
+    return list(filter(None, map(ctx.data.receipts.get, last.receipt_ids if last else ())))
 
 
 def model_asked(ctx: Context) -> bool:
@@ -96,10 +99,7 @@ def dropping(waiting: list[Receipt]) -> Plan:
 
 
 def undoing(ctx: Context) -> Plan:
-    last = last_exchange(ctx)
-    just_done = [
-        r for r in map(ctx.data.receipts.get, last.receipt_ids if last else ()) if r and r.status == "done"
-    ]
+    just_done = (receipt for receipt in last_receipts(ctx) if receipt.status == "done")
     if sent := next((r for r in just_done if r.approved and not r.undoable), None):
         # This is what the user means, so they must hear that it cannot be done, and nothing older may go instead.
         return Plan(decisions=[Decision(verb="undo", receipt_id=sent.id)])
@@ -114,6 +114,14 @@ def _chosen(ctx: Context, receipt: Receipt, question: Question, said: str, is_ye
     if option := _by_position(question, said):
         return option
     time, rest = _split_time(ctx, receipt, question)
+    slots = [option for option in options if question.argument in option.args]
+    if (
+        question.conflicts
+        and slots
+        and not time
+        and re.search(rf"\b(?:{OTHER_WORDS_FOR['pick_time']})\b", said)
+    ):
+        return slots[0]
     for name, pattern in OTHER_WORDS_FOR.items():
         option = next((option for option in options if name in option.args), None)
         if (

@@ -8,15 +8,25 @@ from sayso.actions.descriptions import Description
 from sayso.actions.registry import Registry
 from sayso.domain.plans import Step
 from sayso.domain.record import Kind
+from sayso.domain.words import stems
 
 TWINS: tuple[dict[Kind, str], ...] = (
     {"task": "update_task", "event": "update_event", "note": "update_note"},
     {"task": "delete_task", "event": "delete_event", "note": "delete_note"},
 )
+FINISHING = ("start_task", "complete_task")
 SAME_ARGUMENT = {"due_date": "start_time", "start_time": "due_date"}
 
 
+def is_about_last_reply(action: str, args: dict[str, Any]) -> bool:
+    """Whether it is a change that names no record, or only says "it"."""
+    named = " ".join(str(value) for name, value in args.items() if name.endswith("_id"))
+    return action in (*TWINS[0].values(), *FINISHING) and not stems(named)
+
+
 def grounded(ctx: Context, registry: Registry, step: Step) -> Step:
+    if step.action in FINISHING:
+        return step.model_copy(update={"args": {"task_id": "it"} | step.args})
     twins = next((twins for twins in TWINS if step.action in twins.values()), None)
     if twins is None:
         return step

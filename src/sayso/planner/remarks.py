@@ -5,11 +5,13 @@ from sayso.actions.registry import Registry
 
 SHOWCASE = ("create_task", "schedule_event", "create_note", "daily_plan", "search_notes", "calculate")
 WHAT_I_DO = "I keep your tasks, calendar and notes, and look up sums, times, the weather and files."
+NOTHING_TO_CHANGE = "nothing to change"
 REMARKS = {
     "greeting": "Hello! Tell me what to remember, schedule or look up, or say “help”.",
     "thanks": "You’re welcome.",
     "dismiss": "All right. Nothing was changed.",
-    "remark": "I saw nothing to do in that, so nothing was saved. To keep it, start with “note:”.",
+    "remark": "I saw nothing to do in that, so nothing was saved. To keep it, say “save that as a note”.",
+    NOTHING_TO_CHANGE: "I do not know what that refers to, so nothing was changed. Say what it is about, too.",
     "question": f"I cannot answer that without a language model. {WHAT_I_DO}",
     "unsupported": f"I cannot do that, so nothing was done. {WHAT_I_DO}",
 }

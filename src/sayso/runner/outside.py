@@ -154,7 +154,8 @@ def _unfinished(receipt: Receipt, error: SaysoError) -> Receipt:
             " An earlier attempt may have got through; approving it again checks first."
             * receipt.journal.in_doubt
         )
-        return receipt.settled("drafted", f"{error}{doubt}", result=error.draft)
+        kept = f"\n  The draft is kept in {error.draft['file']}" if "file" in error.draft else ""
+        return receipt.settled("drafted", f"Only drafted. {error}{doubt}{kept}", result=error.draft)
     if receipt.journal.in_doubt or isinstance(error, OutcomeUnknown):
         summary = f"{error} It may or may not have gone out, so I will not try again unless you say so."
         return receipt.settled("unknown", summary, result={"error": "unknown", "message": str(error)})
