@@ -35,6 +35,55 @@ def test_plain_talk_is_passed_on(me, gemini):
     assert me.say("tell me a joke")["response"] == "Otters hold hands while they sleep."
 
 
+ORDINARY = [
+    "It is set in Paris.",
+    "They moved to Berlin.",
+    "Boil for nine minutes, and your pasta is done.",
+    "I've changed my mind: the second is better.",
+    "The first email was sent in 1971.",
+    "“I sent the letter” is in the past tense.",
+    "Put it on your calendar so that you don't forget.",
+    "No reminder has been set.",
+    "Would you like it added to your list?",
+]
+CLAIMS = [
+    "Okay, done.",
+    "Reminder set for call to the vet tomorrow at 5pm.",
+    "Milk is now on your list.",
+    "I've written that down.",
+    "I'm adding that to your calendar now.",
+    "Lunch with Priya is scheduled for Friday.",
+    "The meeting with Priya has been moved.",
+    "**Task created:** call the vet",
+    "You'll get a reminder at five.",
+]
+
+
+def test_claims_are_told_from_ordinary_answers(me, gemini):
+    gemini.will(*ORDINARY, *CLAIMS)
+    replies = [me.say("tell me a joke")["response"] for _ in ORDINARY + CLAIMS]
+    assert replies == ORDINARY + ["Nothing was saved or changed."] * len(CLAIMS)
+
+
+def test_what_was_read_may_be_retold(me, gemini):
+    me.post("/notes/", content="Boiler: visit moved, now Friday")
+    gemini.will(call("search_notes", query="boiler"), "Your appointment was moved to Friday.")
+    assert "was moved to Friday" in me.say("find my note about the boiler")["response"]
+
+
+def test_a_closing_question_does_not_carry_a_claim_through(me, gemini):
+    gemini.will("That is sorted. Anything else?")
+    assert me.say("remind me to call the vet")["response"] == "Anything else?\nNothing was saved or changed."
+
+
+def test_a_day_that_was_not_read_is_not_an_empty_day(me, gemini):
+    me.do("schedule_event", title="dentist", start_time="tomorrow 2pm")
+    gemini.will("You have nothing on.")
+    response = me.say("what's on my calendar tomorrow")["response"]
+    assert "dentist" in response
+    assert "nothing on" not in response
+
+
 def test_a_failed_read_is_not_an_empty_day(me, gemini):
     gemini.will(call("daily_plan", date="2035-03-01 to 2036-03-01"), "Your day is wide open!")
     reply = me.say("what does my day look like")

@@ -1,11 +1,12 @@
 """Requests that a language model plans, through the real SDKs."""
 
 import json
+from datetime import timedelta
 
 import pytest
 
 from tests.support.http_stub import Reply
-from tests.support.models import BLOCKED, DRIPPING, EMPTY, MALFORMED, call
+from tests.support.models import BLOCKED, DRIPPING, EMPTY, MALFORMED, OpenAI, call
 from tests.support.person import local, statuses
 
 VET = "remind me to call the vet tomorrow at 5pm"
@@ -60,9 +61,66 @@ def test_a_round_of_reading_adds_one_call(me, model):
 
 
 def test_reading_stops_after_three_rounds(me, model):
-    model.will(*[call("current_time")] * 9)
+    model.will(*[call("current_time", date=f"in {n} days") for n in range(2, 9)])
     reply = me.say("what time is it")
     assert (len(reply["tool_calls"]), reply["model_calls"]) == (3, 4)
+
+
+def test_a_read_or_a_write_that_a_model_repeats_runs_once(me, model):
+    model.will(call("current_time"), call("current_time"), [VET_CALL, VET_CALL])
+    assert statuses(me.say("what time is it")) == statuses(me.say(VET)) == ["done"]
+
+
+@pytest.mark.parametrize(
+    "wrapping", ["Sure. <tool_call>[{}]</tool_call>", "```json\n{}\n```", "[TOOL_CALLS]{}"]
+)
+def test_a_call_written_as_text_is_a_call(me, model, wrapping):
+    model.will(wrapping.format(json.dumps({"name": VET_CALL.name, "arguments": VET_CALL.args})))
+    assert me.say(VET)["model_calls"] == 1
+    assert me.titles("tasks") == ["call the vet"]
+
+
+@pytest.mark.parametrize(
+    "replies",
+    [
+        ['calculate(expression="1")\n x', "Hello."],
+        ['<tool_call>\n{"name": "calc', "Hello."],
+        ["<think>Hm. Greet.</think> Hello."],
+        ["<tool_response>Hi. Hi.</tool_response> Hello."],
+    ],
+)
+def test_a_models_markup_is_neither_streamed_nor_shown(me, model, replies):
+    model.will(*replies)
+    texts, reply = stream(me, "hello")
+    assert (texts, reply["response"]) == ([], "Hello.")
+
+
+def test_the_instruction_stays_the_same_so_that_a_server_can_cache_it(start, gemini):
+    me = start(SAYSO_PLANNER="model", **gemini.settings())
+    gemini.will("Hi.", "Hi.")
+    me.say("hello")
+    me.now += timedelta(minutes=5)
+    me.say("hello")
+    first, second = (seen.json for seen in gemini.seen)
+    assert first["systemInstruction"] == second["systemInstruction"]
+    assert "2035-03-07 10:05" in second["contents"][-1]["parts"][0]["text"]
+
+
+@pytest.mark.parametrize(
+    ("message", "is_english"),
+    [
+        ("remind me to call José in Los Angeles", True),
+        ("remind me to buy crème fraîche", True),
+        ("Milch kaufen", False),
+        ("comprar leche", False),
+        ("chiama mamma", False),
+        ("Meeting morgen um 10", False),
+        ("ajoute une tâche", False),
+    ],
+)
+def test_only_english_is_trusted_to_the_on_device_planner(start, gemini, message, is_english):
+    gemini.will(VET_CALL)
+    assert (start(**gemini.settings()).say(message)["agent_used"] != "workflow_agent") == is_english
 
 
 def test_a_question_from_a_models_step_is_answered_with_no_call(me, model):
@@ -76,6 +134,8 @@ def test_a_question_from_a_models_step_is_answered_with_no_call(me, model):
     [
         call("create_task", title="x", priority="purple"),
         call("create_task", title="x", due_date="mañana"),
+        call("create_task", title="$step7.text"),
+        call("create_task", title="x", description="$step1.text"),
         MALFORMED,
     ],
 )
@@ -119,6 +179,15 @@ def test_a_request_fits_a_small_window_whatever_was_said_and_read(me, model):
         max(len(json.dumps(seen.json, ensure_ascii=False, separators=(",", ":"))) for seen in model.seen)
         < 3.5 * 4096
     )
+
+
+@pytest.mark.parametrize("model", [OpenAI], indirect=True)
+@pytest.mark.parametrize(("window", "is_described"), [(4096, False), (8192, True)])
+def test_the_tools_lose_their_descriptions_in_a_small_window(start, model, window, is_described):
+    model.will("Bonjour.")
+    start(SAYSO_PLANNER="model", SAYSO_MODEL_WINDOW=window, **model.settings()).say("bonjour")
+    assert "translate" in model.tools()
+    assert ("Translate text." in model.last) == is_described
 
 
 def stream(me, message):

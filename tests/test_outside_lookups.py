@@ -32,7 +32,7 @@ def test_the_weather_now_and_on_a_day(start, meteo):
     assert "16 days" in me.cannot(404, "weather", place="Paris", date="june 1")["message"]
 
 
-@pytest.mark.parametrize("place", ["Paris, Texas", "paris tx"])
+@pytest.mark.parametrize("place", ["Paris, Texas", "paris tx", "Paris United States"])
 def test_a_region_picks_among_places_of_one_name(start, meteo, place):
     start(**meteo.settings()).do("weather", place=place)
     assert (meteo.seen[-1].query["latitude"], meteo.seen[-1].query["timezone"]) == ("33.7", "auto")
@@ -44,6 +44,7 @@ def test_the_place_is_home_unless_told_and_is_asked_for_when_unknown(start, mete
     assert "no such place" in me.say("Atlantis")["response"]
     me.patch("/me/profile", home_place="Paris")
     assert "France" in me.say("what's the weather like")["response"]
+    assert "France" in me.do("weather", place="Home")["result"]["place"]
 
 
 def test_a_weather_service_that_is_down_is_a_failure(start, meteo):

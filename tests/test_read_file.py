@@ -1,9 +1,12 @@
 import io
+import json
 import os
 
 import pytest
 from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+
+from tests.support.models import call
 
 TEXT = "Café “Noël” costs €5"
 
@@ -32,6 +35,28 @@ def test_encodings_are_detected(me, tmp_path):
         assert me.do("read_file", path="menu.CSV")["result"]["content"] == f"{TEXT}\n", encoding
 
 
+def test_what_programs_leave_in_text_is_cleaned_away(me, tmp_path):
+    files = {
+        "export.csv": ("a,b\x00\n1,\x1b[32m2\x1b[0m", "a,b\n1,2"),
+        "dump.json": (json.dumps(["Zoë 🎨", 'C:\\u00eb "\x1b']), r'["Zoë 🎨", "C:\\u00eb \"\u001b"]'),
+    }
+    for name, (written, read) in files.items():
+        (tmp_path / name).write_text(written)
+        assert me.do("read_file", path=name)["result"]["content"] == read
+
+
+def test_a_model_does_not_hide_a_short_file_and_gets_what_fits_of_a_long_one(start, model, tmp_path):
+    me = start(SAYSO_READ_FOLDERS=tmp_path, SAYSO_PLANNER="model", **model.settings())
+    (tmp_path / "lease.txt").write_text(TEXT, encoding="utf-8")
+    (tmp_path / "novel.txt").write_text("灯台の光。" * 2000, encoding="utf-8")
+    model.will(call("read_file", path="lease.txt"), "Here.", call("read_file", path="novel.txt"), "A light.")
+
+    assert TEXT in me.say("read lease.txt")["response"]
+    assert "A light." in me.say("read novel.txt")["response"]
+    sent = json.dumps(model.seen[-1].json, ensure_ascii=False)
+    assert "灯台の光。" in sent or 0 < sent.count("u706f") < 4096 / 25  # escaped, a sentence takes 25 tokens
+
+
 def test_a_pdf_is_read(me, tmp_path):
     (tmp_path / "lease.pdf").write_bytes(pdf("Rent is due monthly"))
     assert "Rent is due monthly" in me.say("read lease.pdf")["response"]
@@ -42,6 +67,7 @@ def test_each_fault_has_its_own_message(me, tmp_path):
         "photo.jpg": (b"x", "type"),
         "big.txt": (b"x" * (10 * 2**20 + 1), "too large"),
         "binary.txt": (bytes(range(256)), "not text"),
+        "cyrillic.txt": ("Привет, мир".encode("cp1251"), "not text"),
         "broken.pdf": (b"%PDF-1.4 and no more", "damaged"),
         "locked.pdf": (pdf("x", password="secret"), "password"),
         "scan.pdf": (pdf(""), "no text"),

@@ -16,6 +16,7 @@ from sayso.inference.language_model import LanguageModel, tokens_in, within
 from sayso.inference.model_faults import ModelFault
 
 SHOWN_CHARACTERS = 4000
+ALWAYS_SHOWN_CHARACTERS = 500  # a longer file gives way to a model's words about it
 SOURCES = 5
 LINK = re.compile(r"\[([^\]]*)\]\(https?://[^)]*\)|\s*\(?https?://[^\s)]*[^\s).,;]\)?")
 
@@ -72,7 +73,8 @@ def read_file(ctx: Context, args: ReadFile) -> Outcome:
         if args.question and services.model:
             shown = await _answer_from(services.model, request.message or args.question, document.text)
         result = {"path": str(document.path), "content": document.text, "whole": document.is_whole}
-        return Outcome(f"{heading}\n{shown}".rstrip(), result | {"brief": heading})
+        brief = {"brief": heading} if len(document.text) > ALWAYS_SHOWN_CHARACTERS else {}
+        return Outcome(f"{heading}\n{shown}".rstrip(), result | brief)
 
     return Outcome(effect=read)
 

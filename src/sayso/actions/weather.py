@@ -17,6 +17,8 @@ from sayso.domain.receipts import NeedsInput, Question
 from sayso.domain.values import Line
 
 DAYS_UNASKED = 3
+# Some of these are towns too, whose weather nobody means.
+HOME = {"home", "at home", "here", "outside", "local", "my location", "current location"}
 
 
 class Weather(Arguments):
@@ -27,7 +29,8 @@ class Weather(Arguments):
 @action("lookup", "read")
 def weather(ctx: Context, args: Weather) -> Outcome:
     """Get the weather and the forecast."""
-    clock, name = ctx.clock, args.place or ctx.request.user.profile.home_place
+    clock, is_home = ctx.clock, (args.place or "home").casefold() in HOME
+    name = ctx.request.user.profile.home_place if is_home else args.place
     if name is None:
         question = "For which place? To be asked no more, run: sayso profile home_place=YOUR_TOWN"
         raise NeedsInput(Question(question=question, argument="place"))

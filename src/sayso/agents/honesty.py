@@ -1,26 +1,16 @@
 """What of a model's own words may reach the user. A model never reports an outcome."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-NOTHING_SAVED = "Nothing was saved or changed."
+from sayso.agents.claims import claims_a_deed
+from sayso.domain.receipts import Receipt
 
-DEEDS = (
-    "added|created|scheduled|rescheduled|booked|saved|stored|noted|recorded|set|put|updated|changed|moved|renamed"
-    "|deleted|removed|cleared|cancell?ed|completed|marked|sent|e?mailed|approved|done"
-)
-CLAIM = re.compile(
-    rf"\bI(?:['’]ve| have)?(?: \w+ly| just| now| also| already| gone ahead and| went ahead and)* (?:{DEEDS})\b"
-    r"|\bI(?:['’]ll| will) (?:remind|add|schedule|book|save|send|delete|remove|cancel|set|make a note)\b"
-    r"|\b(?:task|event|note|reminder|meeting|appointment|e?mail|message|calendar|list|it|that|they)s?"
-    rf"(?:['’]s| (?:is|are|has been|have been))?(?: now| all| successfully)* (?:{DEEDS})\b"
-    rf"|\byour\b[^.!?\n]{{0,60}}\b(?:is|are|was|were|been)(?: now| all| successfully)* (?:{DEEDS})\b"
-    rf"|(?:^|[.!?,]\s)\W*(?:all |successfully )?(?:{DEEDS})(?:[.!:]|$| (?:it|that|task|event|note|to your)\b)"
-    r"|✓",
-    re.IGNORECASE | re.MULTILINE,
-)
+NOTHING_SAVED = "Nothing was saved or changed."
 SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？\n]")
+# A tool call or reasoning that was written as text begins with one of these.
+MARKUP = re.compile(r"[<{\[`]|\w\(")
 
 
 @dataclass(frozen=True)
@@ -29,29 +19,39 @@ class Stakes:
 
     asks_for_change: bool = False
     may_ask_for_change: bool = True
+    needs_a_read: bool = False
+    """Whether an answer with no read behind it can only be invented."""
 
 
-def vetted(text: str, stakes: Stakes, *, a_read_failed: bool) -> list[str]:
+def vetted(text: str, stakes: Stakes, reads: Sequence[Receipt]) -> list[str]:
     """What to say when a model ends its turn with words, having proposed no write."""
-    claims = bool(CLAIM.search(text))
-    asks_back = text.rstrip().endswith(("?", "？"))
+    text = text.strip()
+    if stakes.asks_for_change:  # in whatever words it explains itself, only a question is of use
+        text = _closing_question(text)
+    claims = claims_a_deed(text, has_read=bool(reads))
     # After a failed read the model has nothing to go on, and "your day is free" would be an invention.
-    is_withheld = claims or a_read_failed or (stakes.asks_for_change and not asks_back)
-    said = [] if is_withheld or not text.strip() else [text.strip()]
+    is_withheld = claims or not text or any(read.status != "done" for read in reads)
+    said = [] if is_withheld else [text]
     return [*said, NOTHING_SAVED] if claims or stakes.may_ask_for_change else said
 
 
-class SentenceGuard:
-    """Passes streamed words on a sentence at a time, and stops at the first that claims a deed."""
+def _closing_question(text: str) -> str:
+    return SENTENCE_END.split(text[:-1])[-1].lstrip() + text[-1] if text.endswith(("?", "？")) else ""
 
-    def __init__(self, emit: Callable[[str], None]) -> None:
+
+class SentenceGuard:
+    """Passes streamed words on a sentence at a time, and stops at the first that claims a deed or may be a call."""
+
+    def __init__(self, emit: Callable[[str], None], *, has_read: bool) -> None:
         self._emit = emit
+        self._has_read = has_read
         self._text = ""
         self._passed = 0
 
     def __call__(self, words: str) -> None:
         self._text = (self._text + words).lstrip()
         end = max((match.end() for match in SENTENCE_END.finditer(self._text, self._passed)), default=0)
-        if end and not CLAIM.search(self._text[:end]):
-            self._emit(self._text[self._passed : end])
+        whole = self._text[:end]
+        if end and not MARKUP.search(whole) and not claims_a_deed(whole, has_read=self._has_read):
+            self._emit(whole[self._passed :])
             self._passed = end

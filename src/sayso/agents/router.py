@@ -24,6 +24,7 @@ SPECIALIST_FOR = {
 }
 NEEDS_NO_MODEL = {"greeting", "thanks", "help", "dismiss", "undo"}
 JUST_TALK = {"greeting", "thanks", "help", "question", "unsupported"}
+KNOWN_TO_MODELS = {"translate", "research"}  # a model may well answer these with no tool
 
 
 class PlannerAgent(Stage):
@@ -96,7 +97,12 @@ class Router(Stage):
         if understanding is None:
             return Stakes()
         writes = any(self.registry[step.action].writes for step in understanding.plan.steps)
-        return Stakes(writes and understanding.clear, writes or not understanding.clear)
+        looks_up = any(step.action not in KNOWN_TO_MODELS for step in understanding.plan.steps)
+        return Stakes(
+            asks_for_change=writes and understanding.clear,
+            may_ask_for_change=writes or not understanding.clear,
+            needs_a_read=understanding.sure and looks_up and not writes,
+        )
 
     def _fall_back(self, turn: Turn) -> None:
         assert turn.fault

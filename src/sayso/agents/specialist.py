@@ -25,9 +25,11 @@ from sayso.store import Store
 READING_ROUNDS = 3
 REMEMBERED_EXCHANGES = 12
 NOT_RUN = "Not run, as another call was wrong. Send all the calls again."
-MALFORMED = "Your tool call was malformed. Send it again."
+MALFORMED = "Your tool call was malformed. Send it again, or answer in plain words."
+UNSEEN = "The user does not see this one."
 OUT_OF_ROUNDS = "That is as far as I could look into it."
 CUT_SHORT = "(Only the beginning of that fit the model's window.)"
+CUT_OFF = "(The model ran out of room for its reply.)"
 
 
 class Specialist(Stage):
@@ -50,14 +52,15 @@ class Specialist(Stage):
 
     async def _plan(self, turn: Turn) -> Plan:
         past = await asyncio.to_thread(self._past, turn)
-        briefing = Briefing(self.description, self.toolset, turn.request, past, self.model.request_tokens)
+        briefing = Briefing(self.description, self.toolset, turn.request, past, self.model)
         turn.tainted = briefing.recalls_outside_text
-        rounds, may_repair = 0, True
+        rounds: list[Plan] = []
+        may_repair = True
         while True:
             answer = await self.model.ask(
                 briefing.contents, briefing.config, briefing.size, self._listener(turn)
             )
-            proposals = [self.toolset.check(call, turn.request.clock) for call in answer.calls]
+            proposals = self.toolset.check(answer.calls, turn.request.clock)
             is_faulty = answer.is_malformed or any(proposal.problem for proposal in proposals)
             if is_faulty and may_repair:
                 may_repair = False
@@ -67,10 +70,12 @@ class Specialist(Stage):
                 return self._in_words(turn, answer, briefing)
             plan = _as_plan(turn, proposals)
             if is_faulty or any(self.registry[step.action].writes for step in plan.steps):
-                return plan
-            if rounds == READING_ROUNDS:
-                return Plan(remarks=[OUT_OF_ROUNDS, *honesty.vetted("", turn.stakes, a_read_failed=False)])
-            rounds += 1
+                return _without_repeats(plan)
+            if any(_asked(plan) == _asked(earlier) for earlier in rounds):  # it would learn nothing new
+                return Plan(remarks=honesty.vetted("", turn.stakes, turn.reads))
+            if len(rounds) == READING_ROUNDS:
+                return Plan(remarks=[OUT_OF_ROUNDS, *honesty.vetted("", turn.stakes, turn.reads)])
+            rounds.append(plan)
             receipts = await self._read(turn, plan.steps)
             if any(receipt.question for receipt in receipts):
                 return Plan()  # only the user can go on from here
@@ -88,17 +93,24 @@ class Specialist(Stage):
             raise ModelFault(
                 "made a call that could not be read" if answer.is_malformed else "gave an empty reply"
             )
-        remarks = honesty.vetted(answer.text, turn.stakes, a_read_failed=turn.a_read_failed)
+        if turn.stakes.needs_a_read and not turn.reads:
+            raise ModelFault("answered without looking it up")
+        remarks = honesty.vetted(answer.text, turn.stakes, turn.reads)
         turn.model_spoke = answer.text.strip() in remarks
-        return Plan(remarks=[*remarks, CUT_SHORT] if briefing.cut_a_result and turn.model_spoke else remarks)
+        if turn.model_spoke:
+            remarks += [CUT_SHORT] * briefing.cut_a_result + [CUT_OFF] * answer.is_cut_off
+        return Plan(remarks=remarks)
 
     def _listener(self, turn: Turn) -> honesty.SentenceGuard | None:
         """Words stream only where they would be let through anyway, after the receipts that precede them."""
         emit = turn.on_text
-        if emit is None or turn.stakes.asks_for_change or turn.a_read_failed:
+        is_unfounded = turn.a_read_failed or (turn.stakes.needs_a_read and not turn.reads)
+        if emit is None or turn.stakes.asks_for_change or is_unfounded:
             return None
         lead = [f"{render(turn.reads, [], self.registry, briefly=True)}\n"] if turn.reads else []
-        return honesty.SentenceGuard(lambda words: emit(lead.pop() + words if lead else words))
+        return honesty.SentenceGuard(
+            lambda words: emit(lead.pop() + words if lead else words), has_read=bool(turn.reads)
+        )
 
     def _past(self, turn: Turn) -> list[Interaction]:
         with self.store.reading(turn.request.user_id) as data:
@@ -118,6 +130,17 @@ def _as_plan(turn: Turn, proposals: Sequence[Proposal]) -> Plan:
         raise ModelFault("proposed steps that make no plan") from None
 
 
+def _asked(plan: Plan) -> list[object]:
+    return [(step.action, step.args) for step in plan.steps]
+
+
+def _without_repeats(plan: Plan) -> Plan:
+    """A small model may make one call twice, which would store the thing twice."""
+    asked, needed = _asked(plan), {name for step in plan.steps for name in step.depends_on}
+    steps = [step for n, step in enumerate(plan.steps) if asked[n] not in asked[:n] or step.id in needed]
+    return plan.model_copy(update={"steps": steps})
+
+
 def _ask_for_repair(briefing: Briefing, answer: Answer, proposals: Sequence[Proposal]) -> None:
     if not proposals:
         briefing.correct(MALFORMED)
@@ -133,4 +156,5 @@ def _calls_of(answer: Answer) -> types.Content:
 def _observed(receipt: Receipt) -> dict[str, str]:
     if receipt.status != "done":
         return {"error": receipt.summary}
-    return {"result": receipt.result.get("content") or receipt.summary}
+    unseen = {"note": UNSEEN} if "brief" in receipt.result else {}
+    return unseen | {"result": receipt.result.get("content") or receipt.summary}

@@ -1,8 +1,9 @@
 """The registry's actions as a model's tools, and a model's calls as steps."""
 
 import json
+import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,10 +16,18 @@ from sayso.domain.errors import InvalidInput
 from sayso.domain.plans import Step, referred_to
 from sayso.domain.receipts import NeedsInput, Question
 from sayso.domain.words import content_words
-from sayso.inference.language_model import tokens_in
+from sayso.inference.language_model import CHARACTERS_PER_TOKEN, LanguageModel
 
 # The instruction explains these once, where each tool would otherwise repeat them.
 EXPLAINED_ONCE = re.compile(r"_id$")
+# A server's chat template wraps each tool in JSON of its own, and explains how to call them.
+TOKENS_PER_TOOL = 7
+PREAMBLE_TOKENS = 160
+SHARE_OF_WINDOW = 0.75  # the rest is for the instruction, the conversation and what is read
+# Models fill what they have no value for with these. To Sayso they would clear a field, or be its text.
+BLANKS: tuple[object, ...] = (None, "", [], {}, "null", "N/A")
+STEP_ID = re.compile(r"step\d+")
+DANGLING = "refers to no earlier call in this reply. Write the value out"
 
 
 @dataclass(frozen=True)
@@ -29,11 +38,19 @@ class Proposal:
     problem: str | None = None
 
 
+@dataclass(frozen=True)
+class Offer:
+    """Tools as one model is sent them."""
+
+    tool: types.Tool
+    tokens: int
+
+
 class Toolset:
     def __init__(self, actions: Iterable[Action[Any]], *, terse: bool) -> None:
         """A `terse` one leaves out the arguments' descriptions, so that every tool fits a small window."""
         self.actions = {action.name: action for action in actions}
-        declared = [
+        self._declared: list[dict[str, Any]] = [
             {
                 "name": name,
                 "description": action.description,
@@ -41,25 +58,43 @@ class Toolset:
             }
             for name, action in self.actions.items()
         ]
-        self.tool = types.Tool(function_declarations=[types.FunctionDeclaration(**d) for d in declared])
-        self.tokens = tokens_in(json.dumps(declared, separators=(",", ":")))
 
-    def check(self, call: types.FunctionCall, clock: when.Clock) -> Proposal:
+    def offer(self, model: LanguageModel) -> Offer:
+        """Where the tools would crowd the window, their names must speak for them."""
+        described = _offer(self._declared, model)
+        if described.tokens <= SHARE_OF_WINDOW * model.request_tokens:
+            return described
+        return _offer([tool | {"description": ""} for tool in self._declared], model)
+
+    def check(self, calls: Sequence[types.FunctionCall], clock: when.Clock) -> list[Proposal]:
+        ids = [f"step{number}" for number in range(1, len(calls) + 1)]
+        return [self._checked(call, ids[n], ids[:n], clock) for n, call in enumerate(calls)]
+
+    def _checked(
+        self, call: types.FunctionCall, step_id: str, earlier: Sequence[str], clock: when.Clock
+    ) -> Proposal:
         action = self.actions.get(call.name or "")
         if action is None:
             return Proposal(None, f"There is no such tool. There are: {', '.join(self.actions)}.")
-        # Models fill what they have no value for with nulls and blanks. To Sayso those would clear a field.
-        args = {name: value for name, value in (call.args or {}).items() if value not in (None, "", [])}
-        step = Step(action=action.name, args=args)
-        references = {name for name, value in args.items() if referred_to({name: value})}
-        if faults := action.arguments.faults(args, unchecked=references):
+        args = {name: value for name, value in (call.args or {}).items() if value not in BLANKS}
+        step = Step(id=step_id, action=action.name, args=args)
+        references = {name: ids for name, value in args.items() if (ids := referred_to({name: value}))}
+        dangling = [name for name, ids in references.items() if any(map(STEP_ID.fullmatch, ids - {*earlier}))]
+        if faults := action.arguments.faults(args, unchecked=references) | dict.fromkeys(dangling, DANGLING):
             return Proposal(
                 _asking(action, step, faults), "; ".join(f"{n}: {why}" for n, why in faults.items())
             )
-        for name in args.keys() - references:
+        for name in args.keys() - references.keys():
             if action.arguments.mark(name, IsTime) and _is_unreadable(args[name], clock):
                 return Proposal(step, f"{name}: give the time in plain English words, or else as ISO 8601")
         return Proposal(step)
+
+
+def _offer(declared: list[dict[str, Any]], model: LanguageModel) -> Offer:
+    written = json.dumps(declared, separators=(",", ":") if model.is_gemini else None)
+    wrapping = 0 if model.is_gemini else PREAMBLE_TOKENS + TOKENS_PER_TOOL * len(declared)
+    tool = types.Tool(function_declarations=[types.FunctionDeclaration(**each) for each in declared])
+    return Offer(tool, wrapping + math.ceil(len(written) / CHARACTERS_PER_TOKEN))
 
 
 def _asking(action: Action[Any], step: Step, faults: dict[str, str]) -> Step:
@@ -68,13 +103,13 @@ def _asking(action: Action[Any], step: Step, faults: dict[str, str]) -> Step:
     try:
         action.arguments.parse(args)
     except NeedsInput as missing:
-        return Step(action=step.action, args=args, doubt=missing.question)
+        return step.model_copy(update={"args": args, "doubt": missing.question})
     except InvalidInput:
         pass
     name = next((name for name in faults if name in action.arguments.model_fields), None)
     opening = f"I may have missed part of that. Should I {action.name.replace('_', ' ')}"
     doubt = action.arguments.question_for(name) if name else Question.whether(opening, args)
-    return Step(action=step.action, args=args, doubt=doubt)
+    return step.model_copy(update={"args": args, "doubt": doubt})
 
 
 def _is_unreadable(words: str, clock: when.Clock) -> bool:
@@ -92,7 +127,9 @@ def _schema(action: Action[Any], terse: bool) -> dict[str, Any]:
     """Only the keywords that every server understands. The limits are checked here, when a call comes back."""
     full = action.arguments.model_json_schema()
     properties = {}
-    for name, field in full["properties"].items():
+    # A model fills arguments in the order given, and invents less once it has written those that matter.
+    for name in dict.fromkeys([*full.get("required", ()), *full["properties"]]):
+        field = full["properties"][name]
         if action.arguments.mark(name, NotForModels):
             continue
         properties[name] = _simple(field)

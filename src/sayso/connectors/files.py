@@ -2,8 +2,10 @@
 
 import codecs
 import io
+import json
 import logging
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +23,14 @@ BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+# Colour codes and control characters, which a terminal would obey.
+CONTROLS = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\x00-\x08\x0b\x0e-\x1f\x7f]")
+STRAY_CONTROLS = 0.05  # any greater share of a file, and it is not text
+# Windows-1252 decodes nearly anything. Text in another script shows in runs of accented letters and signs.
+GARBLE = re.compile(r"[\xa1-\xff]{5}")
+JSON_ESCAPE = re.compile(
+    r"\\\\|\\u(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2})|\\u(?i:(?!00[0-9]|d[89a-f])[0-9a-f]{4})"
+)
 
 
 @dataclass(frozen=True)
@@ -42,7 +52,9 @@ def read(name: str, folders: Sequence[Path], private: Path) -> Document:
     if len(content) > MAX_BYTES:
         raise InvalidInput(f"“{name}” is too large: I read files up to {MAX_BYTES // 2**20} MB.")
     text = _pdf_text(name, content) if path.suffix.lower() == ".pdf" else decoded(name, content)
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = CONTROLS.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+    if path.suffix.lower() == ".json":
+        text = JSON_ESCAPE.sub(_unescaped, text)
     return Document(path, text[:MAX_CHARACTERS], is_whole=len(text) <= MAX_CHARACTERS)
 
 
@@ -56,9 +68,17 @@ def decoded(name: str, content: bytes) -> str:
             text = content.decode(encoding)
         except UnicodeDecodeError:
             continue
-        if "\x00" not in text:
+        controls = sum(len(found) == 1 for found in CONTROLS.findall(text))
+        if controls <= max(1, STRAY_CONTROLS * len(text)) and not (
+            encoding == "cp1252" and GARBLE.search(text)
+        ):
             return text
     raise InvalidInput(f"“{name}” is not text in UTF-8, UTF-16 or Windows-1252.")
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    """Many programs write "Zoë" as "Zo\\u00eb". An escaped backslash is matched only to be passed over."""
+    return escape[0] if escape[0] == "\\\\" else str(json.loads(f'"{escape[0]}"'))
 
 
 def _located(name: str, folders: Sequence[Path], private: Path) -> Path:
@@ -101,4 +121,4 @@ def _pdf_text(name: str, content: bytes) -> str:
         raise InvalidInput(f"“{name}” is damaged, or is not a PDF.") from error
     if not text.strip():
         raise InvalidInput(f"“{name}” has no text in it. It may be a scan.")
-    return text.replace("\x00", "").encode(errors="replace").decode()
+    return text.encode(errors="replace").decode()

@@ -75,8 +75,7 @@ class Forecast(BaseModel):
 
 async def find_place(settings: Settings, words: str) -> Place:
     """The service searches by name alone, so "Paris, Texas" and "Paris Texas" are narrowed down here."""
-    readings = [words.partition(",")] if "," in words else [(words, "", ""), words.rpartition(" ")]
-    for name, _, region in (reading for reading in readings if reading[0].strip()):
+    for name, region in _names_and_regions(words):
         query = {"name": name.strip(), "count": 20, "format": "json"}
         found = await http.get(SERVICE, f"{str(settings.geocoding_url).rstrip('/')}/v1/search", query, Places)
         regions = [part for part in region.split(",") if part.strip()]
@@ -101,6 +100,15 @@ def sky(code: int | None) -> str:
     return next(
         (words for highest, words in SKIES.items() if code is not None and code <= highest), "unknown sky"
     )
+
+
+def _names_and_regions(words: str) -> list[tuple[str, str]]:
+    """Without a comma, the region may be none, the last word, or the last two ("Albany New York")."""
+    name, comma, region = words.partition(",")
+    if comma:
+        return [(name, region)] if name.strip() else []
+    parts = words.split()
+    return [(" ".join(parts[:n]), " ".join(parts[n:])) for n in range(len(parts), 0, -1)[:3]]
 
 
 def _abbreviates(short: str, name: str) -> bool:

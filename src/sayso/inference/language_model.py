@@ -2,6 +2,9 @@
 
 import asyncio
 import math
+import re
+import uuid
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from contextlib import aclosing, contextmanager
 from contextvars import ContextVar
@@ -10,6 +13,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from sayso.domain.history import Usage
+from sayso.inference import written_calls
 from sayso.inference.model_choice import ModelChoice
 from sayso.inference.model_faults import ModelFault, fault_from
 
@@ -19,10 +23,15 @@ if TYPE_CHECKING:
     from google.genai import types
 
 ATTEMPTS = 3
-# Measured on JSON and English, with some to spare. Other scripts take about a token a character.
+# Of English words, with some to spare, and of the tools' JSON, with none.
 CHARACTERS_PER_TOKEN = 3.4
+WORD_CHARACTERS = re.compile(r"[A-Za-z ]+")
+# Some servers leave a model's reasoning in its reply, and a small model may only echo a result.
+ASIDE = re.compile(r"\A\s*<(think|tool_response)>.*?(?:</\1>|\Z)", re.DOTALL)
 REFUSALS = {"SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "JAILBREAK", "MODEL_ARMOR"}
 MALFORMED_CALLS = {"MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL"}
+CALL_ID_LENGTH = 9  # Mistral's chat templates take no other
+NO_SIGNATURE = b"skip_thought_signature_validator"  # what Gemini takes for a call that it did not sign
 
 
 @dataclass
@@ -55,7 +64,7 @@ class Answer:
 
     @property
     def text(self) -> str:
-        return "".join(part.text for part in self.parts if part.text and not part.thought)
+        return ASIDE.sub("", "".join(part.text for part in self.parts if part.text and not part.thought))
 
     @property
     def calls(self) -> "list[types.FunctionCall]":
@@ -153,28 +162,48 @@ class LanguageModel:
                 async for response in responses:
                     if not response.partial:
                         answer = Answer(response)
-                    elif on_text and (text := Answer(response).text):
-                        on_text(text)
+                    elif on_text:
+                        for part in Answer(response).parts:
+                            on_text("" if part.thought else part.text or "")
         except Exception as error:  # two SDKs, their HTTP clients and google-auth share no base class
             raise fault_from(error) from error
         meter.usage += _usage(answer.response)
         if answer.ending in REFUSALS or (answer.ending == "OTHER" and not answer.parts):
             raise ModelFault("declined to answer")
-        return answer
+        return _with_written_calls(answer, config)
 
 
 def tokens_in(text: str) -> int:
-    """An estimate on the high side, as each server has a tokenizer of its own."""
-    plain = sum(character.isascii() and not character.isdigit() for character in text)
-    return math.ceil(plain / CHARACTERS_PER_TOKEN) + len(text) - plain
+    """An estimate, as each server has a tokenizer of its own. Digits, signs and other scripts cost the most."""
+    others = WORD_CHARACTERS.sub("", text)
+    dear = sum(max(1, len(character.encode(errors="replace")) - 1) for character in others)
+    return math.ceil((len(text) - len(others)) / CHARACTERS_PER_TOKEN) + dear
 
 
-def within(text: str, tokens: int) -> str:
-    """As much of the text's beginning as fits."""
-    text = text[: max(0, int(tokens * CHARACTERS_PER_TOKEN))]
-    while text and (excess := tokens_in(text) - tokens) > 0:
-        text = text[:-excess]
-    return text
+def within(text: str, tokens: int, spelled: Callable[[str], str] = str) -> str:
+    """As much of the text's beginning as fits, when it is spelled as it will be sent."""
+    lengths = range(1, min(len(text), int(tokens * CHARACTERS_PER_TOKEN)) + 1)
+    return text[: bisect_right(lengths, tokens, key=lambda length: tokens_in(spelled(text[:length])))]
+
+
+def _with_written_calls(answer: Answer, config: "types.GenerateContentConfig") -> Answer:
+    """Calls in the text become real ones, or else make the answer malformed. They are never left as words."""
+    from google.genai import types
+
+    offered = [tool.function_declarations for tool in config.tools or () if isinstance(tool, types.Tool)]
+    names = [function.name or "" for functions in offered for function in functions or ()]
+    if answer.calls or not names or not written_calls.has_call(answer.text, names):
+        return answer
+    parts = [
+        types.Part(
+            function_call=types.FunctionCall(id=uuid.uuid4().hex[:CALL_ID_LENGTH], name=name, args=args)
+        )
+        for name, args in written_calls.calls_in(answer.text)
+    ]
+    if parts:
+        parts[0].thought_signature = NO_SIGNATURE
+    update = {"content": types.ModelContent(parts)} if parts else {"error_code": "MALFORMED_FUNCTION_CALL"}
+    return Answer(answer.response.model_copy(update=update))
 
 
 def _usage(response: "LlmResponse") -> Usage:

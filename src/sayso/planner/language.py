@@ -1,23 +1,52 @@
 """Whether a message is in English, the one language that the on-device planner has learnt."""
 
-from sayso.domain.words import SMALL_WORDS, words_of
+import re
+from functools import cache
 
-# The commonest words of the languages that share English's letters, less those that English has too.
+from sayso.actions import phrasings
+from sayso.domain.words import folded
+
+# Common in requests in the languages that share English's letters, and not used in English names or dishes.
 FOREIGN_WORDS = frozenset(
-    """el la los las un una que de del por para con mi es en y manana hoy hola gracias le les une des du et est
-    je pour avec demain moi bonjour merci quel quelle der das und ich ein eine mich mir ist nicht mit fur um morgen
-    bitte wie il di che per della sono domani ciao os uma com nao amanha em meu minha ola het een ik van voor
-    om mij och att jag det pa nie jest na sie w z ve bir bana yarin yang saya untuk""".split()
+    """una unos que por para mi mis es manana hoy hola gracias lunes viernes une je ne pas pour avec demain
+    moi mes mon bonjour merci salut quel quelle aujourd lundi vendredi und ich ein eine einen mich mir mein
+    meine ist nicht mit fur morgen heute uhr bitte wie hallo danke che sono domani oggi alle ciao grazie
+    buongiorno uma nao amanha hoje meu minha obrigado het een ik voor mij mijn uur och att jag nie jest sie
+    jutro bir bana yarin saya untuk""".split()
 )
+# Words of English and of other languages too, which are a sign of neither.
+SHARED_WORDS = frozenset(
+    """a am an as also come die do due fine hat i in is me no of ok okay on per so to um was we will de del der di
+    du el la le van con com al au todo""".split()
+)
+# Quotations, addresses, file names and anything with a digit say nothing of the words around them.
+NOT_LANGUAGE = re.compile(r"\"[^\"]*\"|“[^”]*”|\S*(?:\d|\w[./@]\w)\S*")
+WORD = re.compile(r"[^\W\d_]{2,}")
+LAST_LATIN_LETTER = "\u024f"
 
 
 def looks_english(message: str) -> bool:
-    letters = [character for character in message if character.isalpha()]
-    if sum(not letter.isascii() for letter in letters) > len(letters) / 3:
-        return False
-    words = set(words_of(message))
-    foreign = len(words & FOREIGN_WORDS) + any(not letter.isascii() for letter in letters)
-    # "A", "me" and "in" are words of many languages, so they are no sign of English.
-    return foreign == 0 or foreign <= len(
-        words & SMALL_WORDS - {"a", "me", "in", "i", "s", "am", "an", "on", "as"}
-    )
+    """In doubt it does not, as that costs only a model call."""
+    first, *others = WORD.findall(NOT_LANGUAGE.sub(" ", message)) or [""]
+    if not first:
+        return True
+    # A request opens with its verb, which counts double. After that a capital marks a name, of any language.
+    words = [first, *(word for word in others if not word[0].isupper())]
+    signs = [_sign_of_english(folded(word)) for word in words]
+    return max(signs[0], 0) + sum(signs) > 0 or not any(signs)
+
+
+def _sign_of_english(word: str) -> float:
+    if word in SHARED_WORDS:
+        return 0
+    if word in FOREIGN_WORDS or max(word, default="") > LAST_LATIN_LETTER:
+        return -2
+    return 1 if word in _learnt_words() else -0.5
+
+
+@cache
+def _learnt_words() -> frozenset[str]:
+    """The words of the phrasings that the planner learnt from, less the names. Apostrophes are often left out."""
+    text = " ".join(path.read_text(encoding="utf-8") for path in phrasings.files())
+    text += text.replace("'", "")
+    return frozenset(folded(word) for word in set(WORD.findall(text)) if word.islower())
