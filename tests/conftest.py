@@ -35,7 +35,7 @@ def _apart_from_the_developers_own_sayso(tmp_path_factory):
         for name in [
             name
             for name in os.environ
-            if name.startswith(("SAYSO_", "GOOGLE_", "GEMINI_", "OPENAI_", "MODEL"))
+            if name.startswith(("SAYSO_", "GOOGLE_", "GEMINI_", "OPENAI_", "MODEL", "BROWSER"))
         ]:
             patch.delenv(name)
         patch.setenv("SAYSO_HOME", str(tmp_path_factory.mktemp("unused-home")))

@@ -22,6 +22,8 @@ from sayso.domain.values import Message, Name, Value, ZoneName, new_id
 from sayso.inference.encoder import Encoder
 from sayso.inference.language_model import LanguageModel
 from sayso.inference.model_choice import choose_model
+from sayso.inference.synthesis import Synthesizer
+from sayso.inference.transcriber import Transcriber
 from sayso.machine import machine_profile
 from sayso.planner.planner import OnDevicePlanner
 from sayso.planner.reader import Reader
@@ -66,6 +68,8 @@ class Core:
         model = LanguageModel(choice, settings.model_timeout, settings.model_window) if choice else None
         self.store = Store(settings.database)
         self.encoder = Encoder()
+        self.transcriber = Transcriber(settings.speech_model)
+        self.synthesizer = Synthesizer(settings, choice)
         self.registry = Registry.built_in()
         self.planner = OnDevicePlanner(Reader(self.encoder), self.registry)
         self.services = Services(
@@ -82,7 +86,15 @@ class Core:
         def request_for(message: str, session_id: str) -> Request:
             return _query(message=message, session_id=session_id).request_of(self.owner())
 
-        return Team(self.services, self.registry, self.planner, self.runner, request_for)
+        return Team(
+            self.services,
+            self.registry,
+            self.planner,
+            self.runner,
+            self.transcriber,
+            self.synthesizer,
+            request_for,
+        )
 
     def owner(self) -> User:
         return self.store.accounts.ensure_owner(machine_profile)

@@ -35,6 +35,10 @@ class Settings(BaseSettings):
     model_timeout: float = Field(default=45, gt=0, description="Seconds for one call, with its retries")
     model_window: int = Field(default=4096, ge=4096, description="Tokens for one request and its reply")
     planner: Literal["auto", "local", "model"] = "auto"
+    speech_model: Literal["tiny", "base", "small"] = Field(default="base", description="Whisper's size")
+    speech_on_device: bool = Field(default=False, description="Keeps audio from Gemini")
+    gemini_tts_model: str = "gemini-3.8-flash-tts"
+    piper_voice: str = Field(default="en_US-ljspeech-medium", pattern=r"^\w+-\w+-\w+$")
     read_folders: Annotated[list[Path], NoDecode] = []
     searxng_url: HttpUrl | None = None
     weather_url: HttpUrl = HttpUrl("https://api.open-meteo.com")
@@ -102,6 +106,11 @@ class Settings(BaseSettings):
                 f"The data folder {self.home} cannot be made: {error.strerror}. Set SAYSO_HOME to another."
             ) from error
         return self.home
+
+    @property
+    def sends_audio(self) -> bool:
+        """Whether Gemini, where it is set up, hears voice notes and speaks their confirmations."""
+        return self.planner != "local" and not self.speech_on_device
 
     @property
     def database(self) -> str:

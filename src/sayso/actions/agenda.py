@@ -144,7 +144,7 @@ def daily_plan(ctx: Context, args: DailyPlan) -> Outcome:
     first, last = days_of(asked, clock)
     window = asked if said.loose else Window.of(first, last, clock.zone)
     days = [first + offset * DAY for offset in range((last - first).days + 1)]
-    entries = [(day, record) for day in days for record in _on_day(ctx, day, window)]
+    entries = [(day, record) for day in days for record in on_day(ctx, day, window)]
     planned = {record.id for _, record in entries}
     late = ctx.data.tasks.maybe_overdue(clock.now, limit=10 * SHOWN_OVERDUE) if last >= clock.today else []
     overdue = [task for task in late if task.is_overdue(clock) and task.id not in planned][:SHOWN_OVERDUE]
@@ -173,7 +173,7 @@ def daily_plan(ctx: Context, args: DailyPlan) -> Outcome:
     )
 
 
-def _on_day(ctx: Context, day: date, within: Window) -> list[Event | Task]:
+def on_day(ctx: Context, day: date, within: Window) -> list[Event | Task]:
     """All-day events, then what has a time, then the tasks for any time that day."""
     zone = ctx.clock.zone
     window = Window.of(day, day, zone).shared_with(within)

@@ -104,7 +104,7 @@ def create_routine(ctx: Context, args: CreateRoutine) -> Outcome:
         timezone=clock.zone.key,
         steps=[step.model_dump(mode="json", exclude_defaults=True) for step in steps],
     )
-    return Outcome(_shown(ctx, routine), routine.as_json(), changes=[Change.adding(routine)])
+    return Outcome(described(ctx, routine), routine.as_json(), changes=[Change.adding(routine)])
 
 
 @action("lookup", "local", Wording("Watching", "Watch"))
@@ -119,15 +119,15 @@ def watch_price(ctx: Context, args: WatchPrice) -> Outcome:
     watch = Watch(
         title=clipped(f"{address.hostname}{address.path}", 100), url=url, below=below, currency=currency
     )
-    return Outcome(_shown(ctx, watch), watch.as_json(), {"url": url}, changes=[Change.adding(watch)])
+    return Outcome(described(ctx, watch), watch.as_json(), {"url": url}, changes=[Change.adding(watch)])
 
 
 @action("tasks", "read")
 def list_routines(ctx: Context, args: Arguments) -> Outcome:
     """Show routines and price watches."""
-    found = _all(ctx)
+    found = everything(ctx)
     return Outcome(
-        listing("Routines and watches:", [_shown(ctx, one) for one in found])
+        listing("Routines and watches:", [described(ctx, one) for one in found])
         if found
         else "No routines or watches.",
         {"items": [{"kind": one.kind, **one.as_json()} for one in found]},
@@ -137,18 +137,18 @@ def list_routines(ctx: Context, args: Arguments) -> Outcome:
 @action("tasks", "local", Wording("Stopped", "Stop"))
 def delete_routine(ctx: Context, args: DeleteRoutine) -> Outcome:
     """Stop a routine or a price watch."""
-    everything, wanted = _all(ctx), stems(args.routine_id) - ABOUT_ANY
-    fitting = [one for one in everything if short(one.id) in args.routine_id]
-    fitting = fitting or [one for one in everything if wanted <= stems(one.searchable)]
+    stored, wanted = everything(ctx), stems(args.routine_id) - ABOUT_ANY
+    fitting = [one for one in stored if short(one.id) in args.routine_id]
+    fitting = fitting or [one for one in stored if wanted <= stems(one.searchable)]
     if not fitting:
         raise NotFound(f"Not found: no routine or watch matches “{args.routine_id}”.")
     if len(fitting) > 1:
-        options = [Option(label=_shown(ctx, one), args={"routine_id": one.id}) for one in fitting]
+        options = [Option(label=described(ctx, one), args={"routine_id": one.id}) for one in fitting]
         raise NeedsInput(
             Question(question="Which one?", argument="routine_id", expects="choice", options=options)
         )
     (one,) = fitting
-    return Outcome(_shown(ctx, one), one.as_json(), {"routine_id": one.id}, changes=[Change.removing(one)])
+    return Outcome(described(ctx, one), one.as_json(), {"routine_id": one.id}, changes=[Change.removing(one)])
 
 
 def _to_snooze(ctx: Context, named: str | None) -> Task | Event:
@@ -180,11 +180,11 @@ def _price(words: str) -> tuple[Decimal, str | None]:
     return Decimal(f"{amount:f}"), currency
 
 
-def _all(ctx: Context) -> list[Routine | Watch]:
+def everything(ctx: Context) -> list[Routine | Watch]:
     return [*ctx.data.routines.resembling([]), *ctx.data.watches.resembling([])]
 
 
-def _shown(ctx: Context, one: Routine | Watch) -> str:
+def described(ctx: Context, one: Routine | Watch) -> str:
     if isinstance(one, Routine):
         assert isinstance(one.series_start, datetime)
         there = ctx.request.user.profile.clock(ctx.clock.now, one.timezone)

@@ -17,26 +17,38 @@ def tracked(plan: Plan, registry: Registry) -> Plan:
     parts = _parts(plan, registry)
     if not parts or len(plan.steps) + STEPS_PER_PART * len(parts) > MAX_STEPS:
         return plan
-    tasks, steps = [], []
+    # A step that only gathers for a part, as a draft does for its note, is that part's work too.
+    part_ids = {part.id for part in parts}
+    owner = {name: part.id for part in reversed(parts) for name in part.depends_on} | {
+        name: name for name in part_ids
+    }
+    tasks = [
+        Step(
+            id=f"{part.id}_task",
+            action="create_task",
+            args={"title": _title(part, registry)},
+            tainted=part.tainted,
+        )
+        for part in parts
+    ]
+    steps = []
     for step in plan.steps:
-        if step not in parts:
-            steps.append(step)
-            continue
-        task, start = f"{step.id}_task", f"{step.id}_start"
-        which = {"task_id": f"${task}.task_id"}
-        title = {"title": _title(step, registry)}
-        tasks.append(Step(id=task, action="create_task", args=title, tainted=step.tainted))
-        steps += [
-            Step(id=start, action="start_task", args=which, depends_on=[task, *step.depends_on]),
-            step.model_copy(update={"depends_on": [*step.depends_on, start]}),
-            Step(
-                id=f"{step.id}_done",
-                action="complete_task",
-                args=which | {"receipt_id": f"${step.id}.receipt_id"},
-                depends_on=[task, step.id],
-            ),
-        ]
+        begun = [f"{owner[step.id]}_start"] if step.id in owner else []
+        work = step.model_copy(update={"depends_on": [*step.depends_on, *begun]})
+        steps += (
+            _around(work, [name for name in step.depends_on if name in part_ids]) if step in parts else [work]
+        )
     return Plan(steps=[*tasks, *steps], decisions=plan.decisions, remarks=plan.remarks)
+
+
+def _around(work: Step, earlier_parts: list[str]) -> list[Step]:
+    task = f"{work.id}_task"
+    which, evidence = {"task_id": f"${task}.task_id"}, {"receipt_id": f"${work.id}.receipt_id"}
+    return [
+        Step(id=f"{work.id}_start", action="start_task", args=which, depends_on=[task, *earlier_parts]),
+        work,
+        Step(id=f"{work.id}_done", action="complete_task", args=which | evidence, depends_on=[task, work.id]),
+    ]
 
 
 def is_tracking(receipt: Receipt) -> bool:

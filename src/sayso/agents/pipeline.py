@@ -13,6 +13,7 @@ from sayso.agents.stage import Events, Stage
 from sayso.agents.turn import TURN, Turn, turn_of
 from sayso.domain.errors import SaysoError
 from sayso.domain.history import Interaction, Reply
+from sayso.domain.receipts import Receipt
 from sayso.domain.users import Request
 from sayso.inference.language_model import metered
 from sayso.runner import Runner
@@ -22,6 +23,7 @@ from sayso.store import Store
 class RunnerAgent(Stage):
     runner: Runner
     registry: Registry
+    store: Store
 
     async def _run_async_impl(self, ctx: InvocationContext) -> Events:
         turn = turn_of(ctx)
@@ -29,9 +31,17 @@ class RunnerAgent(Stage):
         if turn.background:  # a goal is never an approval or an undo
             plan = plan.model_copy(update={"decisions": []})
         turn.results = await self.runner.run(turn.request, plan, background=turn.background)
+        if turn.request.by_voice and not turn.results.receipts:
+            turn.results.receipts = await asyncio.to_thread(self._still_waiting, turn)
         yield self.report(
             ctx, receipts=[receipt.model_dump(mode="json") for receipt in turn.results.receipts]
         )
+
+    def _still_waiting(self, turn: Turn) -> list[Receipt]:
+        """A draft that a voice could not approve is shown again, so that a typed yes can."""
+        with self.store.reading(turn.request.user_id) as data:
+            meant = [data.receipts.get(decision.receipt_id) for decision in turn.plan.decisions]
+        return [receipt for receipt in meant if receipt and receipt.status == "pending_approval"]
 
 
 class FormatterAgent(Stage):
@@ -42,23 +52,27 @@ class FormatterAgent(Stage):
         turn = turn_of(ctx)
         request, results = turn.request, turn.results
         receipts = [*turn.reads, *results.receipts]
-        # What a model read on its way to a write is not what the user asked to see, unless it failed.
-        shown = [r for r in turn.reads if r.status != "done" or not results.receipts] + results.receipts
         interaction = Interaction(
             session_id=request.session_id or ctx.session.id,
             message=request.message,
             response=render(
-                shown, results.remarks, self.registry, briefly=turn.model_spoke, workflow=results.workflow
+                turn.shown,
+                results.remarks,
+                self.registry,
+                briefly=turn.model_spoke,
+                workflow=results.workflow,
             ),
             agent_used=turn.planned_by or "router",
             receipt_ids=[receipt.id for receipt in receipts],
+            remarks=results.remarks,
             latency_ms=round(1000 * (time.perf_counter() - turn.started)),
             model_calls=turn.meter.calls,
             usage=turn.meter.usage,
             brings_outside_text=turn.tainted or any(map(self.registry.brings_outside_text, receipts)),
             sent_at=request.clock.now,
         )
-        await asyncio.to_thread(self._remember, request, interaction)
+        if request.message:  # a silent note is no exchange, so an open question stays open
+            await asyncio.to_thread(self._remember, request, interaction)
         turn.reply = Reply.of(interaction, receipts)
         yield self.report(ctx, interaction.response)
 

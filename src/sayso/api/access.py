@@ -14,6 +14,7 @@ from fastapi.security import HTTPBearer
 from pydantic import BaseModel, Field
 
 from sayso.api import idempotency
+from sayso.api.browser import signed_in_user
 from sayso.api.errors import ErrorReply
 from sayso.assistant import Core
 from sayso.domain import users
@@ -60,6 +61,8 @@ def router(tag: str, prefix: str = "") -> APIRouter:
 def _authenticate(request: Request) -> User:
     core: Core = request.app.state.core
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    if not scheme and (user := signed_in_user(request)):
+        return user
     if scheme.lower() != "bearer" or not (token := token.strip()):
         raise Unauthorized("Send the header “Authorization: Bearer TOKEN”. `sayso token` prints a token.")
     if secrets.compare_digest(token.encode(), request.app.state.local_token.encode()):
@@ -74,9 +77,8 @@ def _authenticate(request: Request) -> User:
 
 async def _refuse_other_users(request: Request, user: User) -> None:
     named: list[object] = [*request.query_params.getlist("user_id")]
-    with suppress(
-        ValueError, AttributeError, RecursionError
-    ):  # validation reports a body that is no JSON object
+    # Validation reports a body that is no JSON object.
+    with suppress(ValueError, AttributeError, RecursionError):
         named.append((await request.json()).get("user_id"))
     if any(user_id not in (None, user.user_id) for user_id in named):
         raise Forbidden("user_id names another user than the token's. Leave it out.")

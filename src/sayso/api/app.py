@@ -4,7 +4,6 @@ import secrets
 from typing import Any
 
 from fastapi import FastAPI
-from fastapi.responses import RedirectResponse
 from fastapi_offline import FastAPIOffline
 
 from sayso import __version__
@@ -22,14 +21,17 @@ from sayso.api.routes import (
     receipts,
     talk,
     tasks,
+    tokens,
     trust,
     users,
+    voice,
     workflows,
 )
 from sayso.assistant import Core
 
 ROUTES = (
     talk,
+    voice,
     tasks,
     events,
     notes,
@@ -41,6 +43,7 @@ ROUTES = (
     connections,
     consent,
     contacts,
+    tokens,
     users,
 )
 
@@ -69,10 +72,6 @@ def create_app(core: Core) -> FastAPI:
         """Needs no token. 200 once requests can be served."""
         core.owner()
         return {"status": "ok", "version": __version__}
-
-    @app.get("/", include_in_schema=False)
-    async def home() -> RedirectResponse:
-        return RedirectResponse("docs")
 
     _document_idempotency(app)
     return app

@@ -1,5 +1,6 @@
 """The command line. It is a client of the API, and imports the rest of Sayso only when a command needs it."""
 
+import gc
 import io
 import sys
 
@@ -9,6 +10,7 @@ from sayso.cli.commands import app, command_names
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # at the default, a third of the start goes on searching imports for garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # not every console can show a tick

@@ -1,5 +1,6 @@
 """The commands and their flags. Each imports its work when it runs, so that `--help` is instant."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -60,6 +61,19 @@ def chat(session: Session = "cli") -> None:
     from sayso.cli import talk
 
     talk.chat(session)
+
+
+@app.command()
+def voice(
+    file: Annotated[Path, typer.Argument(help="A wav, mp3, m4a, ogg, webm or flac recording.")],
+    speak: Annotated[Path | None, typer.Option(help="Write a spoken confirmation to this WAV file.")] = None,
+    json: Json = False,
+    session: Session = "cli",
+) -> None:
+    """Send a voice note."""
+    from sayso.cli.voice import send
+
+    raise typer.Exit(send(file, session, speak, as_json=json))
 
 
 @app.command(name="clear-history")
@@ -137,12 +151,21 @@ def profile(
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
     host: Annotated[str, typer.Option(help="0.0.0.0 opens Sayso to your network.")] = "127.0.0.1",
+    open_browser: Annotated[bool, typer.Option("--open/--no-open", help="Open the web app.")] = True,
 ) -> None:
-    """Serve the API."""
+    """Serve the web app and the API."""
     from sayso.cli import server
     from sayso.settings import Settings
 
-    server.serve(Settings.load(), host, port)
+    server.serve(Settings.load(), host, port, open_browser=open_browser)
+
+
+@app.command(name="open")
+def open_web_app() -> None:
+    """Print a link that signs a browser in to the running server, and open it."""
+    from sayso.cli import browser
+
+    browser.sign_in()
 
 
 @app.command()

@@ -11,7 +11,9 @@ from fastapi import FastAPI
 
 from sayso import logs
 from sayso.api.app import create_app
+from sayso.api.browser import sign_in_link
 from sayso.assistant import Core
+from sayso.cli import browser
 from sayso.cli.rendezvous import Address, announced
 from sayso.domain.errors import Unavailable
 from sayso.settings import Settings
@@ -20,18 +22,22 @@ LOOPBACK = "127.0.0.1"
 SHUTDOWN_SECONDS = 10
 
 
-def serve(settings: Settings, host: str, port: int) -> None:
+def serve(settings: Settings, host: str, port: int, *, open_browser: bool) -> None:
+    from sayso import web  # which a command that runs the API for itself does not need
+
     logs.configure(settings.log_level)
     with _listening(host, port) as listener, closing(Core(settings)) as core:
         app = create_app(core)
+        web.mount(app)
         threading.Thread(target=_load_models, args=(core,), daemon=True).start()
         core.team  # noqa: B018  # built now, so that the first message does not wait for it
         core.engine.keep_time()
         address = _address(listener, app)
-        print(
-            f"Sayso is at {address.url}. The API's docs are at /docs; `sayso token` prints a token.",
-            flush=True,
-        )
+        link = sign_in_link(core, core.owner(), address.url)
+        print(f"Sayso is at {address.url}, and its API's docs are at /docs.", flush=True)
+        print(f"Sign in, once and within 15 minutes (`sayso open` makes a new link):\n  {link}", flush=True)
+        if open_browser:
+            browser.open_page(link)
         with announced(settings, address), suppress(KeyboardInterrupt):
             _server(app).run([listener])
 

@@ -12,9 +12,17 @@ class Usage(Value):
     input_tokens: int = 0
     output_tokens: int = 0
     total_tokens: int = 0
+    audio_tokens: int = Field(default=0, description="Those of the others that were sound")
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(**{name: count + getattr(other, name) for name, count in self})
+
+
+class Totals(Value):
+    requests: int
+    on_device: int
+    model_calls: int
+    tokens: int
 
 
 class Interaction(Value):
@@ -24,6 +32,7 @@ class Interaction(Value):
     response: str
     agent_used: str
     receipt_ids: list[str]
+    remarks: list[str] = Field(default_factory=list, description="The response, less its receipts")
     latency_ms: int
     model_calls: int = 0
     usage: Usage = Usage()

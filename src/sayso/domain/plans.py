@@ -27,7 +27,7 @@ class Step(Value):
         default_factory=list, description="Only these steps' results can be referred to"
     )
     timeout: Timeout = DEFAULT_TIMEOUT
-    goal: str = Field(default="", description="The user's words for it")
+    goal: str = Field(default="", description="The user's words for it, where its arguments do not say")
     doubt: Question | None = Field(default=None, description="Set when it is only a guess, to ask first")
     tainted: bool = Field(default=False, description="Proposed by a model that had read text from outside")
 

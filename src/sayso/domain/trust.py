@@ -1,5 +1,6 @@
 """The trust ladder: how a kind of action earns the right to run unasked."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Literal
 
@@ -32,3 +33,14 @@ class AuditEntry(Value):
     approvals: int = Field(description="The count after it")
     receipt_id: str | None = None
     created_at: datetime = Field(default_factory=utc_now)
+
+
+def ladder(risks: Mapping[str, Risk], approvals: Mapping[str, int]) -> list[Rung]:
+    """A rung for each action that writes to another service."""
+    counted = (
+        (name, risk, approvals.get(name, 0)) for name, risk in risks.items() if risk in ("soft", "hard")
+    )
+    return [
+        Rung(action=name, risk=risk, approvals=n, runs_unasked=is_trusted(risk, n))
+        for name, risk, n in counted
+    ]

@@ -62,6 +62,8 @@ class Request:
     session_id: str | None = None
     folders: tuple[Path, ...] = ()
     """Folders whose files this request may read, besides those in the settings."""
+    by_voice: bool = False
+    """Whether the message is a transcript, which may be misheard, or be somebody else's words."""
 
     @property
     def user_id(self) -> str:

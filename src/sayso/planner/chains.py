@@ -19,7 +19,6 @@ TAKES = {
 def chained(ctx: Context, registry: Registry, parts: list[tuple[Reading, Step]]) -> list[Step]:
     steps: list[Step] = []
     for reading, step in parts:
-        step = step.model_copy(update={"goal": reading.text})
         if reading.args.get(ABOUT_PREVIOUS) and step.action in TAKES:
             step = _on_last_step(steps, step) if steps else _on_last_reply(ctx, registry, step)
         _append(steps, step)

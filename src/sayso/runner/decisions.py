@@ -2,9 +2,10 @@
 
 from contextlib import suppress
 
-from sayso.domain.errors import NotFound, SaysoError, WrongState
+from sayso.domain.errors import Forbidden, NotFound, SaysoError, WrongState
 from sayso.domain.plans import Decision
 from sayso.domain.receipts import ASKING, STALLED, JournalEntry, Receipt, Status
+from sayso.domain.values import short
 from sayso.runner import gate
 from sayso.runner.attempt import attempt
 from sayso.runner.steps import Steps
@@ -39,8 +40,14 @@ def decide(steps: Steps, decision: Decision) -> Receipt:
             _keep_contacts(steps, answered)
             return steps.run(answered)
         case "approve":
+            approved = _approved(receipt, decision)
+            if steps.ctx.request.by_voice and _is_hard(steps, approved):
+                raise Forbidden(
+                    "A voice note cannot approve that, as it cannot be taken back. "
+                    f"Type “approve {short(receipt.id)}”, or use its Approve button."
+                )
             # A faulty edit is raised, which leaves the draft waiting as it was.
-            return steps.run(_approved(receipt, decision), approved=True, raising=bool(decision.args))
+            return steps.run(approved, approved=True, raising=bool(decision.args))
 
 
 def cancel(steps: Steps, workflow_id: str) -> None:
@@ -69,6 +76,14 @@ def _approved(receipt: Receipt, decision: Decision) -> Receipt:
     resumes = receipt.status == "drafted" and receipt.journal.in_doubt and not decision.args
     journal = receipt.journal if resumes else JournalEntry()
     return receipt.answered(decision.args).model_copy(update={"journal": journal})
+
+
+def _is_hard(steps: Steps, receipt: Receipt) -> bool:
+    """Its arguments may make a step so, as guests do an event."""
+    action = steps.registry[receipt.action]
+    with suppress(SaysoError):  # a step that cannot be tried cannot run either
+        return (attempt(steps.ctx, action, receipt).risk or action.risk) == "hard"
+    return action.risk == "hard"
 
 
 def _keep_contacts(steps: Steps, answered: Receipt) -> None:

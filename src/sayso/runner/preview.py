@@ -3,13 +3,15 @@
 from contextlib import suppress
 from typing import Any
 
+from pydantic import Field
+
 from sayso import when
 from sayso.actions.action import Action, Context
 from sayso.actions.arguments import IsTime
 from sayso.actions.registry import Registry
 from sayso.domain.errors import SaysoError
 from sayso.domain.plans import Plan, Step
-from sayso.domain.receipts import NeedsInput, Receipt
+from sayso.domain.receipts import NeedsInput, Receipt, Status
 from sayso.domain.values import Value, new_id
 from sayso.runner.attempt import attempt, stopped, with_resolved
 
@@ -17,8 +19,8 @@ from sayso.runner.attempt import attempt, stopped, with_resolved
 class PlannedStep(Value):
     action: str
     args: dict[str, Any]
-    summary: str
-    """What it would do, or what is in its way."""
+    status: Status = Field(description="`waiting` if nothing is in its way")
+    summary: str = Field(description="What it would do, or what is in its way")
 
 
 class Preview(Value):
@@ -34,7 +36,9 @@ def preview(ctx: Context, registry: Registry, plan: Plan) -> Preview:
             steps.append(Step(action=answered.action, args=answered.args))
     receipts = [_tried(ctx, registry[step.action], step) for step in steps]
     return Preview(
-        steps=[PlannedStep(action=r.action, args=r.args, summary=r.summary) for r in receipts],
+        steps=[
+            PlannedStep(action=r.action, args=r.args, status=r.status, summary=r.summary) for r in receipts
+        ],
         question=next((receipt.summary for receipt in receipts if receipt.question), None),
     )
 
@@ -52,7 +56,7 @@ def _tried(ctx: Context, action: Action[Any], step: Step) -> Receipt:
             update={"args": with_resolved(receipt.args, _times(ctx, action, unresolved))}
         )
     args = with_resolved(step.args, _times(ctx, action, step.args) | outcome.resolved)
-    return receipt.settled("waiting", action.proposed(outcome), args=args)
+    return receipt.settled("waiting", outcome.text if action.writes else "", args=args)
 
 
 def _times(ctx: Context, action: Action[Any], args: dict[str, Any]) -> dict[str, when.Moment]:

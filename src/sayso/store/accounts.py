@@ -5,10 +5,11 @@ import secrets
 from collections.abc import Callable
 from typing import Any
 
-from sqlalchemy import Select, insert, select, update
+from sqlalchemy import ColumnElement, Select, delete, insert, or_, select, update
 from sqlalchemy.exc import IntegrityError
 
 from sayso.domain.errors import WrongState
+from sayso.domain.tokens import LIFETIMES, Purpose, Token
 from sayso.domain.users import Profile, User
 from sayso.domain.values import utc_now
 from sayso.store.database import Database
@@ -45,21 +46,53 @@ class Accounts:
             connection.execute(update(users).where(users.c.user_id == user.user_id).values(profile=profile))
         return user.model_copy(update={"profile": profile})
 
-    def issue_token(self, user: User) -> str:
-        """A new token. Only its hash is kept, so it cannot be shown again."""
-        token = f"sayso_{secrets.token_urlsafe(32)}"
-        row = {"token_hash": _hashed(token), "user_id": user.user_id, "created_at": utc_now()}
+    def issue_token(self, user: User, purpose: Purpose = "api", name: str = "API token") -> str:
+        """A new secret. Only its hash is kept, so it cannot be shown again."""
+        secret, lifetime = f"sayso_{secrets.token_urlsafe(32)}", LIFETIMES.get(purpose)
+        token = Token(purpose=purpose, name=name, expires_at=utc_now() + lifetime if lifetime else None)
         with self._database.writing() as connection:
-            connection.execute(insert(tokens), row)
-        return token
+            connection.execute(delete(tokens).where(tokens.c.expires_at < utc_now()))
+            connection.execute(
+                insert(tokens), dict(token) | {"token_hash": _hashed(secret), "user_id": user.user_id}
+            )
+        return secret
 
-    def holder_of(self, token: str) -> User | None:
-        return self._one(select(users).join(tokens).where(tokens.c.token_hash == _hashed(token)))
+    def holder_of(self, secret: str, purpose: Purpose = "api") -> User | None:
+        return self._one(select(users).join(tokens).where(*_valid(secret, purpose)))
+
+    def redeem(self, code: str) -> User | None:
+        """The holder of a sign-in code, which is used up by this."""
+        with self._database.writing() as connection:
+            user_id = connection.scalar(
+                delete(tokens).where(*_valid(code, "sign_in")).returning(tokens.c.user_id)
+            )
+        return self.get(user_id) if user_id else None
+
+    def tokens_of(self, user: User) -> list[Token]:
+        columns = (tokens.c[name] for name in Token.model_fields)
+        query = select(*columns).where(tokens.c.user_id == user.user_id, tokens.c.purpose != "sign_in")
+        with self._database.reading() as connection:
+            return [
+                Token(**row) for row in connection.execute(query.order_by(tokens.c.created_at)).mappings()
+            ]
+
+    def revoke(self, token_id: str) -> None:
+        with self._database.writing() as connection:
+            connection.execute(delete(tokens).where(tokens.c.token_id == token_id))
+
+    def revoke_secret(self, secret: str) -> None:
+        with self._database.writing() as connection:
+            connection.execute(delete(tokens).where(tokens.c.token_hash == _hashed(secret)))
 
     def _one(self, query: Select[Any]) -> User | None:
         with self._database.reading() as connection:
             row = connection.execute(query).mappings().first()
         return User.model_validate(dict(row)) if row else None
+
+
+def _valid(secret: str, purpose: Purpose) -> list[ColumnElement[bool]]:
+    unexpired = or_(tokens.c.expires_at.is_(None), tokens.c.expires_at > utc_now())
+    return [tokens.c.token_hash == _hashed(secret), tokens.c.purpose == purpose, unexpired]
 
 
 def _hashed(token: str) -> str:

@@ -1,10 +1,11 @@
 """Queries on past conversation."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
-from sqlalchemy import delete
+from sqlalchemy import case, delete, func, select
 
-from sayso.domain.history import Interaction
+from sayso.domain.history import Interaction, Totals
 from sayso.domain.moments import Window
 from sayso.domain.paging import Page
 from sayso.store import tables
@@ -24,6 +25,16 @@ class History(Rows[Interaction]):
     ) -> Page[Interaction]:
         conditions = [columns.session_id == session_id] if session_id else []
         return self._page(*conditions, limit=limit, cursor=cursor, newest_first=True)
+
+    def usage_since(self, since: datetime) -> Totals:
+        figures = (
+            func.count(),
+            func.sum(case((columns.model_calls == 0, 1), else_=0)),
+            func.sum(columns.model_calls),
+            func.sum(columns.usage["total_tokens"].as_integer()),
+        )
+        row = self._connection.execute(select(*figures).where(self._mine, columns.created_at >= since)).one()
+        return Totals(**{name: figure or 0 for name, figure in zip(Totals.model_fields, row, strict=True)})
 
     def clear(self, session_id: str | None) -> int:
         conditions = [columns.session_id == session_id] if session_id else []

@@ -1,6 +1,8 @@
 """Queries on receipts."""
 
-from sqlalchemy import true, update
+from collections.abc import Sequence
+
+from sqlalchemy import func, select, true, update
 
 from sayso.domain.paging import Page
 from sayso.domain.receipts import Receipt, Status
@@ -18,6 +20,18 @@ class Receipts(Rows[Receipt]):
     def page(self, status: Status | None = None, *, limit: int, cursor: str | None = None) -> Page[Receipt]:
         conditions = [columns.status == status] if status else []
         return self._page(*conditions, limit=limit, cursor=cursor, newest_first=True)
+
+    def count(self, status: Status) -> int:
+        return self._connection.execute(
+            select(func.count()).where(self._mine, columns.status == status)
+        ).scalar_one()
+
+    def latest_of(self, actions: Sequence[str], limit: int) -> list[Receipt]:
+        """Those of these actions that have ended, one way or another."""
+        ended = columns.status.in_(("done", "failed", "rejected", "undone"))
+        return self._page(
+            columns.action.in_(actions), ended, limit=limit, cursor=None, newest_first=True
+        ).items
 
     def of_workflow(self, workflow_id: str) -> list[Receipt]:
         query = self.table.select().where(columns.workflow_id == workflow_id).order_by(columns.position)

@@ -77,7 +77,11 @@ tokens = Table(
     "tokens",
     metadata,
     required("token_hash", String(64), primary_key=True),
+    required("token_id", ID, unique=True),
     user_column(),
+    required("purpose", String(20)),
+    required("name", Text),
+    Column("expires_at", Instant),
     required("created_at", Instant),
 )
 
@@ -189,6 +193,7 @@ interactions = Table(
     required("response", Text),
     required("agent_used", Text),
     required("receipt_ids", JSON),
+    required("remarks", JSON),
     required("latency_ms", Integer),
     required("model_calls", Integer),
     required("usage", JSON),

@@ -5,7 +5,7 @@ from sayso.api.access import Caller, Sayso
 from sayso.api.routes.common import DEFAULT_LIMIT, Limit
 from sayso.domain.errors import NotFound
 from sayso.domain.paging import Page
-from sayso.domain.trust import AuditEntry, Rung, is_trusted
+from sayso.domain.trust import AuditEntry, Rung, ladder
 from sayso.runner import gate
 
 router = access.router("trust")
@@ -15,16 +15,9 @@ router = access.router("trust")
 def trust_ladder(core: Sayso, caller: Caller) -> Page[Rung]:
     """Each action that writes to another service, with its approvals so far."""
     with core.store.reading(caller.user_id) as data:
-        approvals = data.trust.approvals()
-    counted = [
-        (action, approvals.get(action.name, 0)) for action in core.registry if action.risk in ("soft", "hard")
-    ]
-    return Page(
-        items=[
-            Rung(action=a.name, risk=a.risk, approvals=n, runs_unasked=is_trusted(a.risk, n))
-            for a, n in counted
-        ]
-    )
+        return Page(
+            items=ladder({action.name: action.risk for action in core.registry}, data.trust.approvals())
+        )
 
 
 @router.post("/trust_ladder/{action}/reset")

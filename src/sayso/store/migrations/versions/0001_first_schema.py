@@ -126,6 +126,7 @@ def upgrade() -> None:
         sa.Column("response", sa.Text(), nullable=False),
         sa.Column("agent_used", sa.Text(), nullable=False),
         sa.Column("receipt_ids", sa.JSON(), nullable=False),
+        sa.Column("remarks", sa.JSON(), nullable=False),
         sa.Column("latency_ms", sa.Integer(), nullable=False),
         sa.Column("model_calls", sa.Integer(), nullable=False),
         sa.Column("usage", sa.JSON(), nullable=False),
@@ -281,12 +282,17 @@ def upgrade() -> None:
     op.create_table(
         "tokens",
         sa.Column("token_hash", sa.String(64), nullable=False),
+        sa.Column("token_id", sa.String(32), nullable=False),
         sa.Column("user_id", sa.String(32), nullable=False),
+        sa.Column("purpose", sa.String(20), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.DateTime()),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["user_id"], ["users.user_id"], name=op.f("fk_tokens_user_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("token_hash", name=op.f("pk_tokens")),
+        sa.UniqueConstraint("token_id", name=op.f("uq_tokens_token_id")),
     )
     op.create_table(
         "trust",

@@ -1,0 +1,48 @@
+"""Write docs/actions.md from the actions' declarations and their examples.
+
+python -m docs.generate
+"""
+
+from pathlib import Path
+
+from sayso.actions import phrasings
+from sayso.actions.registry import Registry
+
+PAGE = Path(__file__).with_name("actions.md")
+AREAS = {
+    "tasks": "Tasks, reminders and routines",
+    "calendar": "Calendar",
+    "knowledge": "Notes",
+    "lookup": "Looking things up",
+    "outbound": "Other services",
+}
+OPENING = """# What you can say
+
+<!-- Written by `python -m docs.generate`. Change the actions and their phrasings, not this page. -->
+
+Every example here is tested against the on-device planner. Put several requests in one message if you like.
+[Times and repeats](time.md) and [conversation](conversation.md) have pages of their own.
+
+The arguments are those of `POST /api/v1/actions/NAME` and of a workflow's steps; bold ones are required.
+The [risk](errands.md#the-trust-ladder) decides whether an action asks first.
+"""
+
+
+def page():
+    lines = [OPENING]
+    for area, heading in AREAS.items():
+        lines += [f"## {heading}", "", "| Say | Action | Risk | Arguments |", "|---|---|---|---|"]
+        lines += [row(action) for action in Registry.built_in() if action.area == area]
+        lines.append("")
+    return "\n".join(lines)
+
+
+def row(action):
+    said = "<br>".join(f"“{example}”" for example in phrasings.examples(action.name)) or action.description
+    fields = sorted(action.arguments.model_fields.items(), key=lambda item: not item[1].is_required())
+    arguments = " ".join(f"**`{name}`**" if field.is_required() else f"`{name}`" for name, field in fields)
+    return f"| {said} | `{action.name}` | {action.risk} | {arguments} |"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")

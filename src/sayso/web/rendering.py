@@ -1,0 +1,106 @@
+"""Templates, and the filters that turn records into text. Whatever a user wrote is escaped."""
+
+import re
+from datetime import datetime
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup, escape
+
+from sayso import when
+from sayso.domain.moments import day_of, in_zone
+from sayso.domain.notes import clipped
+from sayso.domain.words import counted
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; manifest-src 'self'; worker-src 'self'; media-src blob:; form-action 'self'; "
+    "base-uri 'none'; frame-ancestors 'none'",
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+SHORT_ID = re.compile(r" \[[0-9a-f]{8}\]")
+SPECIAL = re.compile(
+    r"“(?P<title>[^”\n]*)”|(?P<link>https?://[^\s<>\"“”]*[^\s<>\"“”.,;)])|`(?P<code>[^`\n]+)`"
+)
+NEAR_DAYS = {-1: "Yesterday", 0: "Today", 1: "Tomorrow"}
+
+
+def render(template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
+    return HTMLResponse(_environment().get_template(f"{template}.html").render(values), status, HEADERS)
+
+
+def receipt_text(text: str) -> Markup:
+    """A receipt's words with titles in bold, links that work, and no ids, which only a keyboard needs."""
+    text, pieces, end = SHORT_ID.sub("", text), [], 0
+    for found in SPECIAL.finditer(text):
+        pieces.append(escape(text[end : found.start()]))
+        if found["link"]:
+            pieces.append(
+                Markup('<a href="{0}" target="_blank" rel="noreferrer">{0}</a>').format(found["link"])
+            )
+        elif found["code"]:
+            pieces.append(Markup("<code>{}</code>").format(found["code"]))
+        else:
+            pieces.append(Markup("<b>{}</b>").format(found["title"]))
+        end = found.end()
+    return Markup().join([*pieces, text[end:]])
+
+
+def markdown(text: str) -> Markup:
+    return Markup(_markdown().render(text))  # noqa: S704  # raw HTML is off, and unsafe links are left as text
+
+
+@pass_context
+def friendly(context: Context, moment: when.Moment) -> str:
+    clock: when.Clock = context["clock"]
+    day = day_of(moment, clock.zone)
+    name = NEAR_DAYS.get((day - clock.today).days) or when.show(day, clock)
+    return f"{name}, {when.show_time(moment, clock)}" if isinstance(moment, datetime) else name
+
+
+@pass_context
+def time_of_day(context: Context, moment: datetime) -> str:
+    return when.show_time(moment, context["clock"])
+
+
+@pass_context
+def for_input(context: Context, moment: when.Moment | None) -> str:
+    """As a date or datetime-local input wants it."""
+    return in_zone(moment, context["clock"].zone).isoformat()[:16] if moment else ""
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("sayso.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    filters = (receipt_text, markdown, friendly, time_of_day, for_input, clipped, counted)
+    environment.filters |= {function.__name__: function for function in filters}
+    environment.filters["label"] = lambda name: name.replace("_", " ").capitalize()
+    environment.tests["timed"] = lambda moment: isinstance(moment, datetime)
+    environment.globals["when"] = when
+    return environment
+
+
+@cache
+def _markdown() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # No images: a note from the web could load one, and so tell its author that it was read.
+    return (
+        MarkdownIt("commonmark", {"html": False, "breaks": True})
+        .enable(["table", "strikethrough"])
+        .disable("image")
+    )

@@ -1,0 +1,29 @@
+// Calls to the API, as the signed-in browser.
+const CSRF = { "X-CSRF-Token": document.querySelector("meta[name=csrf-token]").content };
+export const UNREACHABLE = "Sayso cannot be reached. Check that it is running.";
+
+export class Refusal extends Error {
+  constructor({ code, message }) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export async function send(method, path, body, signal) {
+  const isJson = body !== undefined && !(body instanceof FormData);
+  const headers = isJson ? { ...CSRF, "Content-Type": "application/json" } : CSRF;
+  let response;
+  try {
+    response = await fetch(path, { method, headers, signal, body: isJson ? JSON.stringify(body) : body });
+  } catch (error) {
+    throw signal?.aborted ? error : new Refusal({ message: UNREACHABLE });
+  }
+  if (response.status === 401) location.assign("/signin");
+  if (response.ok) return response;
+  const reply = await response.json().catch(() => ({ error: { message: UNREACHABLE } }));
+  throw new Refusal(reply.error);
+}
+
+export function call(method, path, body, signal) {
+  return send(method, `/api/v1${path}`, body, signal);
+}

@@ -1,0 +1,24 @@
+// Text is only ever added as text.
+export function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  made.append(...children);
+  return made;
+}
+
+export function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const target = event.target.closest?.(selector);
+    if (target) handle(target, event);
+  }, { capture: type === "close" }); // which does not bubble
+}
+
+export function withoutIds(text) {
+  return text.replace(/ \[[0-9a-f]{8}\]/g, "");
+}
+
+const DEFAULTS = { speak: true, notify: false, keys: true };
+
+export function preference(name) {
+  return JSON.parse(localStorage.getItem(name)) ?? DEFAULTS[name];
+}

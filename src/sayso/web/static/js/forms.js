@@ -1,0 +1,99 @@
+// Forms and buttons say in `data-api` which call they make. This makes it, and shows what came of it.
+import { call, send } from "./api.js";
+import { element, on, withoutIds } from "./dom.js";
+import { isChanged, show } from "./page.js";
+import { toast } from "./toasts.js";
+
+const READERS = {
+  list: ({ value }) => value.split(",").map((item) => item.trim()).filter(Boolean),
+  lines: ({ value }) => value.split("\n").filter((line) => line.trim()),
+  json: ({ value }) => JSON.parse(value),
+  set: ({ form, name }) => [...form.elements[name]].filter((box) => box.checked).map((box) => Number(box.value)),
+};
+
+function valuesOf(form) {
+  const onlyChanges = "onlyChanges" in form.dataset;
+  const values = {};
+  for (const control of form.querySelectorAll("[name]")) {
+    if (onlyChanges ? !isChanged(control) : !control.value) continue;
+    const plain = control.type === "checkbox" ? control.checked : control.value || null;
+    values[control.name] = READERS[control.dataset.as]?.(control) ?? plain;
+  }
+  return form.dataset.wrap ? { [form.dataset.wrap]: values } : values;
+}
+
+export async function undo(receiptId) {
+  try {
+    await call("POST", `/receipts/${receiptId}/undo`);
+    toast("Undone");
+  } catch (error) {
+    toast(error.message, { problem: true });
+  }
+  await show();
+}
+
+async function perform(source, values) {
+  const { api, body, confirm: question } = source.dataset;
+  if (source.ariaBusy || (question && !confirm(question))) return;
+  const [method, path] = api.split(" ");
+  source.ariaBusy = "true";
+  try {
+    const given = method === "DELETE" ? undefined : { ...JSON.parse(body ?? "{}"), ...values };
+    const response = await call(method, path, given);
+    report(source, await response.json(), response.headers.get("Sayso-Receipt"));
+    const dialog = source.closest("dialog");
+    dialog?.close();
+    await show(dialog?.dataset.back, source);
+  } catch (error) {
+    complain(source, error);
+  } finally {
+    source.ariaBusy = null;
+  }
+}
+
+function report(source, reply, receiptId) {
+  const { done, reveal } = source.dataset;
+  if ("follow" in source.dataset) location.assign(reply.url);
+  if (reveal) {
+    const secret = element("code", "", reply[reveal]);
+    document.getElementById("revealed").replaceChildren("Copy it now. It is shown only once.", secret);
+  }
+  const undoable = receiptId ?? (reply.undoable && reply.id);
+  if (reply.status === "failed") toast(withoutIds(reply.summary), { problem: true });
+  else if (done) toast(done, { actions: undoable ? { Undo: () => undo(undoable) } : {} });
+}
+
+function complain(source, error) {
+  const form = source.closest("form");
+  const place = form?.querySelector(".problem");
+  if (place) place.textContent = error.message;
+  else toast(error.message, { problem: true });
+  form?.classList.toggle("conflict", error.code === "conflict");
+}
+
+on("submit", "form[data-api]", (form, event) => {
+  event.preventDefault();
+  const values = valuesOf(form);
+  if (Object.keys(values).length) perform(form, values);
+  else form.closest("dialog")?.close();
+});
+
+on("click", "button[data-api]", (button) => perform(button));
+
+on("click", "[data-download]", ({ dataset }) => {
+  const href = URL.createObjectURL(new Blob([dataset.content]));
+  Object.assign(element("a"), { href, download: dataset.download }).click();
+  URL.revokeObjectURL(href);
+});
+
+on("change", "[data-preference]", async (box) => {
+  if (box.dataset.preference === "notify" && box.checked) {
+    box.checked = (await window.Notification?.requestPermission()) === "granted";
+  }
+  localStorage.setItem(box.dataset.preference, box.checked);
+});
+
+on("click", "#sign-out", async () => {
+  await send("POST", "/signout");
+  location.assign("/signin");
+});

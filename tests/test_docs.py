@@ -1,0 +1,29 @@
+import re
+from pathlib import Path
+
+from docs import generate
+from sayso import Settings
+from sayso.cli.commands import command_names
+
+ROOT = Path(__file__).parents[1]
+
+
+def text(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+def test_the_page_of_what_can_be_said_is_current():
+    assert text("docs/actions.md") == generate.page(), "run: python -m docs.generate"
+
+
+def test_every_setting_and_command_is_in_the_manual():
+    assert [
+        name for name in Settings.model_fields if f"`SAYSO_{name.upper()}`" not in text("docs/settings.md")
+    ] == []
+    assert [name for name in command_names() if f"`sayso {name}" not in text("docs/cli.md")] == []
+
+
+def test_links_lead_somewhere():
+    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", text(page)):
+            assert (page.parent / target).exists(), (page.name, target)

@@ -1,0 +1,59 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.mail import Mailbox
+from tests.support.processes import Command
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def mailbox():
+    with Mailbox() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def owner(tmp_path_factory, mailbox):
+    """Of a real server, as a browser cannot reach an app in this process."""
+    with Command(tmp_path_factory.mktemp("web") / "home", **mailbox.variables).serving() as (_, person):
+        yield person
+
+
+@pytest.fixture(scope="module")
+def launch():
+    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if path is None:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield lambda *flags: playwright.chromium.launch(executable_path=path, args=[*QUIET, *flags])
+
+
+@pytest.fixture(scope="module")
+def browser(launch):
+    return launch()
+
+
+@pytest.fixture
+def visit(browser):
+    """Signs a person in by a link, and opens a page. An error in the console fails the test."""
+    contexts, errors = [], []
+
+    def opened(person, path="/", using=browser):
+        contexts.append(using.new_context(base_url=str(person.http.base_url)))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.goto(person.post("/tokens/link")["url"])
+        page.goto(path)
+        page.wait_for_selector("body[data-ready]")
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    # The browser logs each refusal by the API, also those that a test asks for.
+    assert [error for error in errors if "status of 409" not in error] == []

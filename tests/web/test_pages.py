@@ -1,0 +1,183 @@
+"""The web app, in a real browser."""
+
+from datetime import datetime, timedelta
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.support import speech, week
+from tests.support.person import NOW
+
+PAGES = ("/", "/approvals", "/tasks", "/calendar", "/notes", "/activity", "/trust", "/settings")
+HOSTILE = '<img src=x onerror="alert(1)"><script>alert(2)</script>'
+
+
+def say(page, words):
+    page.get_by_label("What do you need?").fill(words)
+    page.keyboard.press("Enter")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def test_typing_shows_a_preview_and_sending_a_receipt_that_can_be_undone(me, visit):
+    page = visit(me)
+    expect(page.get_by_text("A few things to try")).to_be_visible()
+    page.get_by_label("What do you need?").press_sequentially("remind me to feed the cat tomorrow at 5pm")
+    expect(page.locator("#preview")).to_contain_text("5:00 PM")
+    assert me.titles("tasks") == []
+
+    page.keyboard.press("Enter")
+    expect(page.locator(".receipt")).to_contain_text("Added task feed the cat")
+    assert me.titles("tasks") == ["feed the cat"]
+    button(page, "Undo").click()
+    expect(page.locator(".receipt")).to_contain_text("Undone")
+    assert me.titles("tasks") == []
+
+
+def test_a_clash_shows_while_typing_and_is_resolved_with_a_button(me, visit):
+    me.post("/events/", title="inspection", start_time="tomorrow 1-3pm")
+    page = visit(me)
+    page.get_by_label("What do you need?").fill("schedule a piano lesson tomorrow at 2pm")
+    expect(page.locator("#preview")).to_contain_text("would overlap “inspection”")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="3:00 PM – 4:00 PM").click()
+    expect(page.locator(".receipt")).to_contain_text("Scheduled event")
+    assert me.items("/events/")[1]["start_time"][11:16] == "15:00"
+
+
+def test_a_mail_is_edited_and_approved_and_shows_its_artifact(owner, mailbox, visit):
+    page = visit(owner)
+    say(page, "email lee@example.com that the report will be late")
+    expect(page.locator(".badge")).to_contain_text("1")
+    page.get_by_role("link", name="Edit", exact=True).click()
+    page.get_by_label("Body").fill("It will be there on Monday.")
+    button(page, "Approve").click()
+
+    expect(page.get_by_text("Nothing is waiting")).to_be_visible()
+    (message,) = mailbox.messages
+    assert message.get_content().strip() == "It will be there on Monday."
+    expect(page.locator("#settled")).to_contain_text(message["Message-ID"])
+    expect(page.locator(".badge")).to_have_count(0)
+
+
+@pytest.mark.skipif(not speech.HAS_ESPEAK, reason="espeak-ng is not installed")
+def test_a_voice_note_is_recorded_through_the_microphone(me, launch, visit, tmp_path):
+    recording = tmp_path / "microphone.wav"
+    recording.write_bytes(speech.recorded(speech.speech("Remind me to water the plants tomorrow.")))
+    fakes = ("--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream")
+    page = visit(me, using=launch(*fakes, f"--use-file-for-fake-audio-capture={recording}%noloop"))
+    microphone = button(page, "Record a voice note")
+    microphone.click()
+    expect(microphone).to_have_attribute("aria-pressed", "true")
+    page.wait_for_timeout(5000)  # for as long as the sentence takes to say
+    microphone.click()
+    expect(page.locator(".receipt")).to_contain_text("Added task", timeout=180_000)
+    assert "plants" in me.only("tasks")["title"]
+
+
+def test_tasks_are_added_edited_started_filtered_and_ticked_off(me, visit):
+    me.post("/tasks/", title="leeks", list_name="shopping")
+    page = visit(me, "/tasks")
+    page.keyboard.press("n")
+    page.get_by_label("Title").fill("mow")
+    page.keyboard.press("Enter")
+    page.get_by_role("link", name="mow").click()
+    page.get_by_label("Tags").fill("garden, slow")
+    button(page, "Save").click()
+    expect(page.get_by_role("link", name="#garden")).to_be_visible()
+    button(page, "Start mow").click()
+    expect(page.get_by_text("In progress")).to_be_visible()
+
+    page.get_by_label("Filter tasks").fill("lee")
+    expect(page.locator(".task-row")).to_have_count(1)
+    button(page, "Complete leeks").click()
+    expect(page.get_by_text("No task matches")).to_be_visible()
+    stored = [(task["status"], task["tags"]) for task in me.items("/tasks/")]
+    assert stored == [("done", []), ("in_progress", ["garden", "slow"])]
+
+
+def test_overlapping_events_stand_side_by_side_and_a_form_asks_before_an_overlap(me, visit):
+    me.post("/events/", title="long", start_time="2035-03-07T10:00", end_time="2035-03-07T12:00")
+    me.post("/events/", title="fair", start_time="2035-03-06", end_time="2035-03-08")
+    page = visit(me, "/calendar?week=2035-03-07&new=1")
+    page.get_by_label("Title").fill("brief")
+    page.get_by_label("When").fill("march 7 2035 at 11am")
+    button(page, "Schedule").click()
+    expect(page.get_by_role("alert")).to_contain_text("would overlap")
+    page.get_by_label("Allow the overlap").check()
+    button(page, "Schedule").click()
+    expect(page.get_by_role("link", name="brief")).to_be_visible()
+
+    long, brief, fair = (
+        page.get_by_role("link", name=name).bounding_box() for name in ("long", "brief", "fair")
+    )
+    assert long["x"] + long["width"] <= brief["x"]
+    assert brief["y"] == pytest.approx(long["y"] + long["height"] / 2, abs=2)
+    assert fair["x"] < long["x"] < brief["x"] < fair["x"] + fair["width"]
+
+
+def test_settings_are_saved(me, visit):
+    page = visit(me, "/settings")
+    page.get_by_label("Clock").select_option("18:00")
+    page.get_by_label("Sat").check()
+    page.locator("#profile").get_by_role("button").click()
+    expect(page.locator(".toast")).to_contain_text("Saved")
+    profile = me.get("/me")["profile"]
+    assert (profile["hour24"], profile["work_days"]) == (True, [0, 1, 2, 3, 4, 5])
+
+
+def test_a_reminder_arrives_live_and_can_be_snoozed(me, visit):
+    page = visit(me, "/notes")
+    me.now = datetime.now(NOW.tzinfo) - timedelta(minutes=1)
+    me.do("create_task", title="stretch", due_date="in 1 minute", due_kind="reminder")
+    expect(page.locator(".toast")).to_contain_text("Reminder: stretch")
+    with page.expect_response("**/actions/snooze"):
+        button(page, "Snooze").click()
+    assert me.only("tasks")["snoozed_until"]
+
+
+def test_users_text_stays_text_on_every_page(me, visit):
+    me.post("/tasks/", title=HOSTILE, due_date="today", tags=[HOSTILE], list_name=HOSTILE)
+    me.post("/events/", title=HOSTILE, start_time="today all day")
+    me.post("/notes/", content=f"{HOSTILE}\n\n**bold** [a link](javascript:alert(3)) ![](/static/icon.svg)")
+    me.post("/contacts/", name=HOSTILE, address="x@example.com")
+    me.do("send_email", to="x@example.com", subject=HOSTILE, body=f"</textarea>{HOSTILE}")
+    me.post("/query", message=f"note: {HOSTILE}", session_id="web")
+    page = visit(me)
+    for path in PAGES:
+        page.goto(path)
+        assert page.locator("main img, main script, a[href^='javascript']").count() == 0, path
+    page.goto("/notes")
+    expect(page.locator(".prose strong")).to_have_text("bold")
+    expect(page.locator(".prose").last).to_contain_text(HOSTILE)
+
+
+@pytest.mark.parametrize(
+    ("filled", "width", "scheme"), [(True, 1280, "light"), (True, 390, "dark"), (False, 390, "light")]
+)
+def test_every_page_is_accessible_and_fits_its_screen(me, visit, filled, width, scheme):
+    if filled:
+        week.fill(me, datetime.now(NOW.tzinfo).date())
+    page, faults = visit(me), {}
+    page.set_viewport_size({"width": width, "height": 800})
+    page.emulate_media(color_scheme=scheme)
+    for path in (*PAGES, "/tasks?new=1"):
+        page.goto(path)
+        page.wait_for_selector("body[data-ready]")
+        violations = Axe().run(page).response["violations"]
+        found = [
+            (v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")
+        ]
+        overflows = page.evaluate("document.documentElement.scrollWidth") > width
+        faults |= {path: (found, overflows)} if found or overflows else {}
+    assert faults == {}
+
+
+def test_it_can_be_installed(me, visit):
+    page = visit(me)
+    problems = page.context.new_cdp_session(page).send("Page.getInstallabilityErrors")["installabilityErrors"]
+    assert [problem for problem in problems if problem["errorId"] != "in-incognito"] == []
+    assert page.evaluate("navigator.serviceWorker.ready.then((worker) => worker.scope)").endswith("/")
