@@ -26,7 +26,12 @@ def test_an_ordinary_request_takes_one_call_and_sees_only_its_own_tools(me, mode
     assert (len(model.seen), reply["model_calls"], reply["agent_used"]) == (1, 1, "task_agent")
     assert "create_task" in model.tools()
     assert "schedule_event" not in model.tools()
-    assert me.items("/history")[0]["usage"] == {"input_tokens": 100, "output_tokens": 10, "total_tokens": 110}
+    assert me.items("/history")[0]["usage"] == {
+        "input_tokens": 100,
+        "output_tokens": 10,
+        "total_tokens": 110,
+        "audio_tokens": 0,
+    }
 
 
 def test_what_the_on_device_planner_is_sure_of_costs_no_call(start, model):

@@ -1,5 +1,6 @@
 """Stand-ins for language models, which speak Gemini's and OpenAI's wire formats to the real SDKs."""
 
+import base64
 import json
 import re
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from tests.support.http_stub import HttpStub, Reply
 
 BLOCKED, EMPTY, MALFORMED, DRIPPING = (object() for _ in range(4))
 SIGNATURE = "c2lnbmF0dXJl"
+UNSIGNED = base64.b64encode(b"skip_thought_signature_validator").decode()
 
 
 @dataclass
@@ -64,7 +66,7 @@ class Gemini(Model):
     def in_wire_format(self, seen, reply):
         for content in seen.json["contents"]:
             calls = [part for part in content["parts"] if "functionCall" in part]
-            if calls and calls[0].get("thoughtSignature") != SIGNATURE:
+            if calls and calls[0].get("thoughtSignature") not in (SIGNATURE, UNSIGNED):
                 return Reply({"error": {"code": 400, "message": "missing a thought_signature"}}, 400)
         if "streamGenerateContent" not in seen.path:
             return self.response(reply)

@@ -43,8 +43,6 @@ class Briefing:
         # ADK sends other servers a result as JSON in ASCII, where one letter can take six characters.
         self._as_json: Callable[[Any], str] = partial(json.dumps, ensure_ascii=not model.is_gemini)
         self._present: list[types.Content] = [types.UserContent(message)]
-        if self._spare < 0:
-            raise ModelFault("cannot take so long a message (see SAYSO_MODEL_WINDOW)")
         self._past = self._recalled(past, int(self._spare * HISTORY_SHARE))
         # Only the last reply is recalled with its outside text, so that "keep that as a note" works.
         self.recalls_outside_text = bool(self._past) and past[0].brings_outside_text
@@ -52,6 +50,8 @@ class Briefing:
 
     @property
     def contents(self) -> list[types.Content]:
+        if self._spare < 0:  # raised only now, as a voice note's plan may need no further call
+            raise ModelFault("cannot take so long a message (see SAYSO_MODEL_WINDOW)")
         return [*self._past, *self._present]
 
     @property

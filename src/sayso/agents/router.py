@@ -10,7 +10,8 @@ from sayso.actions.services import Services
 from sayso.agents.honesty import NOTHING_SAVED, Stakes
 from sayso.agents.stage import Events, Stage
 from sayso.agents.turn import Turn, turn_of
-from sayso.domain.errors import Unavailable
+from sayso.agents.voice import kept_as_note
+from sayso.domain.errors import InvalidInput, Unavailable
 from sayso.domain.plans import Plan
 from sayso.domain.users import Request
 from sayso.planner.planner import OnDevicePlanner, Understanding
@@ -50,6 +51,8 @@ class Router(Stage):
 
     async def _run_async_impl(self, ctx: InvocationContext) -> Events:
         turn, (on_device, *specialists) = turn_of(ctx), self.sub_agents
+        if turn.planned_by:  # the voice agent found nothing to plan
+            return
         try:
             async for event in on_device.run_async(ctx):
                 yield event
@@ -58,21 +61,25 @@ class Router(Stage):
         ):  # the on-device model could not be downloaded, which a language model can do without
             if not specialists:
                 raise
-        if not specialists or self._is_settled(turn.understanding):
+        except InvalidInput:  # more requests than one plan holds
+            if not turn.request.by_voice:
+                raise
+            turn.plan = kept_as_note(turn.request.message)
             return
-        turn.stakes = self._stakes(turn.understanding)
-        name = self._specialist(turn.understanding)
-        async for event in next(agent for agent in specialists if agent.name == name).run_async(ctx):
-            yield event
+        if specialists and not turn.fault and not self._is_settled(turn):
+            turn.stakes = self._stakes(turn.understanding)
+            name = WORKFLOW if turn.first_answer else self._specialist(turn.understanding)
+            async for event in next(agent for agent in specialists if agent.name == name).run_async(ctx):
+                yield event
         if turn.fault:
             self._fall_back(turn)
 
-    def _is_settled(self, understanding: Understanding | None) -> bool:
-        if understanding is None:
+    def _is_settled(self, turn: Turn) -> bool:
+        if (understanding := turn.understanding) is None:
             return False
         if understanding.is_answer:  # approvals and undos are never a model's to read
             return True
-        if self.services.settings.planner == "model" or not understanding.sure:
+        if turn.first_answer or self.services.settings.planner == "model" or not understanding.sure:
             return False
         return all(
             not self.registry[intent].lacks(self.services)

@@ -17,6 +17,7 @@ from sayso.agents.turn import Turn, turn_of
 from sayso.domain.history import Interaction
 from sayso.domain.plans import Plan, Step, linked
 from sayso.domain.receipts import Receipt
+from sayso.domain.users import Request
 from sayso.inference.language_model import Answer, LanguageModel
 from sayso.inference.model_faults import ModelFault
 from sayso.runner import Runner
@@ -50,16 +51,18 @@ class Specialist(Stage):
             turn.fault = fault
         yield self.report(ctx, plan=turn.plan.model_dump(mode="json"), fault=turn.fault and str(turn.fault))
 
-    async def _plan(self, turn: Turn) -> Plan:
+    async def brief(self, turn: Turn, request: Request) -> Briefing:
         past = await asyncio.to_thread(self._past, turn)
-        briefing = Briefing(self.description, self.toolset, turn.request, past, self.model)
-        turn.tainted = briefing.recalls_outside_text
+        briefing = Briefing(self.description, self.toolset, request, past, self.model)
+        turn.tainted |= briefing.recalls_outside_text
+        return briefing
+
+    async def _plan(self, turn: Turn) -> Plan:
+        briefing = await self.brief(turn, turn.request)
         rounds: list[Plan] = []
         may_repair = True
         while True:
-            answer = await self.model.ask(
-                briefing.contents, briefing.config, briefing.size, self._listener(turn)
-            )
+            answer = await self._answer(turn, briefing)
             proposals = self.toolset.check(answer.calls, turn.request.clock)
             is_faulty = answer.is_malformed or any(proposal.problem for proposal in proposals)
             if is_faulty and may_repair:
@@ -80,6 +83,12 @@ class Specialist(Stage):
             if any(receipt.question for receipt in receipts):
                 return Plan()  # only the user can go on from here
             briefing.report(_calls_of(answer), list(zip(answer.calls, map(_observed, receipts), strict=True)))
+
+    async def _answer(self, turn: Turn, briefing: Briefing) -> Answer:
+        if given := turn.first_answer:
+            turn.first_answer = None
+            return given
+        return await self.model.ask(briefing.contents, briefing.config, briefing.size, self._listener(turn))
 
     async def _read(self, turn: Turn, steps: Sequence[Step]) -> list[Receipt]:
         receipts = await self.runner.start(turn.request, steps)

@@ -1,6 +1,8 @@
 """Put the agents together under one root, and send turns through them."""
 
+import base64
 from collections.abc import Callable
+from dataclasses import replace
 
 from google.adk.agents import BaseAgent
 from google.adk.runners import Runner as AdkRunner
@@ -9,13 +11,19 @@ from google.genai import types
 
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
+from sayso.agents.confirmation import triage
 from sayso.agents.pipeline import FormatterAgent, RootAgent, RunnerAgent
 from sayso.agents.router import GENERAL, SPECIALIST_FOR, WORKFLOW, PlannerAgent, Router
 from sayso.agents.specialist import Specialist
 from sayso.agents.tools import Toolset
-from sayso.agents.turn import TURN, Turn
+from sayso.agents.turn import TURN, Turn, VoiceNote
+from sayso.agents.voice import SpeakerAgent, VoiceAgent
 from sayso.domain.history import Reply
 from sayso.domain.users import Request
+from sayso.domain.values import new_id
+from sayso.domain.voice import VoiceReply
+from sayso.inference.synthesis import Synthesizer
+from sayso.inference.transcriber import Transcriber
 from sayso.planner.planner import OnDevicePlanner
 from sayso.runner import Runner
 
@@ -36,14 +44,21 @@ class Team:
         registry: Registry,
         planner: OnDevicePlanner,
         runner: Runner,
+        transcriber: Transcriber,
+        synthesizer: Synthesizer,
         request_for: Callable[[str, str], Request],
     ) -> None:
         store = services.store
         on_device = PlannerAgent(name="on_device_planner", services=services, planner=planner)
-        planners = [on_device, *_specialists(services, registry, runner)]
+        specialists = _specialists(services, registry, runner)
+        planners: list[BaseAgent] = [on_device, *specialists.values()]
+        gemini_listens = services.model and services.model.is_gemini and services.settings.sends_audio
+        listener = specialists[WORKFLOW] if gemini_listens else None
         stages: list[BaseAgent] = [
+            VoiceAgent(name="voice_agent", store=store, transcriber=transcriber, listener=listener),
             Router(name="router", sub_agents=planners, services=services, registry=registry),
-            RunnerAgent(name="runner", runner=runner, registry=registry),
+            RunnerAgent(name="runner", runner=runner, registry=registry, store=store),
+            SpeakerAgent(name="speaker", registry=registry, synthesizer=synthesizer),
             FormatterAgent(name="formatter", store=store, registry=registry),
         ]
         self.root_agent = RootAgent(
@@ -58,10 +73,26 @@ class Team:
     async def answer(
         self, request: Request, on_text: Callable[[str], None] | None = None, *, background: bool = False
     ) -> Reply:
+        return await self._take(Turn(request, on_text, background))
+
+    async def hear(self, request: Request, audio: bytes, *, speak: bool = False) -> VoiceReply:
+        """Answer a voice note. Raises `InvalidInput` if it is broken or too long."""
+        note = VoiceNote(audio, speak)
+        turn = Turn(replace(request, session_id=request.session_id or new_id()), note=note)
+        reply = await self._take(turn)
+        return VoiceReply(
+            **dict(reply),
+            transcript=turn.request.message,
+            triage=triage(reply.tool_calls),
+            spoken=note.spoken,
+            speech=base64.b64encode(note.speech).decode() if note.speech else None,
+        )
+
+    async def _take(self, turn: Turn) -> Reply:
         """Each turn gets an ADK session of its own. The memory is Sayso's store, so it costs the same at any age."""
-        turn, user_id = Turn(request, on_text, background), request.user_id
+        user_id = turn.request.user_id
         session = await self._sessions.create_session(app_name=APP_NAME, user_id=user_id)
-        message = types.Content(role="user", parts=[types.Part(text=request.message)])
+        message = types.Content(role="user", parts=[types.Part(text=turn.request.message)])
         try:
             events = self._adk.run_async(
                 user_id=user_id, session_id=session.id, new_message=message, state_delta={TURN: turn}
@@ -74,12 +105,12 @@ class Team:
         return turn.reply
 
 
-def _specialists(services: Services, registry: Registry, runner: Runner) -> list[BaseAgent]:
+def _specialists(services: Services, registry: Registry, runner: Runner) -> dict[str, Specialist]:
     if services.model is None or services.settings.planner == "local":
-        return []
+        return {}
     usable = [action for action in registry if action.for_models and not action.lacks(services)]
-    return [
-        Specialist(
+    return {
+        name: Specialist(
             name=name,
             description=role,
             toolset=Toolset(
@@ -92,4 +123,4 @@ def _specialists(services: Services, registry: Registry, runner: Runner) -> list
             registry=registry,
         )
         for name, role in ROLES.items()
-    ]
+    }

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
+from python_multipart.multipart import parse_options_header
 
 from sayso.domain.errors import InvalidInput, SaysoError, WrongState
 from sayso.domain.users import User
@@ -38,7 +39,7 @@ async def at_most_once(
         with store.writing(user.user_id) as data:
             return work(data.idempotency_keys)
 
-    fingerprint = hashlib.sha256(request.url.path.encode() + b"\n" + await request.body()).hexdigest()
+    fingerprint = await asyncio.to_thread(_fingerprint, request, await request.body())
     if earlier := await asyncio.to_thread(stored, lambda keys: keys.claim(key, fingerprint)):
         return _replayed(earlier, fingerprint)
     try:
@@ -51,6 +52,16 @@ async def at_most_once(
     body = bytes(response.body) if keepable else None
     await asyncio.to_thread(stored, lambda keys: keys.finish(key, response.status_code, body))
     return response
+
+
+def _fingerprint(request: Request, body: bytes) -> str:
+    """A form's boundary is left out, as a client makes up a new one for each try."""
+    kind, options = parse_options_header(request.headers.get("Content-Type"))
+    if kind == b"multipart/form-data" and (boundary := options.get(b"boundary")):
+        body = body.replace(b"--" + boundary, b"--")
+    digest = hashlib.sha256(request.url.path.encode() + b"\n")
+    digest.update(body)
+    return digest.hexdigest()
 
 
 def _replayed(earlier: Attempt, fingerprint: str) -> Response:

@@ -3,7 +3,10 @@
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from sayso.domain import voice
+
 MAX_BODY = 2 * 1024 * 1024
+LARGER_BODIES = {"/api/v1/voice": voice.MAX_BYTES}
 
 
 class BodyLimit:
@@ -11,14 +14,15 @@ class BodyLimit:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        received = 0
+        path = scope.get("path", "").removeprefix(scope.get("root_path", ""))
+        received, limit = 0, LARGER_BODIES.get(path, MAX_BODY)
 
         async def counted() -> Message:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            if received > MAX_BODY:
-                raise HTTPException(413, f"The body is larger than {MAX_BODY // 2**20} MB.")
+            if received > limit:
+                raise HTTPException(413, f"The body is larger than {limit // 2**20} MB.")
             return message
 
         await self._app(scope, counted, send)

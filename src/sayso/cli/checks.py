@@ -52,6 +52,7 @@ def _checks() -> Iterator[Check]:
         yield Check("Time zone", "ready", f"{zone}. To change it: sayso profile timezone=Europe/Paris")
         yield _on_device_model(core)
         yield _language_model(core)
+        yield _voice(core)
         missing = lacks_search(core.services)
         yield Check(
             "Web search", "optional" if missing else "ready", missing or str(settings.searxng_url or "Gemini")
@@ -68,6 +69,18 @@ def _on_device_model(core: Core) -> Check:
     except SaysoError as error:
         return Check("On-device model", "broken", str(error))
     return Check("On-device model", "ready", core.encoder.name)
+
+
+def _voice(core: Core) -> Check:
+    model, whisper = core.services.model, core.transcriber
+    hearing = f"{whisper.name} on this device" + (
+        "" if whisper.is_downloaded() else " (downloaded on first use)"
+    )
+    if model and model.is_gemini and core.settings.sends_audio:
+        hearing = f"{model.name}, or else {hearing}"
+    speaking = ", or else ".join(voice.name for voice in core.synthesizer.voices)
+    speaking = speaking or "the browser only; the `piper` extra adds a voice"
+    return Check("Voice", "ready", f"heard by {hearing}. Confirmations are spoken by {speaking}.")
 
 
 def _language_model(core: Core) -> Check:

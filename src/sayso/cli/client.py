@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import ssl
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -27,8 +28,15 @@ class Client:
         # Escaped to ASCII, so that even bytes that were no text reach the API and get its answer.
         content = None if body is None else json.dumps(body)
         given = {name: value for name, value in params.items() if value is not None}
+        return self._answer(method, path, content=content, params=given)
+
+    def upload(self, path: str, files: dict[str, bytes], **fields: str) -> Any:
+        kind = f"multipart/form-data; boundary={secrets.token_hex(16)}"  # in place of the client's JSON
+        return self._answer("POST", path, files=files, data=fields, headers={"Content-Type": kind})
+
+    def _answer(self, method: str, path: str, **request: Any) -> Any:
         with self._reaching():
-            response = self._http.request(method, path, content=content, params=given)
+            response = self._http.request(method, path, **request)
         if response.is_error:
             raise SaysoError(response.json()["error"]["message"])
         return response.json()

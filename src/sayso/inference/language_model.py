@@ -211,4 +211,6 @@ def _usage(response: "LlmResponse") -> Usage:
         return Usage()
     sent = counts.prompt_token_count or 0
     total = counts.total_token_count or sent + (counts.candidates_token_count or 0)
-    return Usage(input_tokens=sent, output_tokens=total - sent, total_tokens=total)
+    kinds = [*(counts.prompt_tokens_details or ()), *(counts.candidates_tokens_details or ())]
+    audio = sum(kind.token_count or 0 for kind in kinds if kind.modality == "AUDIO")
+    return Usage(input_tokens=sent, output_tokens=total - sent, total_tokens=total, audio_tokens=audio)

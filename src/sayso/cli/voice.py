@@ -1,0 +1,51 @@
+"""`sayso voice`: send a recording."""
+
+import base64
+from pathlib import Path
+
+from sayso.cli.client import connect
+from sayso.cli.output import complain, show, show_json
+from sayso.domain.errors import InvalidInput
+from sayso.domain.voice import MAX_BYTES
+
+NO_VOICE = "No speech was made. That takes Gemini or the `piper` extra, and a note with something in it."
+
+
+def send(file: Path, session: str, speak: Path | None, *, as_json: bool) -> int:
+    """Returns the exit status: 1 if a step failed."""
+    audio = _read(file)
+    with connect() as client:
+        reply = client.upload("/voice", {"audio": audio}, session_id=session, speak=str(speak is not None))
+    if as_json:
+        show_json(reply)
+    else:
+        show(
+            f"Heard: “{reply['transcript']}”\n{reply['response']}"
+            if reply["transcript"]
+            else reply["response"]
+        )
+    if speak:
+        _save(reply["speech"], speak)
+    return int(any(receipt["status"] == "failed" for receipt in reply["tool_calls"]))
+
+
+def _read(file: Path) -> bytes:
+    try:
+        with file.open("rb") as stream:
+            audio = stream.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InvalidInput(f"{file} cannot be read: {error.strerror}.") from error
+    if len(audio) > MAX_BYTES:
+        raise InvalidInput(f"{file} is larger than {MAX_BYTES >> 20} MB.")
+    return audio
+
+
+def _save(speech: str | None, file: Path) -> None:
+    """A failure here is not the command's: the note was acted on, and must not be sent again."""
+    if speech is None:
+        complain(NO_VOICE)
+        return
+    try:
+        file.write_bytes(base64.b64decode(speech))
+    except OSError as error:
+        complain(f"{file} cannot be written: {error.strerror}.")
