@@ -6,11 +6,12 @@ import pytest
 from sayso.actions import phrasings
 from sayso.actions.phrasings import Group, Library, Phrasings
 from sayso.planner import crf, features, heads, network
-from sayso.planner.training import fitting, gradients
+from sayso.planner.calibration import Calibration, Evidence
+from sayso.planner.training import calibrating, fitting, gradients
 from sayso.planner.training.corpus import Corpus
 from sayso.planner.training.dataset import Dataset
 from sayso.planner.training.fingerprint import fingerprint, substance
-from sayso.planner.training.templates import Grammar, Piece
+from sayso.planner.training.templates import Grammar, Piece, escape
 
 TOY = Library(
     intents={
@@ -68,6 +69,20 @@ def test_a_malformed_template_is_named(template):
         Grammar({}).draw(template, {}, Random(0))
 
 
+def test_escaped_text_expands_to_itself():
+    text = "a (b|c) [d] {e} <f> C:\\new\ng"
+    assert "".join(piece.text for piece in Grammar({}).draw(escape(text), {}, Random(0))) == text
+
+
+def test_calibration_tempers_heads_that_are_too_bold():
+    bold, certain = Evidence(slots=0.9), Evidence()
+    assert Calibration().confidence(bold) == pytest.approx(0.9, abs=0.001)
+    fitted = calibrating.fit([(bold, True), (bold, False), (certain, True)] * 100)
+    assert fitted.confidence(bold) == pytest.approx(0.5, abs=0.1)
+    assert fitted.confidence(certain) > 0.95
+    assert fitted.confidence(Evidence(slots=0.0)) == 0
+
+
 def test_phrasings_alone_define_the_intents_and_their_slots(toy_dataset, toy_examples):
     assert {intent.name: intent.slots for intent in toy_dataset.schema.intents} == {
         "wave": ["person"],
@@ -112,9 +127,14 @@ def test_the_gradients_match_finite_differences(toy_dataset, monkeypatch):
 
 def test_saved_heads_load_nearly_unchanged(toy_dataset, tmp_path):
     weights = fitting.initial_weights(toy_dataset.schema, np.random.default_rng(3))
-    heads.Heads(toy_dataset.schema, weights, "mark").save(tmp_path / "heads.npz")
+    calibration = Calibration(slots_slope=0.5)
+    heads.Heads(toy_dataset.schema, weights, "mark", calibration).save(tmp_path / "heads.npz")
     loaded = heads.load(tmp_path / "heads.npz")
-    assert (loaded.schema, loaded.fingerprint) == (toy_dataset.schema, "mark")
+    assert (loaded.schema, loaded.fingerprint, loaded.calibration) == (
+        toy_dataset.schema,
+        "mark",
+        calibration,
+    )
     assert all(np.allclose(loaded.weights[name], weights[name], atol=0.005) for name in weights)
 
 

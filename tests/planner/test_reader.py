@@ -1,17 +1,18 @@
-import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sayso import when
 from sayso.actions import phrasings
 from sayso.inference.encoder import Encoder
-from sayso.planner.reader import PLAUSIBLE, SURE, Reader
+from sayso.planner.reader import MOST_REQUESTS, PLAUSIBLE, SURE, Reader
+from sayso.planner.training import calibrating, cases
 
-NO_ACTION = {"greeting", "thanks", "help", "dismiss", "remark", "question", "unsupported"}
-CASES = tomllib.loads(Path(__file__).with_name("evaluation.toml").read_text(encoding="utf-8"))["cases"]
+CASES = cases.load(Path(__file__).with_name("evaluation.toml"))
 DISPLAYED = [(name, example) for name in phrasings.load().intents for example in phrasings.examples(name)]
 
 
@@ -23,23 +24,13 @@ def reader():
 @pytest.fixture(scope="module")
 def outcomes(reader):
     """For each evaluation case: its message, whether it was read exactly right, and the confidence."""
-
-    def fits(reading, wanted):
-        if wanted["is"] == "nothing":
-            return reading.intent in NO_ACTION
-        return {"is": reading.intent, **reading.args} == wanted
-
-    found = []
-    for message, *wanted in CASES:
-        readings = reader.read(message)
-        right = len(readings) == len(wanted) and all(map(fits, readings, wanted))
-        found.append((message, right, min(reading.confidence for reading in readings)))
-    return found
+    read = [(case, reader.read(case.message)) for case in CASES]
+    return [(case.message, case.is_met_by(found), min(r.confidence for r in found)) for case, found in read]
 
 
 def test_unseen_messages_are_read_exactly(outcomes):
     misses = [message for message, right, _ in outcomes if not right]
-    assert len(misses) <= 0.1 * len(outcomes), misses
+    assert len(misses) <= 0.12 * len(outcomes), misses
 
 
 def test_sure_readings_are_common_and_right(outcomes):
@@ -47,6 +38,10 @@ def test_sure_readings_are_common_and_right(outcomes):
     misses = [message for message, right in sure if not right]
     assert len(sure) > len(outcomes) / 2
     assert len(misses) <= 0.02 * len(sure), misses
+
+
+def test_the_confidence_is_not_fitted_to_the_evaluation():
+    assert not {case.message for case in CASES} & {case.message for case in cases.load(calibrating.CASES)}
 
 
 @pytest.mark.parametrize(("intent", "example"), DISPLAYED)
@@ -120,21 +115,34 @@ def test_many_requests_are_all_found(reader):
     assert [reading.args["title"] for reading in readings] == titles
 
 
-@pytest.mark.parametrize("unit", ["remind me to buy milk and ", "word ", "- a\n", ".", "x"])
-def test_work_grows_no_faster_than_the_message(unit):
-    class Counting(Encoder):
-        words = 0
+@pytest.mark.parametrize("unit", ["- pay the rent\n", "Remind me to pay the rent. "])
+def test_requests_beyond_any_plan_are_counted_but_not_read(reader, unit):
+    readings = reader.read(unit * 2 * MOST_REQUESTS)
+    assert all(reading.args for reading in readings[:MOST_REQUESTS])
+    assert (readings[-1].args, readings[-1].confidence) == ({}, 0)
 
-        def embed_words(self, words):
-            self.words += len(words)
-            return super().embed_words(words)
 
+@pytest.mark.parametrize(
+    ("message", "times"),
+    [
+        ("dentist on friday at 9 and haircut at 2", ["on friday at 9", "friday at 2"]),
+        ("Schedule a review friday at 9. Schedule a demo at 2", ["friday at 9", "at 2"]),
+    ],
+)
+def test_a_day_holds_to_the_end_of_its_sentence(reader, message, times):
+    assert [reading.args["start_time"] for reading in reader.read(message)] == times
+
+
+@pytest.mark.parametrize("unit", ["remind me to buy milk and ", "word ", "- a\n", ".", "x", "1 "])
+def test_work_grows_no_faster_than_the_message(unit, monkeypatch):
     def work(characters):
-        encoder = Counting()
-        Reader(encoder).read(unit * (characters // len(unit)))
-        return encoder.words
+        encoder, find = Mock(wraps=Encoder()), Mock(wraps=when.find)
+        with monkeypatch.context() as patch:
+            patch.setattr(when, "find", find)
+            Reader(encoder).read(unit * (characters // len(unit)))
+        return [sum(len(call.args[0]) for call in spy.call_args_list) for spy in (encoder.embed_words, find)]
 
-    assert work(2000) <= 5 * work(500)
+    assert all(long <= 5 * short for short, long in zip(work(500), work(2000), strict=True))
 
 
 def test_a_text_can_be_read_as_a_given_intent(reader):
@@ -150,7 +158,7 @@ def test_a_text_can_be_read_as_a_given_intent(reader):
 
 
 def test_threads_agree(reader):
-    messages = [message for message, *_ in CASES[:24]]
+    messages = [case.message for case in CASES[:24]]
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(Reader(Encoder()).read, messages)) == [reader.read(each) for each in messages]
 

@@ -15,6 +15,7 @@ Floats = NDArray[np.float32]
 Indices = NDArray[np.intp]
 
 _OPENING_WORDS = 3
+_LONGEST_TIME_WORD = 40  # characters; a timestamp with its offset fits
 
 
 @dataclass(frozen=True)
@@ -39,19 +40,34 @@ def spellings(words: Sequence[Word]) -> list[str]:
     return [";" if word.text == "\n" else word.text.lower().replace("\u2019", "'") for word in words]
 
 
-def word_clues(text: str, words: Sequence[Word]) -> list[tuple[str, ...]]:
+def times_in(text: str, words: Sequence[Word]) -> list[when.Span]:
+    """Where the grammar reads a time. It is spared overlong words, and what lies between distant ones."""
+    runs: list[tuple[int, int]] = []
+    for word in words:
+        if len(word.text) > _LONGEST_TIME_WORD:
+            continue
+        is_near = runs and word.start - runs[-1][1] <= _LONGEST_TIME_WORD
+        runs.append((runs.pop()[0] if is_near else word.start, word.end))
+    return [
+        span._replace(start=start + span.start, end=start + span.end)
+        for start, end in runs
+        for span in when.find(text[start:end])
+    ]
+
+
+def word_clues(words: Sequence[Word], times: Sequence[when.Span]) -> list[tuple[str, ...]]:
     """For each word: itself, its ending, its shape, and its place in a time that the grammar reads."""
     return [
         (f"word {form}", f"ending {form[-3:]}", f"shape {_shape(word.text)}", f"time {place}")
-        for word, form, place in zip(words, _forms(words), _places_in_times(text, words), strict=True)
+        for word, form, place in zip(words, forms(words), _places_in_times(words, times), strict=True)
     ]
 
 
 def passage_clues(words: Sequence[Word]) -> list[str]:
     """The passage's words and pairs of words, each once."""
-    forms = [form for form in _forms(words) if form not in ",.?!"]
-    pairs = [f"{first} {second}" for first, second in pairwise(["^", *forms, "$"])]
-    return list(dict.fromkeys([*forms, *pairs]))
+    said = [form for form in forms(words) if form not in ",.?!"]
+    pairs = [f"{first} {second}" for first, second in pairwise(["^", *said, "$"])]
+    return list(dict.fromkeys([*said, *pairs]))
 
 
 def gist(vectors: Floats) -> Floats:
@@ -59,7 +75,8 @@ def gist(vectors: Floats) -> Floats:
     return np.concatenate([vectors.mean(axis=-2), vectors[..., :_OPENING_WORDS, :].mean(axis=-2)], axis=-1)
 
 
-def _forms(words: Sequence[Word]) -> list[str]:
+def forms(words: Sequence[Word]) -> list[str]:
+    """The words without what seldom matters: case, apostrophes, and which number it is."""
     return [re.sub(r"\d+", "0", spelling).replace("'", "") for spelling in spellings(words)]
 
 
@@ -71,13 +88,11 @@ def _shape(word: str) -> str:
     return re.sub(r"(.)\1+", r"\1", classes)[:5].replace("\n", "¶")
 
 
-def _places_in_times(text: str, words: Sequence[Word]) -> list[str]:
+def _places_in_times(words: Sequence[Word], times: Sequence[when.Span]) -> list[str]:
     places = ["outside"] * len(words)
-    offset = words[0].start
-    for span in when.find(text[offset : words[-1].end]):
-        start, end = span.start + offset, span.end + offset
+    for start, end, strong in times:
         for index, word in enumerate(words):
             if word.start < end and start < word.end:
                 edge = "first" if word.start <= start else "later"
-                places[index] = f"{edge} {'strong' if span.strong else 'weak'}"
+                places[index] = f"{edge} {'strong' if strong else 'weak'}"
     return places

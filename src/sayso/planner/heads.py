@@ -1,7 +1,7 @@
 """The trained heads as one file: their weights, and the meaning of their inputs and outputs."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from sayso.planner import crf
+from sayso.planner.calibration import Calibration
 from sayso.planner.features import Floats, Vocabulary
 
 PATH = Path(__file__).with_name("heads.npz")
@@ -24,6 +25,10 @@ class Intent:
     repeats: str | None
     twins: str | None
 
+    @property
+    def time_slot(self) -> str | None:
+        return next((slot for slot, kind in self.kinds.items() if kind == "time"), None)
+
 
 @dataclass(frozen=True)
 class Variant:
@@ -38,6 +43,7 @@ class Schema:
     intents: list[Intent]
     variants: list[Variant]
     slots: list[str]
+    wording: list[str]  # the forms of the words that phrasings have outside their slots
     word_clues: Vocabulary
     passage_clues: Vocabulary
 
@@ -53,6 +59,7 @@ class Heads:
     schema: Schema
     weights: dict[str, Floats]
     fingerprint: str
+    calibration: Calibration = field(default_factory=Calibration)
 
     def save(self, path: Path = PATH) -> None:
         """Weights are stored as bytes with a scale for each row."""
@@ -60,6 +67,7 @@ class Heads:
             "word_clues": list(self.schema.word_clues.numbers),
             "passage_clues": list(self.schema.passage_clues.numbers),
             "fingerprint": self.fingerprint,
+            "calibration": asdict(self.calibration),
         }
         arrays: dict[str, Any] = {"about": np.frombuffer(json.dumps(about).encode(), dtype=np.uint8)}
         for name, values in self.weights.items():
@@ -81,7 +89,8 @@ def load(path: Path = PATH) -> Heads:
         intents=[Intent(**intent) for intent in about["intents"]],
         variants=[Variant(**variant) for variant in about["variants"]],
         slots=about["slots"],
+        wording=about["wording"],
         word_clues=Vocabulary.of(about["word_clues"]),
         passage_clues=Vocabulary.of(about["passage_clues"]),
     )
-    return Heads(schema, weights, about["fingerprint"])
+    return Heads(schema, weights, about["fingerprint"], Calibration(**about["calibration"]))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sayso import when
 from sayso.inference.encoder import Encoder
 from sayso.planner import crf, features, network
 from sayso.planner.features import Floats
@@ -19,6 +20,7 @@ class Passage:
     """Up to `MAX_WORDS` words, encoded."""
 
     words: Sequence[Word]
+    times: Sequence[when.Span]
     vectors: Floats
     states: Floats
 
@@ -35,15 +37,18 @@ class Cut:
 class Model:
     def __init__(self, encoder: Encoder, heads: Heads) -> None:
         self.schema = heads.schema
+        self.wording = frozenset(heads.schema.wording)
+        self.calibration = heads.calibration
         self._encoder = encoder
         self._weights = heads.weights
         self._slot_masks = heads.schema.slot_masks()
 
     def encode(self, text: str, words: Sequence[Word]) -> Passage:
         vectors = self._encoder.embed_words(features.spellings(words))[None]
-        clues = np.stack([self.schema.word_clues.look_up(each) for each in features.word_clues(text, words)])
+        times = features.times_in(text, words)
+        clues = np.stack([self.schema.word_clues.look_up(each) for each in features.word_clues(words, times)])
         embedded = network.embed(self._weights, vectors, clues[None])
-        return Passage(words, vectors, network.recur(self._weights, embedded).states)
+        return Passage(words, times, vectors, network.recur(self._weights, embedded).states)
 
     def classify(self, passage: Passage) -> Floats:
         """The probability of each of the schema's variants."""

@@ -1,22 +1,30 @@
 """Reads a message as intents with arguments. It keeps no state and knows nothing of stored records."""
 
-from dataclasses import dataclass, replace
+import re
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from sayso import when
 from sayso.inference.encoder import Encoder
-from sayso.planner import heads, slots, splitting
-from sayso.planner.heads import Intent
-from sayso.planner.model import MAX_WORDS, Model
+from sayso.planner import heads, slots, splitting, tagging
+from sayso.planner.calibration import Evidence
+from sayso.planner.heads import Heads, Intent
+from sayso.planner.model import Model
 from sayso.planner.splitting import Block, Part
 from sayso.planner.words import split_words
 
-SURE = 0.85
+SURE = 0.9
 """A reading at least this confident needs no second opinion."""
 
 PLAUSIBLE = 0.4
 """Under this confidence, ask rather than write."""
 
+MOST_REQUESTS = 100
+"""Later requests of one message are counted but not read. No plan holds this many."""
+
+_DEEPEST_DIVISION = 2  # each level reads the same words again
+_SENTENCE_END = re.compile(r"[.!?\n]\s*$")
 _ALTERNATIVES = 3
 _IMPLIED_HEADING = "to do"
 
@@ -28,23 +36,22 @@ class Reading:
     text: str  # the part of the message that this covers
     confidence: float  # that both intent and arguments are right
     alternatives: tuple[tuple[str, float], ...]  # the next best intents, with their probabilities
+    evidence: Evidence = field(default_factory=Evidence, repr=False)  # what the confidence was made from
 
 
 class Reader:
     """Loads its models on first use, and may be shared between threads."""
 
-    def __init__(self, encoder: Encoder) -> None:
+    def __init__(self, encoder: Encoder, trained: Heads | None = None) -> None:
         self._encoder = encoder
+        self._trained = trained
 
     def read(self, message: str) -> list[Reading]:
         """One reading for each request in the message, in order. A blank message has none."""
         readings: list[Reading] = []
         for block in splitting.blocks(message):
-            if block.items:
-                readings += self._read_list(block)
-            else:
-                for part in splitting.parts(self._model, block.text):
-                    readings += self._read_or_divide(block.text, part)
+            read_block = self._read_list if block.items else self._read_prose
+            readings += read_block(block, len(readings))
         return readings
 
     def read_as(self, text: str, intent: str) -> Reading:
@@ -61,27 +68,52 @@ class Reader:
 
     @cached_property
     def _model(self) -> Model:
-        return Model(self._encoder, heads.load())
+        return Model(self._encoder, self._trained or heads.load())
 
     @cached_property
     def _intents(self) -> dict[str, Intent]:
         return {intent.name: intent for intent in self._model.schema.intents}
 
-    def _read_or_divide(self, text: str, part: Part) -> list[Reading]:
+    def _read_prose(self, block: Block, earlier: int) -> list[Reading]:
+        text = block.text
+        readings: list[Reading] = []
+        sentence_start = 0  # the first reading of the current sentence
+        for part in splitting.parts(self._model, text):
+            if earlier + len(readings) >= MOST_REQUESTS:
+                readings.append(_unread(text[part.start : part.end]))
+                continue
+            if _SENTENCE_END.search(text, max(part.start - 8, 0), part.start):
+                sentence_start = len(readings)
+            for reading in self._read_or_divide(text, part, _DEEPEST_DIVISION):
+                continues = len(readings) > sentence_start
+                readings.append(self._on_same_day(readings[-1], reading) if continues else reading)
+        return readings
+
+    def _on_same_day(self, earlier: Reading, later: Reading) -> Reading:
+        """In "dentist on Friday at 9 and haircut at 2", both are on Friday."""
+        slot = self._intents[later.intent].time_slot
+        if earlier.intent != later.intent or slot not in earlier.args or slot not in later.args:
+            return later
+        return replace(later, args=later.args | {slot: when.carry_day(earlier.args[slot], later.args[slot])})
+
+    def _read_or_divide(self, text: str, part: Part, depth: int) -> list[Reading]:
         """A part that reads badly may be two requests whose boundary was missed."""
         whole = self._read_part(text, part)
-        if whole[0].confidence >= SURE or not (halves := splitting.halves(self._model, text, part)):
+        if whole[0].confidence >= SURE or not depth:
             return whole
-        first, second = (self._read_or_divide(text, half) for half in halves)
+        if not (halves := splitting.halves(self._model, text, part)):
+            return whole
+        first, second = (self._read_or_divide(text, half, depth - 1) for half in halves)
         both_ask = first[-1].args and second[0].args
         if both_ask and first[-1].confidence * second[0].confidence > whole[0].confidence:
             return [*first, *second]
         return whole
 
-    def _read_list(self, block: Block) -> list[Reading]:
+    def _read_list(self, block: Block, earlier: int) -> list[Reading]:
         """Each item is read as the end of the heading's sentence, unless the list is a text to keep."""
+        room = MOST_REQUESTS - earlier
         heading = block.heading.rstrip(":")
-        if heading:
+        if heading and room > 0:
             opening = self._read_whole(f"{heading}: {block.items[0]}")[0]
             kinds = self._intents[opening.intent].kinds
             for slot in opening.args:
@@ -90,9 +122,11 @@ class Reader:
                     said, found, _ = opening.text.rpartition(opening.args[slot])
                     body = text[len(said if found and len(said) < len(heading) else block.heading) :]
                     return [replace(opening, args=opening.args | {slot: body.strip()}, text=text)]
-        return [
-            replace(reading, text=item) for item in block.items for reading in self._read_item(heading, item)
-        ]
+        readings: list[Reading] = []
+        for item in block.items:
+            read = self._read_item(heading, item) if len(readings) < room else [_unread(item)]
+            readings += [replace(reading, text=item) for reading in read]
+        return readings
 
     def _read_item(self, heading: str, item: str) -> list[Reading]:
         """An item that is no request, even with its heading, is taken for something to do."""
@@ -104,9 +138,7 @@ class Reader:
         return [replace(reading, confidence=min(reading.confidence, ceiling)) for reading in implied]
 
     def _read_whole(self, text: str, intent: str | None = None) -> list[Reading]:
-        words = split_words(text)
-        part = Part(words[0].start, words[-1].end, self._model.encode(text, words[:MAX_WORDS]), 1.0)
-        return self._read_part(text, part, intent)
+        return self._read_part(text, Part.of(self._model, text, split_words(text)), intent)
 
     def _read_part(self, text: str, part: Part, given: str | None = None) -> list[Reading]:
         variants = list(zip(self._model.schema.variants, self._model.classify(part.passage), strict=True))
@@ -117,32 +149,25 @@ class Reader:
         intent = self._intents[given or ranked[0][0]]
         variant, share = max((v for v in variants if v[0].intent == intent.name), key=lambda v: v[1])
 
-        tagged, confidence = self._tag(text, part, intent)
-        confidence *= part.probability * float(share) / max(shares[intent.name], 1e-30)
+        likelihood = float(share) / max(shares[intent.name], 1e-30)
         if given is None:
-            confidence *= sum(shares[name] for name in self._twins(intent))
+            likelihood *= sum(shares[name] for name in self._twins(intent))
+        tagged = tagging.tag(self._model, text, part, intent)
+        evidence = Evidence(part.probability, likelihood, tagged.probability, tagged.flaws, tagged.strays)
+        confidence = self._model.calibration.confidence(evidence)
         alternatives = tuple(pair for pair in ranked if pair[0] != intent.name)[:_ALTERNATIVES]
         covered = text[part.start : part.end]
         return [
-            Reading(intent.name, args | variant.fixed, covered, min(confidence, 1.0), alternatives)
-            for args in slots.arguments(intent, tagged)
+            Reading(intent.name, args | variant.fixed, covered, confidence, alternatives, evidence)
+            for args in slots.arguments(intent, tagged.pairs)
         ]
-
-    def _tag(self, text: str, part: Part, intent: Intent) -> tuple[list[tuple[str, str]], float]:
-        """The (slot, text) pairs of a request, and the probability that they are right."""
-        schema, words = self._model.schema, part.passage.words
-        spans, probability = self._model.tag(part.passage, schema.intents.index(intent))
-        places = [(schema.slots[kind], words[start].start, words[end - 1].end) for kind, start, end in spans]
-        if places and words[-1].end < part.end:
-            # The heads saw only the beginning. The last slot takes the rest, so that nothing said is lost.
-            slot, start, _ = places.pop()
-            places.append((slot, start, part.end))
-            if intent.kinds.get(slot) != "verbatim":
-                probability = 0.0
-        return [(slot, text[start:end]) for slot, start, end in places], probability
 
     def _twins(self, intent: Intent) -> list[str]:
         """The intent, with those that only the stored records can tell from it."""
         if intent.twins is None:
             return [intent.name]
         return [other.name for other in self._intents.values() if other.twins == intent.twins]
+
+
+def _unread(text: str) -> Reading:
+    return Reading("remark", {}, text, 0.0, ())

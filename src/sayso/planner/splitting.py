@@ -1,13 +1,14 @@
 """Finds the separate requests in a message: by its layout for pasted lists, else as the heads say."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import groupby
 
 from sayso.planner import crf
 from sayso.planner.model import MAX_WORDS, Model, Passage
-from sayso.planner.words import split_words
+from sayso.planner.words import Word, split_words
 
 _LINE = re.compile(r"\S.*\s*")
 _BULLET = re.compile(r"^(?:[-*+\u2013]\s+|[•·▪◦☐]\s*|\d{1,3}[.)]\s+|(?=\[ ?\]))(?:\[ ?\]\s*)?(?=\S)")
@@ -22,8 +23,19 @@ class Part:
 
     start: int
     end: int
-    passage: Passage
     probability: float
+    encode: Callable[[], Passage]
+
+    @classmethod
+    def of(cls, model: Model, text: str, words: Sequence[Word], probability: float = 1.0) -> "Part":
+        return cls(words[0].start, words[-1].end, probability, partial(model.encode, text, words[:MAX_WORDS]))
+
+    @cached_property
+    def passage(self) -> Passage:
+        return self.encode()
+
+    def with_passage(self, passage: Passage) -> "Part":
+        return replace(self, encode=lambda: passage)
 
 
 @dataclass(frozen=True)
@@ -75,8 +87,8 @@ def parts(model: Model, text: str) -> Iterator[Part]:
             carried = window[spans.pop().start :][:_OPENING_WORDS]
         for span in spans:
             request = words[window[span.start] : window[span.end - 1] + 1]
-            beginning = passage if request == passage.words else model.encode(text, request[:MAX_WORDS])
-            yield Part(request[0].start, request[-1].end, beginning, probability)
+            part = Part.of(model, text, request, probability)
+            yield part.with_passage(passage) if request == passage.words else part
 
 
 def halves(model: Model, text: str, part: Part) -> tuple[Part, Part] | None:
@@ -87,11 +99,10 @@ def halves(model: Model, text: str, part: Part) -> tuple[Part, Part] | None:
     cut = model.likeliest_cut(part.passage)
     if cut.probability < _POSSIBLE_CUT:
         return None
-    first, second = (
-        Part(half[0].start, half[-1].end, model.encode(text, half), cut.probability**_CUT_DOUBT)
-        for half in (words[: cut.end], words[cut.start :])
+    probability = cut.probability**_CUT_DOUBT
+    return Part.of(model, text, words[: cut.end], probability), Part.of(
+        model, text, words[cut.start :], probability
     )
-    return first, second
 
 
 def _with_opening_whole(spans: list[crf.Span], carried: int) -> list[crf.Span]:

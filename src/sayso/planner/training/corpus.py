@@ -10,11 +10,14 @@ from sayso.actions.phrasings import Group, Library
 from sayso.planner.heads import Variant
 from sayso.planner.model import MAX_WORDS
 from sayso.planner.training import noise
-from sayso.planner.training.templates import Grammar, Piece
+from sayso.planner.training.templates import Grammar, Piece, escape
 from sayso.planner.words import Word, split_words
 
 _COMPOUNDS = 6500
 _SEQUELS = 900
+_COMMANDS = 2000
+_IMPERATIVE = ("request", "dictation")  # the frames whose phrasings can follow "can you"
+_REQUESTS_JOINED = (2, 2, 2, 2, 2, 2, 3, 3, 3, 6)
 _ALIKE = 0.35
 _TRIES_FOR_BREVITY = (1, 1, 3, 6)  # long requests have plain boundaries; it is short ones that run together
 _COMMON_WORDS = 3000  # the vocabulary opens with symbols and with words that carry grammar
@@ -34,15 +37,24 @@ class Example:
 
 class Corpus:
     def __init__(self, library: Library, vocabulary: Sequence[str]) -> None:
-        """The encoder's vocabulary gives the filler `<any>`: a title can be about anything."""
-        any_words = [word for word in vocabulary[_COMMON_WORDS:] if re.fullmatch("[a-z]{4,}", word)]
         self._library = library
-        self._grammar = Grammar({**library.fillers, "any": ["|".join(any_words)]})
         self._groups = [(name, group) for name, intent in library.intents.items() for group in intent.groups]
+        fillers = {**library.fillers, **_open_fillers(vocabulary)}
+        self._grammar = Grammar({**fillers, "command": [""]})  # a command holds no other
+        self._grammar = Grammar({**fillers, "command": self._commands()})
 
     def examples(self) -> list[Example]:
         drawn = (*self._requests(), *self._compounds(), *self._sequels())
         return [example for example in drawn if 0 < len(example.words) <= MAX_WORDS]
+
+    def _commands(self) -> list[str]:
+        """Requests of every kind, for templates that deny, quote or ask about one."""
+        random = Random("commands")
+        groups = [
+            (intent, group) for intent, group in self._groups if group.frame in _IMPERATIVE and group.joins
+        ]
+        chosen = random.choices(groups, [group.count**0.5 for _, group in groups], k=_COMMANDS)
+        return [escape(_text(self._draw(intent, random.choice(g.templates), random))) for intent, g in chosen]
 
     def _requests(self) -> Iterator[Example]:
         for intent, group in self._groups:
@@ -73,7 +85,7 @@ class Corpus:
         """The groups of one compound. Everyday requests are joined most, and often to their like."""
         joinable = [(intent, group) for intent, group in self._groups if group.joins and not group.follows]
         chosen = random.choices(
-            joinable, [group.count**1.5 for _, group in joinable], k=random.choice([2, 2, 3])
+            joinable, [group.count**1.5 for _, group in joinable], k=random.choice(_REQUESTS_JOINED)
         )
         return [chosen[0]] * len(chosen) if random.random() < _ALIKE else chosen
 
@@ -101,6 +113,15 @@ class Corpus:
         frame = self._grammar.draw(f"<{group.frame}_frame>", {_REQUEST: "any"}, random)
         at = [piece.slot for piece in frame].index(_REQUEST)
         return frame[:at], frame[at + 1 :]
+
+
+def _open_fillers(vocabulary: Sequence[str]) -> dict[str, list[str]]:
+    """A title can be about anything, also in words that the encoder knows only in pieces."""
+    words = [word for word in vocabulary[_COMMON_WORDS:] if re.fullmatch("[a-z]{4,}", word)]
+    endings = [piece[2:] for piece in vocabulary if re.fullmatch("##[a-z]{2,}", piece)]
+    random = Random("coined")
+    coined = [word[: random.randint(3, 6)] + random.choice(endings) for word in words[::3]]
+    return {"any": ["|".join([*words, *coined])], "any_name": ["|".join(map(str.capitalize, coined))]}
 
 
 def _text(pieces: list[Piece]) -> str:

@@ -21,6 +21,7 @@ from sayso.planner.training.corpus import Example
 _WORD_CLUES = 3000
 _PASSAGE_CLUES = 6000
 _BATCH = 48
+_USES_OF_WORDING = 3
 _Halves = NDArray[np.float16]
 
 
@@ -38,13 +39,14 @@ class Batch:
 
 class Dataset:
     def __init__(self, library: Library, examples: Sequence[Example], vectors: Sequence[_Halves]) -> None:
-        word_clues = [features.word_clues(example.text, example.words) for example in examples]
+        word_clues = [features.word_clues(e.words, features.times_in(e.text, e.words)) for e in examples]
         passage_clues = [features.passage_clues(each.words) if each.variant else [] for each in examples]
         intents = _intents(library, examples)
         self.schema = Schema(
             intents=intents,
             variants=_variants(examples),
             slots=sorted({slot for intent in intents for slot in intent.slots}),
+            wording=_wording(examples),
             word_clues=_commonest((clue for each in word_clues for w in each for clue in w), _WORD_CLUES),
             passage_clues=_commonest((clue for each in passage_clues for clue in each), _PASSAGE_CLUES),
         )
@@ -122,6 +124,17 @@ def _parts(example: Example) -> list[crf.Span]:
 
 def _commonest(clues: Iterable[str], limit: int) -> Vocabulary:
     return Vocabulary.of(clue for clue, _ in Counter(clues).most_common(limit))
+
+
+def _wording(examples: Sequence[Example]) -> list[str]:
+    uses = Counter(
+        form
+        for example in examples
+        if example.variant and example.spans
+        for index, form in enumerate(features.forms(example.words))
+        if not any(start <= index < end for _, start, end in example.spans)
+    )
+    return sorted(form for form, count in uses.items() if count >= _USES_OF_WORDING)
 
 
 def _variants(examples: Sequence[Example]) -> list[Variant]:

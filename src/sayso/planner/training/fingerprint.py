@@ -20,6 +20,7 @@ _CODE = (
     "training/dataset.py",
     "training/gradients.py",
     "training/fitting.py",
+    "training/calibration.toml",
 )
 
 

@@ -11,7 +11,7 @@ from sayso.planner.heads import Schema
 from sayso.planner.training.dataset import Dataset
 from sayso.planner.training.gradients import Backpropagation
 
-EPOCHS = 6
+EPOCHS = 8
 
 _WIDTH = 128
 _UNITS = 96

@@ -7,7 +7,7 @@ from random import Random
 from sayso.planner.training.templates import Piece
 
 _TYPO_RATE = 0.15  # of the longer words, in an example that has typos at all
-_HESITATIONS = (" um ", " uh ", " like ", " er ", ", um, ")
+_HESITATIONS = (" um ", " uh ", " like ", " er ", ", um, ", " just ", " maybe ", " please ", " you know ")
 _SHORTHAND = {
     "about": "abt",
     "and": "&",
@@ -45,7 +45,7 @@ def roughen(pieces: list[Piece], random: Random) -> list[Piece]:
     for rate, habit in habits:
         if random.random() < rate:
             pieces = [Piece(habit(text), slot) for text, slot in pieces]
-    if random.random() < 0.04:
+    if random.random() < 0.06:
         pieces = _hesitate(pieces, random)
     return capitalise(pieces) if random.random() < 0.35 else pieces
 

@@ -67,6 +67,11 @@ class Grammar:
                         yield from self._expand(child, slots, random)
 
 
+def escape(text: str) -> str:
+    """A template that gives this very text."""
+    return re.sub(r"[\\<{()\[\]|}]", r"\\\g<0>", text).replace("\n", r"\n")
+
+
 @cache
 def _parse(template: str) -> _Choice:
     try:
