@@ -47,6 +47,9 @@ def test_a_plan_lists_a_step_that_lacks_a_time_or_a_target(me):
         (["schedule a piano lesson on friday", "all day"], ["03-09"]),
         (["schedule a piano lesson on friday", "you pick"], ["03-09 09:00"]),
         (["schedule a piano lesson on April 31 at 4pm", "march 20"], ["03-20 16:00"]),
+        (["schedule a piano lesson", "sometime next week"], ["03-12 09:00"]),
+        (["schedule a piano lesson", "I was hoping for friday at 4 if that suits"], ["03-09 16:00"]),
+        (["schedule a piano lesson", "not friday at 4"], []),
         (["schedule a piano lesson", "forget it", "friday at 4"], []),
         (["schedule a piano lesson", "what time is it"], []),
     ],
@@ -113,6 +116,17 @@ def test_clearing_a_list_waits_for_a_plain_yes(me, answer, left):
     assert statuses(me.say("clear my shopping list")) == ["pending_approval"]
     me.say(answer)
     assert len(me.items("/tasks/", list_name="shopping")) == left
+
+
+def test_words_that_ask_for_nothing_can_still_be_kept(me):
+    me.say("I had a lovely walk by the river", "save that as a note")
+    assert me.only("notes")["content"] == "I had a lovely walk by the river"
+
+
+def test_a_bare_time_changes_only_what_the_last_reply_showed(me):
+    me.say("schedule a piano lesson friday at 4", "actually make it 5")
+    me.say("hello", "monday at 10")
+    assert me.agenda() == ["03-09 17:00"]
 
 
 def test_completing_keeps_the_users_own_words_as_evidence(me):

@@ -32,6 +32,8 @@ MIN_LENGTH_FOR_TYPOS = 5
 TYPO_LIKENESS = 0.82
 # What a word counts for when it may be a slip or another word: "contact" and "contract".
 NEAR_MISS = 0.9
+# "I got the milk" finishes "buy milk".
+FETCHING = {stem(word) for word in ("get", "buy", "grab", "fetch")}
 VOWELS = set("aeiouy")
 
 
@@ -115,7 +117,9 @@ def _without_time(text: str, clock: when.Clock) -> tuple[str, when.When | None]:
 
 
 def _presence(word: str, among: set[str]) -> float:
-    return 1 if word in among else max((_likeness(word, other) for other in among), default=0)
+    if word in among or (word in FETCHING and among & FETCHING):
+        return 1
+    return max((_likeness(word, other) for other in among), default=0)
 
 
 def _likeness(word: str, other: str) -> float:

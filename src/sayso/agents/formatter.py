@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from sayso.actions.registry import Registry
 from sayso.agents.goals import is_tracking
 from sayso.agents.table import as_table
-from sayso.domain.receipts import Question, Receipt, Status
+from sayso.domain.receipts import LETTERS, Question, Receipt, Status
 from sayso.domain.values import short
-from sayso.planner.dialogue import LETTERS
 
 LONGEST_LINK = 400
 MARKS: dict[Status, str] = {

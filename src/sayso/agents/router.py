@@ -107,7 +107,7 @@ class Router(Stage):
         looks_up = any(step.action not in KNOWN_TO_MODELS for step in understanding.plan.steps)
         return Stakes(
             asks_for_change=writes and understanding.clear,
-            may_ask_for_change=writes or not understanding.clear,
+            may_ask_for_change=writes or understanding.may_write,
             needs_a_read=understanding.sure and looks_up and not writes,
         )
 

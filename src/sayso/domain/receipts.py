@@ -25,6 +25,7 @@ Status = Literal[
 ASKING: tuple[Status, ...] = ("needs_input", "conflict")
 UNSETTLED: tuple[Status, ...] = (*ASKING, "pending_approval")
 STALLED: tuple[Status, ...] = (*UNSETTLED, "drafted", "unknown")
+LETTERS = "abcdefgh"  # for the options of a question that wants a time, where a number would be an hour
 DEFAULT_TIMEOUT = 90.0
 DEAD_ENDS: tuple[Status, ...] = ("failed", "rejected", "skipped", "undone")
 

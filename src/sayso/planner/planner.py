@@ -9,7 +9,9 @@ from sayso.domain.errors import InvalidInput
 from sayso.domain.notes import clipped
 from sayso.domain.plans import MAX_STEPS, Plan, Step
 from sayso.domain.receipts import Receipt
+from sayso.domain.words import words_of
 from sayso.planner import dialogue
+from sayso.planner.answers import NEGATION, time_given
 from sayso.planner.chains import chained
 from sayso.planner.grounding import SAME_ARGUMENT, is_about_last_reply
 from sayso.planner.guesses import Guesses
@@ -21,7 +23,8 @@ OTHER_INTENTS_AT_MOST = 0.15
 # Nearly any words can be one of these, even words that would otherwise add something.
 FREE_TEXT = ("title", "content", "append", "body", "text")
 ADDING = ("create_task", "schedule_event", "create_note")
-PLEASANTRIES = ("greeting", "thanks")
+PLEASANTRIES = ("greeting", "thanks", "dismiss")
+LIKELY = 0.05
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,8 @@ class Understanding:
     """Whether the plan can be trusted without a second opinion."""
     clear: bool = False
     """Whether at least the kind of request can be trusted."""
+    may_write: bool = True
+    """Whether any likely reading of the message asks for a change."""
     is_answer: bool = False
     """Whether the message answers Sayso's own question, or is an undo."""
 
@@ -60,6 +65,7 @@ class OnDevicePlanner:
             frozenset(reading.intent for reading in readings),
             sure=knowable and all(reading.confidence >= SURE for reading in readings),
             clear=knowable and all(map(_is_clear, readings)),
+            may_write=not knowable or any(map(self._may_write, readings)),
         )
 
     def plan_alone(self, ctx: Context, words: str) -> list[Step]:
@@ -78,7 +84,10 @@ class OnDevicePlanner:
             return None
         name, message = asking.question.argument, ctx.request.message
         if asking.question.expects != "text":
-            return self._correction(ctx, asking, readings[0]) if len(readings) == 1 else None
+            if NEGATION.search(" ".join(words_of(message))):
+                return None
+            correction = self._correction(ctx, asking, readings[0]) if len(readings) == 1 else None
+            return correction or self._time_in_passing(ctx, asking, readings)
         if any(self._changes_subject(reading, asking.action, name) for reading in readings):
             return None
         # A title may come with more, as in "buy milk tomorrow". Any other answer is taken as it was typed.
@@ -97,11 +106,23 @@ class OnDevicePlanner:
                 args[own] = when.amend(earlier, value, ctx.clock) if earlier else value
         return dialogue.answering(asking, args) if args else None
 
+    def _time_in_passing(self, ctx: Context, asking: Receipt, readings: list[Reading]) -> Plan | None:
+        """A time amid other words, as in "I was thinking tuesday", that are no request of their own."""
+        is_request = any(r.intent in self._registry and r.confidence >= PLAUSIBLE for r in readings)
+        if is_request or not any(span.strong for span in when.find(ctx.request.message)):
+            return None
+        time, _ = time_given(ctx, asking)
+        return dialogue.answering(asking, time) if time else None
+
     def _changes_subject(self, reading: Reading, asking: str, argument: str) -> bool:
         could_be_the_answer = (asking, *ADDING) if argument in FREE_TEXT else ()
         is_request = reading.confidence >= SURE and reading.intent in self._registry and argument != "request"
         is_whole = not is_about_last_reply(reading.intent, reading.args)
         return is_request and is_whole and reading.intent not in could_be_the_answer
+
+    def _may_write(self, reading: Reading) -> bool:
+        likely = [reading.intent, *(name for name, odds in reading.alternatives if odds >= LIKELY)]
+        return any(self._registry[name].writes for name in likely if name in self._registry)
 
     def _plan(self, ctx: Context, readings: list[Reading]) -> Plan:
         guessed = [(reading, self._guesses.step_for(ctx, reading)) for reading in readings]

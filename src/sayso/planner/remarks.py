@@ -12,7 +12,7 @@ REMARKS = {
     "dismiss": "All right. Nothing was changed.",
     "remark": "I saw nothing to do in that, so nothing was saved. To keep it, say “save that as a note”.",
     NOTHING_TO_CHANGE: "I do not know what that refers to, so nothing was changed. Say what it is about, too.",
-    "question": f"I cannot answer that without a language model. {WHAT_I_DO}",
+    "question": f"I cannot answer that without a language model. {WHAT_I_DO} “Help” gives examples.",
     "unsupported": f"I cannot do that, so nothing was done. {WHAT_I_DO}",
 }
 

@@ -37,6 +37,8 @@ def _pattern(rule: Rule) -> str:
     each_week = rule.frequency in (Frequency.DAILY, Frequency.WEEKLY) and rule.interval == 1
     if each_week and rule.weekdays and not (rule.month_days or rule.positions):
         text = f"every {_weekdays(rule.weekdays)}"
+    elif rule.frequency == Frequency.YEARLY and months and len(rule.month_days) == 1 and not rule.weekdays:
+        return f"{text} on {_days(rule)} of {months}"
     elif rule.names_days:
         text += f" on {_days(rule)}"
     return f"{text} in {months}" if months else text
