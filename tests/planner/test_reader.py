@@ -145,6 +145,11 @@ def test_work_grows_no_faster_than_the_message(unit, monkeypatch):
     assert all(long <= 5 * short for short, long in zip(work(500), work(2000), strict=True))
 
 
+@pytest.mark.parametrize("message", ["not at 3", "not friday at 4"])
+def test_a_denied_time_is_not_taken(reader, message):
+    assert not any(reading.args and reading.confidence >= PLAUSIBLE for reading in reader.read(message))
+
+
 def test_a_text_can_be_read_as_a_given_intent(reader):
     reading = reader.read_as("gym tomorrow at 6pm", "create_task")
     assert (reading.intent, reading.args["title"]) == ("create_task", "gym")

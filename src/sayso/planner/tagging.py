@@ -47,6 +47,8 @@ def tag(model: Model, text: str, part: Part, intent: Intent) -> Tagging:
         for time in _times(words, part.passage.times):
             stretches = _with_time_whole(stretches, time, intent.time_slot)
             flaws += not any(_overlap(stretch, time) for stretch in stretches)
+    if _denies_a_time(words, stretches, intent):
+        probability = 0.0
 
     places = [(slot, words[start].start, words[end - 1].end) for slot, start, end in stretches]
     if places and words[-1].end < part.end:
@@ -105,6 +107,12 @@ def _stitches(words: Sequence[Word], stretches: Sequence[_Stretch], intent: Inte
         if intent.kinds.get(slot) in (None, "name")
         for first, second in pairwise(stretch for stretch in stretches if stretch.slot == slot)
     )
+
+
+def _denies_a_time(words: Sequence[Word], stretches: Sequence[_Stretch], intent: Intent) -> bool:
+    """Whether the time comes straight after a "not" that no slot has, as in "not at 3"."""
+    denials = {at for at, form in enumerate(features.forms(words)) if form == "not"} - _covered(stretches)
+    return any(slot == intent.time_slot and start - 1 in denials for slot, start, _ in stretches)
 
 
 def _times(words: Sequence[Word], spans: Sequence[when.Span]) -> list[range]:
