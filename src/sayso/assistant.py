@@ -68,7 +68,7 @@ class Core:
         model = LanguageModel(choice, settings.model_timeout, settings.model_window) if choice else None
         self.store = Store(settings.database)
         self.encoder = Encoder()
-        self.transcriber = Transcriber(settings.speech_model)
+        self.transcriber = Transcriber(settings.speech_model, any_language=model is not None)
         self.synthesizer = Synthesizer(settings, choice)
         self.registry = Registry.built_in()
         self.planner = OnDevicePlanner(Reader(self.encoder), self.registry)

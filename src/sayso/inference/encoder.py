@@ -15,7 +15,7 @@ from sayso.inference import downloads
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
-    from tokenizers import CompiledTokenizer
+    from tokenizers import Tokenizer
 
 DIMENSIONS = 384
 MAX_PIECES = 256
@@ -27,13 +27,13 @@ _ROOM = MAX_PIECES - 2
 
 @dataclass(frozen=True)
 class _Model:
-    tokenizer: CompiledTokenizer
+    tokenizer: Tokenizer
     session: InferenceSession
 
     def pieces(self, text: str) -> list[int]:
         # The tokenizer refuses lone surrogates, which JSON and argv can both carry.
         text = text.encode(errors="replace").decode()
-        encoding = self.tokenizer.encode(text, add_special_tokens=False, padding=None, truncation=None)
+        encoding = self.tokenizer.encode(text, add_special_tokens=False)
         return list(encoding.ids)
 
     def run(self, pieces: Sequence[int]) -> NDArray[np.float32]:
@@ -102,8 +102,11 @@ class Encoder:
         options.intra_op_num_threads = 1  # texts are short, and a pool's idle threads spin
         options.log_severity_level = 3  # errors only
         try:
+            tokenizer = Tokenizer.from_file(str(tokenizer_file))
+            tokenizer.no_padding()
+            tokenizer.no_truncation()
             return _Model(
-                Tokenizer.from_file(str(tokenizer_file)).compile(),
+                tokenizer,
                 onnxruntime.InferenceSession(model_file, options, providers=["CPUExecutionProvider"]),
             )
         except Exception as error:  # both libraries raise bare exceptions from native code
