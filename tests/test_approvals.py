@@ -87,6 +87,15 @@ def test_after_a_lost_reply_only_the_user_sends_again(me, mailbox):
     assert len(mailbox.messages) == 2
 
 
+def test_an_approval_from_a_stale_page_does_not_send_again(me, mailbox):
+    mailbox.hook = lambda point: HANG_UP if point == "after_write" else None
+    shown = draft(me)
+    path = f"/receipts/{shown['id']}/approve"
+    assert me.post(path, seen=shown["updated_at"])["status"] == "unknown"
+    me.refused(409, "POST", path, {"seen": shown["updated_at"]})
+    assert len(mailbox.messages) == 1
+
+
 def test_another_user_cannot_approve(me, mailbox):
     me.new_user().refused(404, "POST", f"/receipts/{draft(me)['id']}/approve")
     assert mailbox.messages == []

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from sayso.runner import engine, watches
+from sayso.runner import engine, timekeeper, watches
 from tests.support.http_stub import HttpStub, Reply
 from tests.support.person import NOW
 from tests.support.waiting import eventually
@@ -138,6 +138,25 @@ def test_a_page_with_no_price_is_reported_once(me, news_at):
     with HttpStub(lambda _: "<p>Sold out</p>") as shop:
         me.do("watch_price", url=shop.url)
         assert titles(news_at("03-07 10:00") + news_at("03-07 11:00")) == ["A watched price cannot be read"]
+
+
+def test_a_check_that_hits_a_fault_waits_for_the_next_hour(me, news_at, monkeypatch):
+    monkeypatch.setattr(watches, "fetch_offer", lambda *_: 1 / 0)
+    me.do("watch_price", url="http://127.0.0.1:9/kettle")
+    assert "fault of its own" in news_at("03-07 10:00")[0]["text"]
+
+
+def test_a_malformed_address_is_refused(me):
+    assert "not a web address" in me.cannot(422, "watch_price", url="http://[bad")["message"]
+
+
+def test_an_alarm_that_hits_a_fault_holds_up_no_other_and_is_tried_again(me, news_at, monkeypatch):
+    me.do("create_routine", request="show my plan", schedule="every day at 2pm")
+    me.do("create_task", title="stretch", due_date="3pm", due_kind="reminder")
+    with monkeypatch.context() as patch:
+        patch.setattr(timekeeper, "Step", None)
+        assert titles(news_at("03-07 15:00")) == ["Reminder: stretch"]
+    assert titles(news_at("03-07 15:10")) == ["show my plan"]
 
 
 def test_the_cron_route_needs_its_secret(me, owner):

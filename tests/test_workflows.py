@@ -1,7 +1,12 @@
 import threading
+from contextlib import closing, suppress
 
 import pytest
 
+from sayso import Settings
+from sayso.actions import later
+from sayso.assistant import Core
+from sayso.runner.engine import Engine
 from tests.support.http_stub import HttpStub, Reply
 from tests.support.mail import Mailbox
 from tests.support.person import local
@@ -175,3 +180,31 @@ def test_the_command_line_runs_lists_and_cancels(sayso):
         workflow_id = eventually(lambda: owner.items("/workflows/"))[0]["workflow_id"][:8]
         assert workflow_id in sayso("workflow", "list")
         assert "is cancelled" in sayso("workflow", "cancel", workflow_id)
+
+
+def broken(*_):
+    raise RuntimeError
+
+
+def test_a_fault_in_a_later_step_does_not_cost_a_sent_mail_its_receipt(start, monkeypatch):
+    with Mailbox() as mailbox:
+        me = start(**mailbox.variables)
+        report = trigger(me, step("mail", "send_email", **MAIL), step("routines", "list_routines", ["mail"]))
+        monkeypatch.setattr(later, "everything", broken)
+        me.post(f"/receipts/{receipt_of(report, 'mail')['id']}/approve")
+        assert outcomes(at_rest(me, report)) == {"mail": "done", "routines": "failed"}
+    assert len(mailbox.messages) == 1
+
+
+def test_a_step_that_outlives_its_request_reports_back_from_the_next_start(start, tmp_path, monkeypatch):
+    with Mailbox() as mailbox:
+        me = start(**mailbox.variables)
+        draft = me.do("send_email", **MAIL)
+        with monkeypatch.context() as patch:  # the request ends as a crash would end it
+            patch.setattr(Engine, "wake", broken)
+            with suppress(RuntimeError):
+                me.request("POST", f"/receipts/{draft['id']}/approve")
+        with closing(Core(Settings(home=tmp_path / "home"))) as core:
+            core.engine.resume()
+    assert len(mailbox.messages) == 1
+    assert "lee@example.com" in me.only("notifications")["text"]

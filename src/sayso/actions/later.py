@@ -111,11 +111,14 @@ def create_routine(ctx: Context, args: CreateRoutine) -> Outcome:
 def watch_price(ctx: Context, args: WatchPrice) -> Outcome:
     """Report when a product page's price drops."""
     url = args.url if "://" in args.url else f"https://{args.url}"
+    try:
+        address = urlsplit(url)
+    except ValueError:
+        raise InvalidInput(f"“{args.url}” is not a web address.") from None
     shop.check_address(url, ctx.services.settings.watch_hosts)
     if len(ctx.data.watches.resembling([])) >= MOST_WATCHES:
         raise InvalidInput(f"At most {MOST_WATCHES} prices can be watched at once.")
     below, currency = _price(args.below) if args.below else (None, None)
-    address = urlsplit(url)
     watch = Watch(
         title=clipped(f"{address.hostname}{address.path}", 100), url=url, below=below, currency=currency
     )

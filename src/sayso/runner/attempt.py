@@ -2,12 +2,15 @@
 
 from typing import Any
 
+import structlog
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
 from sayso.actions.action import Action, Context, Outcome
-from sayso.domain.errors import InvalidInput, SaysoError
+from sayso.domain.errors import InvalidInput, SaysoError, Unavailable
 from sayso.domain.receipts import Conflict, NeedsInput, Receipt
+
+log = structlog.get_logger(__name__)
 
 
 def attempt(ctx: Context, action: Action[Any], receipt: Receipt) -> Outcome:
@@ -18,6 +21,16 @@ def attempt(ctx: Context, action: Action[Any], receipt: Receipt) -> Outcome:
         raise InvalidInput.from_validation(error) from None
     except OverflowError:
         raise InvalidInput("That time is too far away.") from None
+    except SaysoError:
+        raise
+    except Exception as error:  # it would roll back the outcomes of other steps in this transaction
+        log.exception("step failed", action=receipt.action, receipt=receipt.id)
+        raise own_fault(error) from error
+
+
+def own_fault(error: Exception) -> SaysoError:
+    """What the user is told of an error that nothing expected."""
+    return Unavailable(f"Sayso hit a fault of its own ({type(error).__name__}). See its log.")
 
 
 def done(action: Action[Any], receipt: Receipt, outcome: Outcome) -> Receipt:

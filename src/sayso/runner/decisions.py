@@ -30,7 +30,7 @@ def decide(steps: Steps, decision: Decision) -> Receipt:
             return steps.save(undone.remarking(gate.withdraw_trust(data, action, "undone", receipt)))
         case "reject":
             _expect(receipt, *STALLED)
-            if receipt.status == "unknown":
+            if receipt.status == "unknown" or receipt.journal.in_doubt:
                 return steps.save(receipt.settled("rejected", "Not tried again. It may have gone out once."))
             reset = "" if receipt.question else gate.withdraw_trust(data, action, "rejected", receipt)
             return steps.save(receipt.settled("rejected", f"Dropped. Nothing was changed.{reset}", result={}))

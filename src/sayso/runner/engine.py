@@ -36,8 +36,9 @@ class Engine:
         self._lock = FileLock(self._files.with_suffix(".lock"), thread_local=False)
         self._durable: ModuleType | None = None
         self._started: set[Job] = set()
+        self._made_at = utc_now()
         self._keeps_time = False
-        self._closing = False
+        self._closing = threading.Event()
         self._wakeup = threading.Event()
         self._ticking = threading.RLock()
         self._starting = threading.Lock()
@@ -70,18 +71,25 @@ class Engine:
 
     def close(self) -> None:
         """Lets work in hand end first: a send cut off in mid-call could only be reported as unknown."""
-        self._closing = True
+        self._closing.set()
         self._wakeup.set()
-        if self._thread.ident is not None:
+        if was_woken := self._thread.ident is not None:
             self._thread.join()
+        try:
+            if was_woken or self._durable:
+                self._drain()
+        finally:
+            with self._ticking:
+                self._stop_dbos()
+
+    def _drain(self) -> None:
+        """Without DBOS there is nothing to wait for: the process that has it does the work."""
         deadline = time.monotonic() + CLOSING_SECONDS
-        while self._durable and self._dispatch(with_watches=False) and time.monotonic() < deadline:
+        while self._dispatch(with_watches=False) and self._durable and time.monotonic() < deadline:
             time.sleep(0.05)
-        with self._ticking:
-            self._stop_dbos()
 
     def _loop(self) -> None:
-        while not self._closing:
+        while not self._closing.is_set():
             self._wakeup.clear()
             try:
                 if self._keeps_time:
@@ -89,7 +97,7 @@ class Engine:
                 self._dispatch(with_watches=self._keeps_time)
             except Exception:  # the thread must outlive a database that is away for a while
                 log.exception("background work failed, and will be tried again")
-                time.sleep(5 * TICK_SECONDS)
+                self._closing.wait(5 * TICK_SECONDS)
             self._wakeup.wait(TICK_SECONDS)
 
     def _ring(self) -> int:
@@ -101,23 +109,29 @@ class Engine:
     def _dispatch(self, *, with_watches: bool) -> list[Job]:
         """Start the jobs that are due, and return them."""
         with self._ticking:
+            self._forget_ended()
             jobs = self._backlog.jobs(utc_now(), with_watches=with_watches)
-            durable = self._dbos() if jobs else self._durable
-            if durable is None:
-                return jobs
-            # A job that ended and is still due hit a fault in storing its outcome. Forgetting it starts it anew.
+            if jobs and (durable := self._dbos()):
+                unstarted = [job for job in jobs if job not in self._started]
+                for job in unstarted[: JOBS_AT_ONCE - len(self._started)]:
+                    durable.start(job)
+                    self._started.add(job)
+            return jobs
+
+    def _forget_ended(self) -> None:
+        """A job that ended and is still due hit a fault in storing its outcome. Once forgotten, it starts anew."""
+        if durable := self._durable:
             for job in [job for job in self._started if durable.has_ended(job)]:
                 durable.forget(job)
                 self._started.remove(job)
-                jobs = self._backlog.jobs(utc_now(), with_watches=with_watches)
-            for job in [job for job in jobs if job not in self._started][: JOBS_AT_ONCE - len(self._started)]:
-                durable.start(job)
-                self._started.add(job)
-            return jobs
 
     def _attempt(self, job: Job, last: bool) -> None:
         if job.kind == "step":
-            asyncio.run(attempt_step(self._services, self._registry, job.user_id, job.key, last=last))
+            asyncio.run(
+                attempt_step(
+                    self._services, self._registry, job.user_id, job.key, last=last, started=self._made_at
+                )
+            )
         elif job.kind == "push":
             asyncio.run(push_notification(self._services, job.user_id, job.key, last=last))
         else:

@@ -3,20 +3,21 @@
 import asyncio
 from collections.abc import Awaitable, Mapping
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 import structlog
 
-from sayso.actions.action import Action, Context, Outcome
+from sayso.actions.action import Context, Outcome
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
 from sayso.domain.delivery import NotConnected, OutcomeUnknown, PassingFault
-from sayso.domain.errors import SaysoError, Unavailable
+from sayso.domain.errors import SaysoError
 from sayso.domain.receipts import JournalEntry, Receipt
 from sayso.domain.users import Request
 from sayso.domain.values import new_id
 from sayso.runner import gate
-from sayso.runner.attempt import attempt, done, stopped
+from sayso.runner.attempt import attempt, done, own_fault, stopped
 from sayso.runner.steps import Steps, transaction
 from sayso.store import Store, UserData
 
@@ -83,17 +84,17 @@ async def within_timeout(receipt: Receipt, work: Awaitable[Outcome]) -> Outcome 
         return error
     except Exception as error:  # a fault of Sayso's own must still end the step
         log.exception("step failed", action=receipt.action, receipt=receipt.id)
-        return Unavailable(f"Sayso hit a fault of its own ({type(error).__name__}). See its log.")
+        return own_fault(error)
 
 
 def finish(steps: Steps, begun: Receipt, ending: Outcome | SaysoError) -> None:
     receipt = held_by(steps.ctx.data, begun.id, begun.journal)
     if receipt is None:
         return
-    action = steps.registry[receipt.action]
     if isinstance(ending, SaysoError):
         steps.save(_unfinished(receipt, ending))
         return
+    action = steps.registry[receipt.action]
     is_riskier = ending.risk not in (None, action.risk)
     finished = done(action, receipt, ending).model_copy(
         update={"undoable": bool(action.reverse) and not is_riskier}
@@ -104,19 +105,21 @@ def finish(steps: Steps, begun: Receipt, ending: Outcome | SaysoError) -> None:
 
 
 async def attempt_step(
-    services: Services, registry: Registry, user_id: str, receipt_id: str, *, last: bool
+    services: Services, registry: Registry, user_id: str, receipt_id: str, *, last: bool, started: datetime
 ) -> None:
-    """Raises PassingFault when another attempt should follow."""
+    """Raises PassingFault when another attempt should follow. `started` is when this Sayso did."""
     claimed = await asyncio.to_thread(_claim, services, user_id, receipt_id)
     if claimed is None:
         return
     request, receipt = claimed
-    ending = await within_timeout(receipt, _work(services, registry[receipt.action], request, receipt))
+    ending = await within_timeout(receipt, _work(services, registry, request, receipt))
     if isinstance(ending, PassingFault) and not last:
         raise ending
 
     def record() -> None:
         with transaction(services, registry, request, attended=False) as steps:
+            if receipt.updated_at < started:  # the request that waited for it went with its process
+                steps.leave_unattended(receipt.workflow_id)
             finish(steps, receipt, ending)
 
     await asyncio.to_thread(record)
@@ -136,10 +139,10 @@ def _claim(services: Services, user_id: str, receipt_id: str) -> tuple[Request, 
     return workflow.request_of(user), receipt
 
 
-async def _work(services: Services, action: Action[Any], request: Request, receipt: Receipt) -> Outcome:
+async def _work(services: Services, registry: Registry, request: Request, receipt: Receipt) -> Outcome:
     def prepare() -> Outcome:  # on the resolved arguments, which are the ones that passed the gate
         with services.store.reading(request.user_id) as data:
-            return attempt(Context(request, data, services), action, receipt)
+            return attempt(Context(request, data, services), registry[receipt.action], receipt)
 
     prepared = await asyncio.to_thread(prepare)
     if prepared.delivery:

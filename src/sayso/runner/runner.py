@@ -153,7 +153,7 @@ class Runner:
                 return receipts
             unasked = all(self._registry[r.action].writes and not r.approved for r in running)
             if time.monotonic() - began > (PATIENCE_UNASKED_SECONDS if unasked else PATIENCE_SECONDS):
-                return await self._drive(request, lambda steps: _left_unattended(steps.ctx.data, workflow_id))
+                return await self._drive(request, lambda steps: steps.leave_unattended(workflow_id))
             await asyncio.sleep(POLL_SECONDS)
 
     async def _read(self, request: Request, query: Callable[[UserData], T]) -> T:
@@ -162,9 +162,3 @@ class Runner:
                 return query(data)
 
         return await asyncio.to_thread(read)
-
-
-def _left_unattended(data: UserData, workflow_id: str) -> list[Receipt]:
-    if workflow := data.workflows.get(workflow_id):
-        data.workflows.put(workflow.model_copy(update={"unattended": True}))
-    return data.receipts.of_workflow(workflow_id)

@@ -61,6 +61,13 @@ class Steps:
         self.left_work = True
         return self.save(receipt.model_copy(update={"job_due": utc_now()}))
 
+    def leave_unattended(self, workflow_id: str) -> list[Receipt]:
+        """From now on its outcome goes out as a notification. Returns its receipts as they stand."""
+        data = self.ctx.data
+        if workflow := data.workflows.get(workflow_id):
+            data.workflows.put(workflow.model_copy(update={"unattended": True}))
+        return data.receipts.of_workflow(workflow_id)
+
     def save(self, receipt: Receipt) -> Receipt:
         self.ctx.data.receipts.put(receipt)
         self._touched.add(receipt.workflow_id)

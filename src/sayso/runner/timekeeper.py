@@ -1,6 +1,9 @@
 """Reminders and routines. An alarm is spent in the transaction that acts on it, so each goes off once."""
 
-from datetime import datetime
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+import structlog
 
 from sayso.actions.display import line
 from sayso.actions.registry import Registry
@@ -19,9 +22,24 @@ from sayso.runner.outcomes import notify
 from sayso.runner.steps import Steps, transaction
 from sayso.when import Clock
 
+AFTER_A_FAULT = timedelta(minutes=10)
+
+log = structlog.get_logger(__name__)
+
 
 def ring(services: Services, registry: Registry, user_id: str, record_id: str, now: datetime) -> bool:
     """Whether this call set the alarm off. Another process may have been first."""
+    try:
+        return _ring(services, registry, user_id, record_id, now)
+    except Exception:  # left due, it would stay ahead of everyone else's alarms
+        log.exception("an alarm failed, and will be tried again", record=record_id)
+        with services.store.writing(user_id) as data:
+            if (alarm := data.alarms.get(record_id)) and alarm.at <= now:
+                data.alarms.set(record_id, replace(alarm, at=now + AFTER_A_FAULT))
+        return False
+
+
+def _ring(services: Services, registry: Registry, user_id: str, record_id: str, now: datetime) -> bool:
     user = services.store.accounts.get(user_id)
     if user is None:
         return False

@@ -4,6 +4,8 @@ import asyncio
 from decimal import Decimal
 from typing import Any
 
+import structlog
+
 from sayso.actions.services import Services
 from sayso.connectors.shop import Offer, fetch_offer
 from sayso.domain.alarms import WATCH_INTERVAL, Alarm
@@ -12,11 +14,14 @@ from sayso.domain.errors import SaysoError
 from sayso.domain.notifications import Notification
 from sayso.domain.routines import Watch
 from sayso.domain.values import utc_now
+from sayso.runner.attempt import own_fault
 from sayso.runner.outcomes import notify
 from sayso.store import UserData
 
 # A shop that is down for a while is no news. One that stays unreadable is.
 FAILURES_WORTH_TELLING = 24
+
+log = structlog.get_logger(__name__)
 
 
 async def check_watch(services: Services, user_id: str, watch_id: str) -> None:
@@ -41,6 +46,9 @@ async def check_watch(services: Services, user_id: str, watch_id: str) -> None:
         seen = await fetch_offer(watch.url, services.settings.watch_hosts) if watch else SaysoError()
     except SaysoError as error:
         seen = error
+    except Exception as error:  # unrecorded, the check would stay due, and fetch the page every second
+        log.exception("a price check failed", watch=watch_id)
+        seen = own_fault(error)
     await asyncio.to_thread(record, seen)
 
 

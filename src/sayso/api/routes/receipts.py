@@ -1,8 +1,6 @@
 """/receipts"""
 
-from typing import Any
-
-from pydantic import Field
+from pydantic import AwareDatetime, Field
 
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
@@ -11,13 +9,20 @@ from sayso.domain.errors import NotFound
 from sayso.domain.paging import Page
 from sayso.domain.plans import Decision
 from sayso.domain.receipts import Receipt, Status
-from sayso.domain.values import Arguments, Name, Value
+from sayso.domain.values import Arguments, Name, Value, utc_now
 
 router = access.router("receipts", "/receipts")
 
 
 class Edits(Value, Body):
     args: Arguments = Field(default_factory=dict, description="Arguments to change")
+
+
+class Approval(Edits):
+    seen: AwareDatetime | None = Field(
+        default=None,
+        description="The `updated_at` that was shown. A receipt that has changed since is refused",
+    )
 
 
 class Answer(Edits):
@@ -46,13 +51,16 @@ def get_receipt(receipt_id: str, core: Sayso, caller: Caller) -> Receipt:
 
 
 @router.post("/{receipt_id}/approve")
-async def approve(receipt_id: str, core: Sayso, caller: Caller, body: Edits | None = None) -> Receipt:
+async def approve(receipt_id: str, core: Sayso, caller: Caller, body: Approval | None = None) -> Receipt:
     """Run a step with the arguments that its receipt shows, or with edits.
 
     This also sends again one that ended as `drafted`, `failed` or `unknown`.
     """
-    edits: dict[str, Any] = body.args if body else {}
-    return await core.runner.decide(caller, Decision(verb="approve", receipt_id=receipt_id, args=edits))
+    body, now = body or Approval(), utc_now()
+    decision = Decision(
+        verb="approve", receipt_id=receipt_id, args=body.args, made_at=min(body.seen or now, now)
+    )
+    return await core.runner.decide(caller, decision)
 
 
 @router.post("/{receipt_id}/answer")
