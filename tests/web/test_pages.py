@@ -119,6 +119,41 @@ def test_overlapping_events_stand_side_by_side_and_a_form_asks_before_an_overlap
     assert fair["x"] < long["x"] < brief["x"] < fair["x"] + fair["width"]
 
 
+def test_an_events_end_moves_with_its_start_and_is_saved_as_shown(me, visit):
+    event = me.post("/events/", title="fair", start_time="2035-03-06", end_time="2035-03-08")
+    page = visit(me, f"/calendar?edit={event['event_id']}")
+    page.get_by_label("Starts").fill("2035-03-07")
+    expect(page.get_by_label("Last day")).to_have_value("2035-03-09")
+    page.get_by_label("Last day").fill("2035-03-08")
+    button(page, "Save").click()
+    expect(page.locator(".toast")).to_contain_text("Saved")
+    assert [me.only("events")[name] for name in ("start_time", "end_time")] == ["2035-03-07", "2035-03-08"]
+
+
+def test_a_refresh_brings_what_is_new_and_keeps_what_was_edited_or_unfolded(me, visit):
+    def refresh():
+        page.evaluate("import('/static/js/page.js').then(({ show }) => show())")
+
+    me.do("send_email", to="lee@example.com", body="first")
+    page = visit(me, "/approvals")
+    page.get_by_label("Body").fill("edited")
+    page.get_by_label("Body").blur()
+    me.do("send_email", to="kim@example.org", body="second")
+    refresh()
+    assert [body.input_value() for body in page.get_by_label("Body").all()] == ["second", "edited"]
+
+    for name in ("Approve", "Reject"):  # as the second click of a double click
+        button(page, name).first.dispatch_event("click", {"detail": 2})
+    assert page.locator("[aria-busy]").count() == 0
+    assert len(me.items("/receipts/", status="pending_approval")) == 2
+
+    me.post("/notes/", content="long " * 400)
+    page.goto("/notes")
+    page.get_by_text("Read all").click()
+    refresh()
+    expect(page.locator(".prose")).to_be_visible()
+
+
 def test_settings_are_saved(me, visit):
     page = visit(me, "/settings")
     page.get_by_label("Clock").select_option("18:00")

@@ -15,7 +15,8 @@ function valuesOf(form) {
   const onlyChanges = "onlyChanges" in form.dataset;
   const values = {};
   for (const control of form.querySelectorAll("[name]")) {
-    if (onlyChanges ? !isChanged(control) : !control.value) continue;
+    const together = control.closest("[data-span]")?.querySelectorAll("input") ?? [control];
+    if (onlyChanges ? ![...together].some(isChanged) : !control.value) continue;
     const plain = control.type === "checkbox" ? control.checked : control.value || null;
     values[control.name] = READERS[control.dataset.as]?.(control) ?? plain;
   }
@@ -78,7 +79,20 @@ on("submit", "form[data-api]", (form, event) => {
   else form.closest("dialog")?.close();
 });
 
-on("click", "button[data-api]", (button) => perform(button));
+// By the second click of a double click, the next draft's button may have moved under the pointer.
+on("click", "button[data-api], form[data-api] button", (button, event) => {
+  if (event.detail > 1) event.preventDefault();
+  else if (button.dataset.api) perform(button);
+});
+
+// An end moves with its start.
+const lastStarts = new WeakMap();
+on("input", "[data-span] [name=start_time]", (start) => {
+  if (!start.value) return;
+  const before = Object.assign(start.cloneNode(), { value: lastStarts.get(start) ?? start.defaultValue });
+  start.form.elements.end_time.valueAsNumber += start.valueAsNumber - before.valueAsNumber;
+  lastStarts.set(start, start.value);
+});
 
 on("click", "[data-download]", ({ dataset }) => {
   const href = URL.createObjectURL(new Blob([dataset.content]));

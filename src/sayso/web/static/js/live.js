@@ -5,6 +5,7 @@ import { show } from "./page.js";
 import { toast } from "./toasts.js";
 
 const REFRESH_MS = 60_000;
+const RECONNECT_MS = 5000;
 
 async function act(action, args) {
   await call("POST", `/actions/${action}`, { args }).catch((error) => toast(error.message, { problem: true }));
@@ -31,6 +32,10 @@ function listen() {
   stream.addEventListener("notification", ({ data }) => {
     tabs.postMessage(JSON.parse(data));
     announce(JSON.parse(data));
+  });
+  // A browser reconnects by itself, except after an error page, such as a proxy's while Sayso restarts.
+  stream.addEventListener("error", () => {
+    if (stream.readyState === EventSource.CLOSED) setTimeout(listen, RECONNECT_MS);
   });
   return new Promise(() => {}); // the lock is held until this tab goes
 }

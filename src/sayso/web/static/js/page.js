@@ -3,6 +3,8 @@ import { send } from "./api.js";
 import { on, preference } from "./dom.js";
 import { toast } from "./toasts.js";
 
+const CONTROLS = "input, textarea, select";
+
 let latest = 0;
 
 // Regions with typing in them are left alone, unless they hold `source`, whose change is being shown.
@@ -24,21 +26,40 @@ export async function show(url = location.href, source = null) {
 function swap(fresh, source) {
   for (const region of document.querySelectorAll("[data-live]")) {
     const next = fresh.getElementById(region.id);
-    const isInUse = region.querySelector("dialog[open]") || (region.id !== "dialog" && isEdited(region));
-    if (!next || (isInUse && !region.contains(source))) continue;
+    if (!next || (isInUse(region) && !region.contains(source))) continue;
+    const focused = region.contains(document.activeElement) ? document.activeElement : null;
     keepEdits(region, next, source);
-    const focused = region.contains(document.activeElement) && document.activeElement.getAttribute("href");
+    keepUnfolded(region, next);
     region.replaceWith(next);
     prepare(next);
-    if (focused) next.querySelector(`a[href="${CSS.escape(focused)}"]`)?.focus();
+    if (focused) successor(focused, next)?.focus({ preventScroll: true });
   }
 }
 
-// Approving one draft must not throw away the edits to another.
+function isInUse(region) {
+  const isTypedIn = region.contains(document.activeElement) && document.activeElement.matches(CONTROLS);
+  return isTypedIn || region.querySelector("dialog[open]") || (region.matches("form") && isEdited(region));
+}
+
+// Approving one draft must not throw away the edits to another, unless that one has changed meanwhile.
 function keepEdits(region, next, source) {
   for (const form of region.querySelectorAll("form[id]")) {
-    if (isEdited(form) && !form.contains(source)) next.querySelector(`#${form.id}`)?.replaceWith(form);
+    const twin = next.querySelector(`#${form.id}`);
+    if (isEdited(form) && !form.contains(source) && twin?.dataset.body === form.dataset.body) twin?.replaceWith(form);
   }
+}
+
+function keepUnfolded(region, next) {
+  for (const { id, open } of region.querySelectorAll("details[id]")) {
+    next.querySelector(`#${id}`)?.toggleAttribute("open", open);
+  }
+}
+
+function successor(focused, next) {
+  if (focused.isConnected) return focused;
+  const identity = ({ href, dataset }) => href ?? (dataset.api && dataset.api + dataset.body);
+  const wanted = identity(focused);
+  return wanted && [...next.querySelectorAll("a, button")].find((other) => identity(other) === wanted);
 }
 
 export function isChanged(control) {
@@ -48,7 +69,7 @@ export function isChanged(control) {
 }
 
 function isEdited(region) {
-  return [...region.querySelectorAll("input, textarea, select")].some(isChanged);
+  return [...region.querySelectorAll(CONTROLS)].some(isChanged);
 }
 
 export function prepare(region) {
@@ -84,4 +105,8 @@ on("input", "[data-search]", (input) => {
   searching = setTimeout(show, 150);
 });
 
-addEventListener("popstate", () => show(location.href, document.getElementById("dialog")));
+addEventListener("popstate", () => {
+  const search = document.querySelector("[data-search]");
+  if (search) search.value = new URL(location.href).searchParams.get("q") ?? "";
+  show(location.href, document.getElementById("dialog"));
+});
