@@ -93,6 +93,17 @@ def test_a_missing_title_is_asked_for(me):
     assert me.titles("tasks") == ["descale the kettle"]
 
 
+def test_a_request_of_its_own_is_no_answer(me):
+    me.say("remind me tomorrow", "schedule a design review on friday at 2pm")
+    assert (me.titles("tasks"), me.titles("events")) == ([], ["design review"])
+    assert "42" in me.say("schedule a piano lesson", "what's 6 times 7")["response"]
+
+
+def test_what_is_on_includes_what_is_due(me):
+    me.do("create_task", title="post the parcel", due_date="tomorrow")
+    assert "post the parcel" in me.do("list_events", start_time="tomorrow")["summary"]
+
+
 @pytest.mark.parametrize("answer", ["the gas one", "2", "the second one"])
 def test_a_choice_is_made_by_words_or_by_number(me, answer):
     me.say("add a task to pay the gas bill", "add a task to pay the phone bill")

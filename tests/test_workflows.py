@@ -134,6 +134,18 @@ def test_cancelling_skips_what_has_not_happened(me):
     me.refused(409, "POST", f"{path}/cancel")
 
 
+def test_sending_a_failed_mail_again_lets_the_steps_after_it_run(start):
+    with Mailbox() as mailbox:
+        me, mailbox.refusing = start(**mailbox.variables), {MAIL["to"]: "550 no such user"}
+        report = trigger(
+            me, step("mail", "send_email", **MAIL), step("after", "create_task", ["mail"], title="x")
+        )
+        path = f"/receipts/{receipt_of(report, 'mail')['id']}/approve"
+        assert me.post(path)["status"] == "failed"
+        me.post(path, args={"to": "lee@example.org"})
+        assert outcomes(at_rest(me, report)) == {"mail": "done", "after": "done"}
+
+
 def test_another_users_workflow_does_not_exist(owner, me):
     path = f"/workflows/{trigger(me, step('mail', 'send_email', **MAIL))['workflow_id']}"
     owner.refused(404, "GET", path)

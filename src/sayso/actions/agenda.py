@@ -26,6 +26,8 @@ from sayso.store.events import occurrences_of
 LONGEST_PLAN = timedelta(days=32)
 LONGEST_SEARCH = timedelta(days=367)
 SHORTEST_GAP = timedelta(minutes=30)
+SHOWN_DUE = 10
+MOST_REPEATS_A_DAY = 25
 SHOWN_GAPS = 10
 SHOWN_OVERDUE = 20
 
@@ -77,10 +79,16 @@ def list_events(ctx: Context, args: ListEvents) -> Outcome:
     about = f" matching “{args.query}”" if described.words else ""
     more = "The first " if args.limit == MAX_LINES and next(found, None) else ""
     heading = f"{more}{counted(len(events), 'event')}{about} {period}:"
-    return Outcome(
+    text = (
         listing(heading, [line(event, clock) for event in events])
         if events
-        else f"No events{about} {period}.",
+        else f"No events{about} {period}."
+    )
+    # "Anything on tomorrow?" must not hear "no" while things are due then.
+    tasks = _tasks_in(ctx, window) if args.start_time and not described.words else []
+    due = list({task.id: task for task in reversed(tasks) if task.is_open}.values())[::-1][:SHOWN_DUE]
+    return Outcome(
+        "\n".join([text, *(f"Also due: {line(task, clock)}" for task in due)]),
         result={"items": [event.as_json() for event in events]},
         resolved={} if open_ended else as_arguments(window, clock),
         mentions=[_mention(event) for event in events],
@@ -177,12 +185,6 @@ def on_day(ctx: Context, day: date, within: Window) -> list[Event | Task]:
     """All-day events, then what has a time, then the tasks for any time that day."""
     zone = ctx.clock.zone
     window = Window.of(day, day, zone).shared_with(within)
-    tasks = [
-        task.model_copy(update={"due_date": due})
-        for task in ctx.data.tasks.touching(window)
-        if task.status != "cancelled"
-        for due in task.due_in(window, zone)
-    ]
 
     def order(record: Event | Task) -> tuple[datetime, int]:
         if isinstance(record, Event):
@@ -190,8 +192,18 @@ def on_day(ctx: Context, day: date, within: Window) -> list[Event | Task]:
         at = instant(record.due_date) if isinstance(record.due_date, datetime) else window.end
         return at, PRIORITIES.index(record.priority)
 
-    records: list[Event | Task] = [*ctx.data.events.occurrences(window, zone), *tasks]
+    records: list[Event | Task] = [*ctx.data.events.occurrences(window, zone), *_tasks_in(ctx, window)]
     return sorted(records, key=order)
+
+
+def _tasks_in(ctx: Context, window: Window) -> list[Task]:
+    """Each task that is due in the window, once for each of its first times in it."""
+    return [
+        task.model_copy(update={"due_date": due})
+        for task in ctx.data.tasks.touching(window)
+        if task.status != "cancelled"
+        for due in islice(task.due_in(window, ctx.clock.zone), MOST_REPEATS_A_DAY)
+    ]
 
 
 def _mention(record: Record) -> Mention:

@@ -26,6 +26,7 @@ ASKING: tuple[Status, ...] = ("needs_input", "conflict")
 UNSETTLED: tuple[Status, ...] = (*ASKING, "pending_approval")
 STALLED: tuple[Status, ...] = (*UNSETTLED, "drafted", "unknown")
 LETTERS = "abcdefgh"  # for the options of a question that wants a time, where a number would be an hour
+NOT_BEGUN = "Waiting for an earlier step."
 DEFAULT_TIMEOUT = 90.0
 DEAD_ENDS: tuple[Status, ...] = ("failed", "rejected", "skipped", "undone")
 
@@ -87,7 +88,7 @@ class Receipt(Value):
     args: dict[str, Any] = Field(description="As far as they were resolved: times in ISO 8601, records by id")
     status: Status = "waiting"
     result: dict[str, Any] = Field(default_factory=dict)
-    summary: str = Field(default="Waiting for an earlier step.", description="The outcome in words")
+    summary: str = Field(default=NOT_BEGUN, description="The outcome in words")
     undoable: bool = False
     workflow_id: str = Field(description="Shared by the steps of one request")
     step_id: str = ""

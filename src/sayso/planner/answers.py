@@ -17,6 +17,8 @@ OTHER_WORDS_FOR = {
     "all_day": r"(?:all|whole|full) day",
 }
 NEGATION = re.compile(r"\b(?:not|never|except|can t|cannot|won t|don t (?!care|mind)|doesn t (?!matter))")
+OWN_QUESTION = re.compile(r"(?:what|how|when|who|where|which)(?! about)|whats|am i|do i")
+LONGEST_CHOICE = 6  # words; more is a request of its own, even if it has a label's words
 AROUND_A_TIME = stems(
     "make let lets say try instead maybe ok okay um uh actually sorry meant mean no yes yeah oh well hmm move put "
     "set book schedule go works work good fine better think guess thanks then like start starts change"
@@ -38,7 +40,7 @@ def chosen(ctx: Context, receipt: Receipt, said: str) -> Option | None:
         says_no_more = stems(others) <= AROUND_A_CHOICE | stems(str(receipt.args.get("title", "")))
         if (found or re.fullmatch(pattern, said)) and says_no_more and (option := _setting(question, name)):
             return Option(label=option.label, args=option.args | time)
-    if time and stems(rest) <= AROUND_A_TIME:
+    if time and stems(rest) <= AROUND_A_TIME and not OWN_QUESTION.match(said):
         return Option(label=said, args=time)
     return _by_label(question.options, said)
 
@@ -81,7 +83,11 @@ def _by_position(question: Question, said: str) -> Option | None:
 def _by_label(options: list[Option], said: str) -> Option | None:
     if said in EVERY_OPTION and (every := _all_of(options)):
         return every
-    wanted = stems(said) - GENERIC - AROUND_A_TIME or set(said.split()) - {"the", "of", "it", "a", "as"}
+    if len(said.split()) > LONGEST_CHOICE:
+        return None
+    # Between records "the task" says nothing. Between kinds of step it says all.
+    idle = AROUND_A_TIME if any(option.action for option in options) else AROUND_A_TIME | GENERIC
+    wanted = stems(said) - idle or set(said.split()) - {"the", "of", "it", "a", "as"}
     fitting = [option for option in options if wanted <= stems(option.label) | set(words_of(option.label))]
     return fitting[0] if wanted and len(fitting) == 1 else None
 

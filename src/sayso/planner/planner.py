@@ -25,6 +25,7 @@ FREE_TEXT = ("title", "content", "append", "body", "text")
 ADDING = ("create_task", "schedule_event", "create_note")
 PLEASANTRIES = ("greeting", "thanks", "dismiss")
 LIKELY = 0.05
+LEAVES_QUESTION = (PLAUSIBLE + SURE) / 2
 
 
 @dataclass(frozen=True)
@@ -115,8 +116,17 @@ class OnDevicePlanner:
         return dialogue.answering(asking, time) if time else None
 
     def _changes_subject(self, reading: Reading, asking: str, argument: str) -> bool:
-        could_be_the_answer = (asking, *ADDING) if argument in FREE_TEXT else ()
-        is_request = reading.confidence >= SURE and reading.intent in self._registry and argument != "request"
+        # "Schedule a review" brings a command of its own, and so is no title for a task.
+        is_bare = reading.text.lower().startswith(
+            str(reading.args.get("title", "")).lower().partition(" ")[0]
+        )
+        adding = ADDING if is_bare or argument != "title" else ()
+        could_be_the_answer = (asking, *adding) if argument in FREE_TEXT else ()
+        is_request = (
+            reading.confidence >= LEAVES_QUESTION
+            and reading.intent in self._registry
+            and argument != "request"
+        )
         is_whole = not is_about_last_reply(reading.intent, reading.args)
         return is_request and is_whole and reading.intent not in could_be_the_answer
 

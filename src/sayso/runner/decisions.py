@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from sayso.domain.errors import Forbidden, NotFound, SaysoError, WrongState
-from sayso.domain.plans import Decision
-from sayso.domain.receipts import ASKING, STALLED, JournalEntry, Receipt, Status
+from sayso.domain.plans import Decision, referred_to
+from sayso.domain.receipts import ASKING, NOT_BEGUN, STALLED, JournalEntry, Receipt, Status
 from sayso.domain.values import short
 from sayso.runner import gate
 from sayso.runner.attempt import attempt
@@ -38,6 +38,8 @@ def decide(steps: Steps, decision: Decision) -> Receipt:
             _expect(receipt, *ASKING)
             answered = receipt.answered(decision.args, decision.action)
             _keep_contacts(steps, answered)
+            if _is_early(data, answered):
+                return steps.save(answered.settled("waiting", NOT_BEGUN, result={}))
             return steps.run(answered)
         case "approve":
             approved = _approved(receipt, decision)
@@ -46,6 +48,8 @@ def decide(steps: Steps, decision: Decision) -> Receipt:
                     "A voice note cannot approve that, as it cannot be taken back. "
                     f"Type “approve {short(receipt.id)}”, or use its Approve button."
                 )
+            if receipt.status == "failed":
+                _revive_skipped(steps, receipt.workflow_id)
             # A faulty edit is raised, which leaves the draft waiting as it was.
             return steps.run(approved, approved=True, raising=bool(decision.args))
 
@@ -76,6 +80,21 @@ def _approved(receipt: Receipt, decision: Decision) -> Receipt:
     resumes = receipt.status == "drafted" and receipt.journal.in_doubt and not decision.args
     journal = receipt.journal if resumes else JournalEntry()
     return receipt.answered(decision.args).model_copy(update={"journal": journal})
+
+
+def _is_early(data: UserData, receipt: Receipt) -> bool:
+    """A guess is asked about at once, perhaps before the steps that it needs have given their results."""
+    needed = [r for r in data.receipts.of_workflow(receipt.workflow_id) if r.step_id in receipt.depends_on]
+    return any(r.status != "done" or r.step_id in referred_to(receipt.args) for r in needed)
+
+
+def _revive_skipped(steps: Steps, workflow_id: str) -> None:
+    """Those that still have no way forward are skipped again as the workflow advances."""
+    data = steps.ctx.data
+    workflow = data.workflows.get(workflow_id)
+    for receipt in data.receipts.of_workflow(workflow_id) if workflow and not workflow.cancelled else ():
+        if receipt.status == "skipped":
+            steps.save(receipt.settled("waiting", NOT_BEGUN))
 
 
 def _is_hard(steps: Steps, receipt: Receipt) -> bool:

@@ -1,6 +1,7 @@
 import { element } from "./dom.js";
 
 const SECONDS = 7;
+const MOST = 4;
 
 // `actions` maps a button's label to what it does. A toast that `stays` waits to be dismissed.
 export function toast(text, { actions = {}, problem = false, stays = false } = {}) {
@@ -16,5 +17,7 @@ export function toast(text, { actions = {}, problem = false, stays = false } = {
   shown.classList.toggle("stays", stays);
   document.querySelector(".toast:not(.stays)")?.remove();
   document.getElementById("toasts").append(shown);
+  // After a long absence the older ones would fill the screen. The activity page has them all.
+  for (const old of [...document.querySelectorAll(".toast")].slice(0, -MOST)) old.remove();
   if (!stays) setTimeout(() => shown.remove(), SECONDS * 1000);
 }
