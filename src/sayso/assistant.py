@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 from pydantic import Field, ValidationError
 
 from sayso.actions.action import Context
+from sayso.actions.external import ExternalTools
 from sayso.actions.note_index import NoteIndex
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
@@ -32,6 +33,7 @@ from sayso.runner.engine import Engine
 from sayso.runner.preview import Preview, preview
 from sayso.settings import Settings
 from sayso.store import Store
+from sayso.sync.syncer import Syncer
 
 if TYPE_CHECKING:
     from google.adk.agents import BaseAgent
@@ -71,12 +73,14 @@ class Core:
         self.transcriber = Transcriber(settings.speech_model, any_language=model is not None)
         self.synthesizer = Synthesizer(settings, choice)
         self.registry = Registry.built_in()
+        self.external = ExternalTools(settings, self.registry)
         self.planner = OnDevicePlanner(Reader(self.encoder), self.registry)
         self.services = Services(
             settings, self.store, NoteIndex(self.store, self.encoder), model, self.planner.plan_alone
         )
         self.engine = Engine(self.services, self.registry)
         self.runner = Runner(self.services, self.registry, self.engine)
+        self.syncer = Syncer(self.services)
         self.owner()
 
     @cached_property
@@ -106,6 +110,7 @@ class Core:
 
     def close(self) -> None:
         self.engine.close()
+        self.external.close()
         self.store.close()
 
 

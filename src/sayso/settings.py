@@ -16,6 +16,7 @@ from pydantic_settings import (
 )
 
 from sayso.domain.errors import InvalidInput, Unavailable
+from sayso.domain.mcp_servers import McpServer
 
 CONFIG_FILE = "config.toml"
 
@@ -54,6 +55,10 @@ class Settings(BaseSettings):
     )
     notion_url: HttpUrl = HttpUrl("https://api.notion.com")
     watch_hosts: Annotated[list[str], NoDecode] = []
+    sync_hosts: Annotated[list[str], NoDecode] = []
+    sync_minutes: float = Field(default=5, ge=0, description="Between syncs; 0 leaves them to `sayso sync`")
+    mcp_servers: dict[str, McpServer] = Field(default={}, repr=False)
+    rate_limit: int = Field(default=600, ge=0, description="Requests a minute for each user; 0 turns it off")
     cron_secret: SecretStr | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
@@ -67,7 +72,7 @@ class Settings(BaseSettings):
     def _split_like_path(cls, folders: object) -> object:
         return list(filter(None, folders.split(os.pathsep))) if isinstance(folders, str) else folders
 
-    @field_validator("watch_hosts", mode="before")
+    @field_validator("watch_hosts", "sync_hosts", mode="before")
     @classmethod
     def _split_at_commas(cls, hosts: object) -> object:
         return hosts.replace(",", " ").lower().split() if isinstance(hosts, str) else hosts

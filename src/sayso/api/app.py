@@ -16,9 +16,11 @@ from sayso.api.routes import (
     consent,
     contacts,
     events,
+    exchange,
     notes,
     notifications,
     receipts,
+    sync,
     talk,
     tasks,
     tokens,
@@ -43,6 +45,8 @@ ROUTES = (
     connections,
     consent,
     contacts,
+    exchange,
+    sync,
     tokens,
     users,
 )
@@ -66,6 +70,7 @@ def create_app(core: Core) -> FastAPI:
     for module in ROUTES:
         app.include_router(module.router)
     app.include_router(notifications.cron)
+    app.include_router(exchange.feed)
 
     @app.get("/health", tags=["server"])
     def health() -> dict[str, str]:

@@ -4,8 +4,13 @@ import gc
 import io
 import sys
 
-from sayso.cli import account_commands as account_commands  # which adds its commands
-from sayso.cli import errand_commands as errand_commands  # which adds its commands
+from sayso.cli import (  # noqa: F401  # each adds its commands
+    access_commands,
+    account_commands,
+    errand_commands,
+    exchange_commands,
+    sync_commands,
+)
 from sayso.cli.commands import app, command_names
 
 

@@ -169,17 +169,6 @@ def open_web_app() -> None:
 
 
 @app.command()
-def token() -> None:
-    """Print a new API token of the owner."""
-    from sayso.assistant import Core
-    from sayso.settings import Settings
-
-    core = Core(Settings.load())
-    print(core.store.accounts.issue_token(core.owner()))
-    core.close()
-
-
-@app.command()
 def doctor(json: Json = False) -> None:
     """Say what is ready, and how to fix what is not."""
     from sayso.cli import checks

@@ -23,14 +23,16 @@ SHUTDOWN_SECONDS = 10
 
 
 def serve(settings: Settings, host: str, port: int, *, open_browser: bool) -> None:
-    from sayso import web  # which a command that runs the API for itself does not need
+    from sayso import mcp, web  # which a command that runs the API for itself does not need
 
     logs.configure(settings.log_level)
     with _listening(host, port) as listener, closing(Core(settings)) as core:
         app = create_app(core)
         web.mount(app)
+        mcp.mount(app)
         threading.Thread(target=_load_models, args=(core,), daemon=True).start()
         core.team  # noqa: B018  # built now, so that the first message does not wait for it
+        core.external.start()
         core.engine.keep_time()
         address = _address(listener, app)
         link = sign_in_link(core, core.owner(), address.url)

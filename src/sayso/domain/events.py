@@ -53,6 +53,9 @@ class Event(Record):
     original_start: Moment | None = Field(default=None, description="Set on one occurrence of a series")
     linked_task_id: str | None = None
     snoozed_until: Moment | None = None
+    busy: bool = Field(default=True, description="A free event blocks no other")
+    uid: str | None = Field(default=None, description="Its id in the calendar or file that it came from")
+    source: str | None = Field(default=None, description="Set when an import or a sync wrote its text")
 
     @model_validator(mode="after")
     def _check_times(self) -> Self:
@@ -70,7 +73,7 @@ class Event(Record):
 
     @property
     def occupies_time(self) -> bool:
-        return not self.all_day
+        return self.busy and not self.all_day
 
     @property
     def length(self) -> timedelta:

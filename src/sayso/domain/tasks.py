@@ -88,6 +88,8 @@ class Task(Record):
     metadata: Metadata = Field(default_factory=dict)
     evidence: Evidence | None = None
     snoozed_until: Moment | None = None
+    uid: str | None = Field(default=None, description="Its id in the calendar or file that it came from")
+    source: str | None = Field(default=None, description="Set when an import or a sync wrote its text")
 
     @model_validator(mode="after")
     def _check_series(self) -> Self:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from sayso.domain.values import Value, new_id, utc_now
 
-Purpose = Literal["api", "browser", "sign_in"]
+Purpose = Literal["api", "agent", "feed", "browser", "sign_in"]
 LIFETIMES: dict[Purpose, timedelta] = {"browser": timedelta(days=90), "sign_in": timedelta(minutes=15)}
 
 

@@ -103,6 +103,8 @@ tasks = record_table(
     required("metadata", JSON),
     Column("evidence", JSON(none_as_null=True)),
     Column("snoozed_until", IsoMoment),
+    Column("uid", Text),
+    Column("source", Text),
     Column("due_at", Instant),
     Index("ix_tasks_due", "user_id", "status", "due_at"),
     *extent_columns("tasks"),
@@ -121,6 +123,9 @@ events = record_table(
     required("overrides", JSON),
     Column("linked_task_id", ID),
     Column("snoozed_until", IsoMoment),
+    required("busy", Boolean),
+    Column("uid", Text),
+    Column("source", Text),
     Index("ix_events_task", "linked_task_id"),
     *extent_columns("events"),
 )

@@ -22,6 +22,7 @@ from sayso.domain.values import check_year, from_iso
 from sayso.domain.words import folded
 from sayso.domain.workflows import Report
 from sayso.store import TaskFilter
+from sayso.web import sync_view
 from sayso.web.week import Week, minute_of
 
 Query = Mapping[str, str]
@@ -156,6 +157,7 @@ def settings(core: Core, ctx: Context, query: Query) -> Shown:
         },
         "model": core.services.model,
         "planner": core.settings.planner,
+        "sync": sync_view.shown(ctx),
     }
 
 

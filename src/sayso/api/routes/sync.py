@@ -1,0 +1,5 @@
+"""/sync"""
+
+from sayso.api import access
+
+router = access.router("sync")

@@ -1,0 +1,1 @@
+"""The commands for sync. Each imports its work when it runs."""

@@ -1,0 +1,1 @@
+"""Import and export: iCalendar, CSV, Markdown and Sayso's own JSON."""

@@ -1,0 +1,3 @@
+"""How much an import may hold."""
+
+MAX_BYTES = 100 * 2**20

@@ -1,0 +1,1 @@
+"""Two-way sync: one engine, and an adapter for each remote."""
