@@ -27,6 +27,7 @@ _DEEPEST_DIVISION = 2  # each level reads the same words again
 _SENTENCE_END = re.compile(r"[.!?\n]\s*$")
 _ALTERNATIVES = 3
 _IMPLIED_HEADING = "to do"
+_PLAIN_ITEM = "milk"  # shows what a heading means, whatever stands under it
 
 
 @dataclass(frozen=True)
@@ -78,16 +79,33 @@ class Reader:
         text = block.text
         readings: list[Reading] = []
         sentence_start = 0  # the first reading of the current sentence
+        read_to = 0
         for part in splitting.parts(self._model, text):
+            since, read_to = text[read_to : part.end], part.end
             if earlier + len(readings) >= MOST_REQUESTS:
                 readings.append(_unread(text[part.start : part.end]))
                 continue
             if _SENTENCE_END.search(text, max(part.start - 8, 0), part.start):
                 sentence_start = len(readings)
-            for reading in self._read_or_divide(text, part, _DEEPEST_DIVISION):
+            read = self._read_or_divide(text, part, _DEEPEST_DIVISION)
+            if readings and (longer := self._carried_on(readings[-1], read, since)):
+                readings[-1] = longer
+                continue
+            for reading in read:
                 continues = len(readings) > sentence_start
                 readings.append(self._on_same_day(readings[-1], reading) if continues else reading)
         return readings
+
+    def _carried_on(self, earlier: Reading, later: list[Reading], words: str) -> Reading | None:
+        """Words that ask for nothing, straight after a text to keep, are more of that text."""
+        if any(reading.intent != "remark" for reading in later):
+            return None
+        for slot, kind in self._intents[earlier.intent].kinds.items():
+            said, found, rest = earlier.text.rpartition(str(earlier.args.get(slot, "\n")))
+            if kind == "verbatim" and found and not rest.strip(" .!?"):
+                kept = f"{found}{rest}{words}"
+                return replace(earlier, args=earlier.args | {slot: kept}, text=f"{said}{kept}")
+        return None
 
     def _on_same_day(self, earlier: Reading, later: Reading) -> Reading:
         """In "dentist on Friday at 9 and haircut at 2", both are on Friday."""
@@ -131,6 +149,11 @@ class Reader:
     def _read_item(self, heading: str, item: str) -> list[Reading]:
         """An item that is no request, even with its heading, is taken for something to do."""
         readings = self._read_whole(f"{heading}: {item}" if heading else item)
+        slot = self._intents[readings[0].intent].repeats
+        if heading and slot and (slot not in readings[0].args or (readings[1:] and "," not in item)):
+            plain = self._read_whole(f"{heading}: {_PLAIN_ITEM}")[0]  # one line is one item
+            if plain.args.get(slot) == _PLAIN_ITEM:
+                readings = [replace(plain, args=plain.args | {slot: item})]
         if readings[0].args and readings[0].confidence >= PLAUSIBLE:
             return readings
         implied = self._read_whole(f"{_IMPLIED_HEADING}: {item}")
