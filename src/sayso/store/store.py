@@ -7,20 +7,24 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from sayso.domain.record import Change, Kind, Record
+from sayso.domain.sync import Remote
 from sayso.store import schema, tables
 from sayso.store.accounts import Accounts
 from sayso.store.alarms import Alarms
 from sayso.store.backlog import Backlog
+from sayso.store.conflicts import Conflicts
 from sayso.store.contacts import Contacts
 from sayso.store.database import Database
 from sayso.store.events import Events
 from sayso.store.history import History
 from sayso.store.idempotency import IdempotencyKeys
+from sayso.store.links import Links
 from sayso.store.notes import Notes
 from sayso.store.notifications import Notifications
 from sayso.store.passages import Passages
 from sayso.store.receipts import Receipts
 from sayso.store.records import Records
+from sayso.store.remotes import Remotes, Rota
 from sayso.store.routines import Routines, Watches
 from sayso.store.secrets import Secrets
 from sayso.store.tasks import Tasks
@@ -45,6 +49,13 @@ class UserData:
         self.workflows = Workflows(connection, user_id)
         self.trust = Trust(connection, user_id)
         self.idempotency_keys = IdempotencyKeys(connection, user_id)
+        self.remotes = Remotes(connection, user_id)
+        self.conflicts = Conflicts(connection, user_id)
+        self._connection = connection
+        self._user_id = user_id
+
+    def links(self, remote: Remote) -> Links:
+        return Links(self._connection, self._user_id, remote)
 
     def records(self, kind: Kind) -> Records[Any]:
         tables: dict[Kind, Records[Any]] = {
@@ -77,6 +88,7 @@ class Store:
             raise
         self.accounts = Accounts(self.database)
         self.backlog = Backlog(self.database)
+        self.rota = Rota(self.database)
 
     @contextmanager
     def reading(self, user_id: str) -> Iterator[UserData]:

@@ -1,0 +1,106 @@
+"""What Sayso keeps of sync: the remotes, what ties a record to one, and the versions that lost."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from sayso.domain.moments import DAWN_OF_TIME
+from sayso.domain.record import Kind
+from sayso.domain.values import Value, new_id, utc_now
+
+RemoteKind = Literal["caldav", "google-calendar", "ics", "firestore"]
+
+# Opens the `source` of a record that a connected calendar wrote. It outlasts the connection.
+FROM_A_CALENDAR = "sync:"
+UNSENT = DAWN_OF_TIME
+"""A link's stamp that is no record's, so that the next push looks at it."""
+SHORTEST_WAIT = timedelta(minutes=1)
+LONGEST_WAIT = timedelta(hours=6)
+
+
+class Remote(Value):
+    """One calendar, task list, subscription or Firestore folder. Its credentials are kept apart, sealed."""
+
+    remote_id: str
+    kind: RemoteKind
+    name: str
+    place: str = Field(description="Where it is. Never a secret")
+    holds: list[Kind]
+    read_only: bool = False
+    takes_new: list[Kind] = Field(default=[], description="What is made in Sayso and sent here")
+    cursor: str | None = Field(default=None, exclude=True)
+    tried_at: datetime | None = None
+    synced_at: datetime | None = None
+    failures: int = Field(default=0, description="In a row")
+    retry_at: datetime | None = None
+    problem: str | None = Field(default=None, description="Why the last sync failed")
+    unreadable: dict[str, str] = Field(default={}, description="Items there that were left out, and why")
+    created_at: datetime = Field(default_factory=utc_now)
+
+    @property
+    def is_calendar(self) -> bool:
+        """A record lives in one calendar, whereas Firestore holds a copy of everything."""
+        return self.kind != "firestore"
+
+    @property
+    def secret_name(self) -> str:
+        return f"sync-{self.remote_id}"
+
+    def but(self, **fields: Any) -> "Remote":
+        return self.model_copy(update=fields)
+
+    def succeeded(self, now: datetime) -> "Remote":
+        return self.but(tried_at=now, synced_at=now, failures=0, retry_at=None, problem=None)
+
+    def failed(self, now: datetime, problem: str, interval: timedelta, retry_after: timedelta) -> "Remote":
+        """Each failure in a row doubles the wait."""
+        doubled = max(interval, SHORTEST_WAIT) * 2 ** min(self.failures, 10)
+        wait = min(max(doubled, retry_after), LONGEST_WAIT)
+        return self.but(tried_at=now, failures=self.failures + 1, retry_at=now + wait, problem=problem)
+
+
+@dataclass(frozen=True)
+class Link:
+    """A record and its item in one remote, as each stood when they last agreed."""
+
+    record_id: str
+    kind: Kind
+    key: str
+    """The item's name in the remote."""
+    version: str | None = None
+    """None while the item is not known to be there: it is yet to be made, or Sayso deleted it."""
+    body: bytes | None = None
+    base: dict[str, Any] | None = None
+    """The record, against which local edits show."""
+    stamp: datetime | None = UNSENT
+    """The record's `updated_at`, or None for a deleted one. Where they differ, there is something to push."""
+    sent: dict[str, Any] | None = None
+    """The record as it was last sent, until the answer is stored. After a crash it tells an echo from an edit."""
+    missing: bool = False
+    """A listing that could not be trusted left the item out."""
+    refusal: str | None = None
+    """Why the remote did not take the last change."""
+
+
+class Conflict(Value):
+    """The version that lost when both sides had changed one record."""
+
+    conflict_id: str = Field(default_factory=new_id)
+    kind: Kind
+    record_id: str
+    summary: str
+    lost: dict[str, Any] | None = Field(description="The record as it was; null when a deletion lost")
+    aspects: list[str] = Field(description="What both sides changed")
+    created_at: datetime = Field(default_factory=utc_now)
+
+
+class Tally(BaseModel):
+    """What one sync did."""
+
+    received: int = 0
+    deleted_here: int = 0
+    sent: int = 0
+    deleted_there: int = 0
+    conflicts: int = 0

@@ -1,0 +1,133 @@
+"""What ties one user's records to one remote. What has changed is found in SQL, so an idle sync loads nothing."""
+
+from dataclasses import fields
+from typing import Any, NamedTuple
+
+from sqlalchemy import Column, Connection, Select, delete, false, func, insert, or_, select, true, update
+
+from sayso.domain.record import Kind
+from sayso.domain.sync import FROM_A_CALENDAR, UNSENT, Link, Remote
+from sayso.store import tables
+from sayso.store.sync_tables import links, remotes
+
+RECORDS = {"task": tables.tasks, "event": tables.events, "note": tables.notes}
+IS_THERE = (links.c.version.is_not(None), links.c.missing == false())
+
+
+class Label(NamedTuple):
+    """What a record can be recognised by."""
+
+    record_id: str
+    uid: str | None
+    title: str
+
+
+class Links:
+    def __init__(self, connection: Connection, user_id: str, remote: Remote) -> None:
+        self._connection = connection
+        self._user_id = user_id
+        self._remote = remote
+        self._mine = (links.c.remote_id == remote.remote_id) & (links.c.user_id == user_id)
+
+    def get(self, record_id: str) -> Link | None:
+        row = self._connection.execute(self._whole().where(links.c.record_id == record_id)).first()
+        return Link(*row) if row else None
+
+    def put(self, link: Link) -> None:
+        self.remove(link.record_id)
+        owners = {"remote_id": self._remote.remote_id, "user_id": self._user_id}
+        self._connection.execute(insert(links), vars(link) | owners)
+
+    def remove(self, record_id: str) -> None:
+        self._connection.execute(delete(links).where(self._mine, links.c.record_id == record_id))
+
+    def record_ids(self) -> dict[str, str]:
+        """By key."""
+        return dict(self._connection.execute(select(links.c.key, links.c.record_id).where(self._mine)).all())
+
+    def versions(self) -> dict[str, str]:
+        """By key, of the items that are taken to be there."""
+        query = select(links.c.key, links.c.version).where(self._mine, *IS_THERE)
+        return dict(self._connection.execute(query).all())
+
+    def missing(self) -> list[Link]:
+        query = self._whole().where(links.c.missing == true())
+        return [Link(*row) for row in self._connection.execute(query)]
+
+    def counts(self) -> tuple[int, int]:
+        """How many items are there, and how many are missing."""
+        counts = (func.count().filter(*IS_THERE), func.count().filter(links.c.missing == true()))
+        there, missing = self._connection.execute(select(*counts).where(self._mine)).one()
+        return there, missing
+
+    def refusals(self, limit: int) -> list[str]:
+        query = select(links.c.refusal).where(self._mine, links.c.refusal.is_not(None))
+        return list(self._connection.scalars(query.order_by(links.c.refusal).limit(limit)))
+
+    def retry_refused(self) -> None:
+        self._connection.execute(
+            update(links).where(self._mine, links.c.refusal.is_not(None)).values(stamp=UNSENT)
+        )
+
+    def changed(self, kind: Kind) -> list[str]:
+        """The linked records that were edited, deleted or brought back since they were synced."""
+        table = RECORDS[kind]
+        query = (
+            select(links.c.record_id)
+            .outerjoin(table, (_id(kind) == links.c.record_id) & (table.c.user_id == self._user_id))
+            .where(self._mine, links.c.kind == kind, links.c.missing == false())
+            .where(table.c.updated_at.is_distinct_from(links.c.stamp))
+        )
+        return list(self._connection.scalars(query))
+
+    def homeless(self, kind: Kind, *, with_imported: bool) -> list[str]:
+        """The records that this remote lacks, except, for a calendar, those of any other calendar."""
+        table = RECORDS[kind]
+        homes = self._calendars() if self._remote.is_calendar else [self._remote.remote_id]
+        has_home = select(links.c.record_id).where(
+            links.c.record_id == _id(kind), links.c.remote_id.in_(homes)
+        )
+        query = select(_id(kind)).where(table.c.user_id == self._user_id, ~has_home.exists())
+        if self._remote.is_calendar:
+            query = query.where(or_(table.c.source.is_(None), ~table.c.source.startswith(FROM_A_CALENDAR)))
+            query = query if with_imported else query.where(table.c.uid.is_(None))
+        return list(self._connection.scalars(query.order_by(table.c.created_at)))
+
+    def in_another_calendar(self, record_id: str, *, two_way: bool) -> bool:
+        """With `two_way`, a read-only calendar does not count."""
+        others = self._other_calendars().where(*([remotes.c.read_only == false()] if two_way else []))
+        query = select(links.c.key).where(links.c.record_id == record_id, links.c.remote_id.in_(others))
+        return self._connection.scalar(query.where(links.c.missing == false()).limit(1)) is not None
+
+    def forget_deleted_elsewhere(self, record_id: str) -> None:
+        """So that a record which comes back through this calendar is not made again in the one that it left."""
+        elsewhere = links.c.remote_id.in_(self._other_calendars())
+        self._connection.execute(
+            delete(links).where(links.c.record_id == record_id, links.c.version.is_(None), elsewhere)
+        )
+
+    def labels(self, kind: Kind) -> list[Label]:
+        """Of all the user's tasks or events."""
+        table = RECORDS[kind]
+        query = select(_id(kind), table.c.uid, table.c.title).where(table.c.user_id == self._user_id)
+        return [Label(*row) for row in self._connection.execute(query)]
+
+    def is_taken(self, kind: Kind, record_id: str) -> bool:
+        """Whether another user has a record with this id, as ids are unique across users."""
+        holder = self._connection.scalar(select(RECORDS[kind].c.user_id).where(_id(kind) == record_id))
+        return holder not in (None, self._user_id)
+
+    def _whole(self) -> Select[Any]:
+        return select(*(links.c[field.name] for field in fields(Link))).where(self._mine)
+
+    def _calendars(self) -> Select[Any]:
+        return select(remotes.c.remote_id).where(
+            remotes.c.user_id == self._user_id, remotes.c.kind != "firestore"
+        )
+
+    def _other_calendars(self) -> Select[Any]:
+        return self._calendars().where(remotes.c.remote_id != self._remote.remote_id)
+
+
+def _id(kind: Kind) -> Column[str]:
+    return RECORDS[kind].c[f"{kind}_id"]
