@@ -101,7 +101,7 @@ class Event(Record):
         def start_of(event: Event) -> datetime:
             return instant(event.start_time, zone)
 
-        changed = [self._overridden(override) for override in self.overrides if not override.cancelled]
+        changed = [self.overridden(override) for override in self.overrides if not override.cancelled]
         for event in heapq.merge(self._regular(window, zone), sorted(changed, key=start_of), key=start_of):
             if start_of(event) >= window.end:
                 return
@@ -116,14 +116,14 @@ class Event(Record):
         wanted = instant(original_start)
         for override in self.overrides:
             if instant(override.original_start) == wanted:
-                return None if override.cancelled else self._overridden(override)
+                return None if override.cancelled else self.overridden(override)
         nearby = self.occurrences(Window(wanted, wanted + timedelta(seconds=1)), ZoneInfo("UTC"))
         return next((e for e in nearby if e.original_start and instant(e.original_start) == wanted), None)
 
     def with_occurrence(self, occurrence: "Event", *, cancelled: bool = False) -> "Event":
         """The series with that one occurrence as given."""
         assert occurrence.original_start is not None
-        own = ("title", "description", "location", "attendees")
+        own = ("title", "description", "location", "attendees", "busy")
         override = Override(
             original_start=occurrence.original_start,
             cancelled=cancelled,
@@ -166,7 +166,7 @@ class Event(Record):
             if instant(start) not in overridden:
                 yield self._occurrence(start, start_time=start, end_time=later(start, self.length))
 
-    def _overridden(self, override: Override) -> "Event":
+    def overridden(self, override: Override) -> "Event":
         times = {"start_time": override.start_time, "end_time": override.end_time}
         return self._occurrence(override.original_start, **times, **override.details)
 

@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 from sayso.when.clock import Clock, Moment, day_of
 from sayso.when.display import MONTH_NAMES, WEEKDAY_NAMES, show_date, show_hour, show_ordinal
 from sayso.when.repeats.edit import intended_month_days
-from sayso.when.repeats.rule import ByDay, Frequency, Rule, parse_rule
+from sayso.when.repeats.rule import ON_SET_DATES, ByDay, Frequency, Rule, parse_rule
 
 _UNITS = dict(zip(Frequency, ("hour", "day", "week", "month", "year"), strict=True))
 _WORKING_WEEK = tuple(map(ByDay, range(5)))
@@ -14,6 +14,8 @@ _WORKING_WEEK = tuple(map(ByDay, range(5)))
 
 def describe_rule(rule: str, clock: Clock | None = None) -> str:
     """Such as "every 2 weeks on Mon and Thu until Jun 1, 2027". A clock gives the user's zone and style."""
+    if rule == ON_SET_DATES:
+        return "on set dates"
     parsed = parse_rule(rule)
     if days := intended_month_days(parsed):
         parsed = parsed._replace(month_days=days, positions=())

@@ -15,7 +15,16 @@ def check_rule(rule: str, start: Moment) -> str:
     return str(fit(parse_rule(rule), start))
 
 
+def check_standard_rule(rule: str, start: Moment) -> str:
+    """As `check_rule`, for another program's rule: a month that lacks the day is skipped, as RFC 5545 has it."""
+    return str(_falling(_bounded(parse_rule(rule), start), start))
+
+
 def fit(rule: Rule, start: Moment) -> Rule:
+    return _falling(fall_on_last_day(_bounded(rule, start), start), start)
+
+
+def _bounded(rule: Rule, start: Moment) -> Rule:
     timed = rule.frequency is Frequency.HOURLY or rule.hours or rule.minutes or rule.seconds
     if timed and not isinstance(start, datetime):
         raise BadRule("A repeat within the day needs a start with a time.")
@@ -27,7 +36,10 @@ def fit(rule: Rule, start: Moment) -> Rule:
         if until < start:
             raise BadRule("The repeat ends before it starts.")
         rule = rule._replace(until=until)
-    rule = fall_on_last_day(rule, start)
+    return rule
+
+
+def _falling(rule: Rule, start: Moment) -> Rule:
     if next(expand(rule, start), None) is None:
         raise BadRule("The repeat never falls on any day.")
     return rule

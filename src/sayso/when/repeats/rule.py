@@ -11,6 +11,8 @@ from sayso.when.errors import BadRule
 MAX_COUNT = 10_000
 MAX_INTERVAL = 1_000
 MAX_LENGTH = 1_000
+# The rule of a series whose further dates are listed one by one.
+ON_SET_DATES = "FREQ=YEARLY;COUNT=1"
 
 _DAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 _INTEGER = re.compile(r"[+-]?[0-9]{1,9}")

@@ -1,0 +1,21 @@
+"""Fitting other programs' text into a record's limits without losing any."""
+
+from sayso.domain.notes import clipped
+from sayso.domain.values import MAX_TITLE
+
+UNTITLED = "Untitled"
+
+
+def fitted(text: str) -> tuple[str, str]:
+    """The text as a one-line field, and all of it again if that had to be cut, to be kept elsewhere."""
+    line = " ".join(text.split())
+    return (line, "") if len(line) <= MAX_TITLE else (clipped(line, MAX_TITLE - 1), text.strip())
+
+
+def paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))
+
+
+def quoted(text: str) -> str:
+    """A piece of the file, short enough for a message."""
+    return f"“{clipped(text, 60)}”"

@@ -1,0 +1,7 @@
+"""iCalendar (RFC 5545) to events and tasks, and back."""
+
+from sayso.exchange.ical.reading import Reading, read
+from sayso.exchange.ical.writing import write
+from sayso.exchange.problems import Problem
+
+__all__ = ["Problem", "Reading", "read", "write"]

@@ -1,0 +1,78 @@
+"""A file's repeat rules: kept as a rule where Sayso can follow them, and otherwise spelled out."""
+
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from sayso import when
+from sayso.domain.moments import DAY, instant
+from sayso.exchange.fitting import quoted
+from sayso.exchange.ical.components import Component
+from sayso.when import BadRule, Moment
+from sayso.when.repeats.edit import check_standard_rule
+
+MAX_SPELLED_OUT = 2_500
+FURTHEST = 100 * 366 * DAY
+DAY_PARTS = ("BYMONTH", "BYMONTHDAY", "BYYEARDAY")
+
+
+def rules_of(component: Component, name: str) -> list[str]:
+    """Each once, without the parts that say nothing."""
+    rules = (
+        ";".join(part for part in "".join(found.value.upper().split()).split(";") if _says_something(part))
+        for found in component.all(name)
+    )
+    return list(dict.fromkeys(filter(None, rules)))
+
+
+def _says_something(part: str) -> bool:
+    return bool(part) and not part.startswith(("X-", "COUNT=-")) and part != "RSCALE=GREGORIAN"
+
+
+def followed(rule: str, start: Moment) -> str | None:
+    """The rule in normal form, if Sayso's own expansion gives just what RFC 5545 does."""
+    if isinstance(start, datetime) and not isinstance(start.tzinfo, ZoneInfo):
+        return None
+    try:
+        return check_standard_rule(rule, start)
+    except BadRule:
+        return None
+
+
+def falls_on(rule: str, start: Moment, moment: Moment) -> bool:
+    found = next(when.occurrences(rule, start, moment), None)
+    return found is not None and instant(found) == instant(moment)
+
+
+def spelled_out(rules: list[str], start: Moment) -> tuple[list[Moment], bool]:
+    """The rules' first moments, and whether those are all that there are."""
+    import icalendar
+    import recurring_ical_events
+
+    event = icalendar.Event()
+    event.add("DTSTART", start)
+    calendar = icalendar.Calendar()
+    calendar.add_component(event)
+    found: list[Moment] = []
+    reach = timedelta(days=1)
+    try:
+        for rule in filter(lambda rule: _can_fall(rule, start), rules):
+            event.add("RRULE", icalendar.vRecur.from_ical(rule))
+        query = recurring_ical_events.of(calendar)
+        while len(found) <= MAX_SPELLED_OUT and reach < 4 * FURTHEST:
+            inside = query.between(start, start + min(reach, FURTHEST))
+            found, reach = [occurrence["DTSTART"].dt for occurrence in inside], reach * 4
+    except (ValueError, TypeError, KeyError):
+        raise BadRule(f"its repeat rule {quoted(' '.join(rules))} cannot be followed") from None
+    ends = all("COUNT=" in rule or "UNTIL=" in rule for rule in rules)
+    return sorted(found, key=instant)[:MAX_SPELLED_OUT], ends and len(found) <= MAX_SPELLED_OUT
+
+
+def _can_fall(rule: str, start: Moment) -> bool:
+    """dateutil searches until the year 9999 for a day that never comes, so such rules are kept from it."""
+    parts = dict(part.partition("=")[::2] for part in rule.split(";"))
+    within_days = parts.get("FREQ") in ("MINUTELY", "HOURLY")
+    never_advances = int(parts.get("INTERVAL", 1)) < 1 or (within_days and "BYSETPOS" in parts)
+    if parts.get("FREQ") == "SECONDLY" or never_advances:
+        raise ValueError(rule)
+    days = ";".join(["FREQ=DAILY", *(f"{name}={parts[name]}" for name in DAY_PARTS if name in parts)])
+    return next(when.occurrences(days, start), None) is not None
