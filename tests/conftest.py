@@ -11,6 +11,7 @@ from sayso.api.app import create_app
 from sayso.assistant import Core
 from tests.support.models import Gemini, OpenAI
 from tests.support.person import NOW, Person
+from tests.support.postgres import Postgres, missing
 from tests.support.processes import Command
 
 hypothesis.register_profile(
@@ -39,13 +40,40 @@ def _apart_from_the_developers_own_sayso(tmp_path_factory):
         ]:
             patch.delenv(name)
         patch.setenv("SAYSO_HOME", str(tmp_path_factory.mktemp("unused-home")))
+        patch.setenv("SAYSO_RATE_LIMIT", "0")
         patch.chdir(tmp_path_factory.mktemp("cwd"))  # away from any .env
         yield
 
 
+def pytest_generate_tests(metafunc):
+    marks = {mark.name for mark in metafunc.definition.iter_markers()}
+    if "both_databases" in marks and "sqlite_only" not in marks and "database" in metafunc.fixturenames:
+        metafunc.parametrize("database", ["sqlite", "postgresql"], indirect=True)
+
+
+@pytest.fixture
+def database(request):
+    return getattr(request, "param", "sqlite")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if reason := missing():
+        pytest.skip(reason)
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def database_url(database, request):
+    """Of an empty database. None stands for the SQLite file in the data folder."""
+    return request.getfixturevalue("postgres").new_database() if database == "postgresql" else None
+
+
 @contextmanager
-def running(home):
-    with closing(Core(Settings(home=home))) as core, TestClient(create_app(core)) as http:
+def running(home, database_url=None):
+    settings = Settings(home=home, **({"database_url": database_url} if database_url else {}))
+    with closing(Core(settings)) as core, TestClient(create_app(core)) as http:
         yield Person(http, core.store.accounts.issue_token(core.owner()))
 
 
@@ -55,18 +83,29 @@ def owner(tmp_path_factory, _apart_from_the_developers_own_sayso):
         yield person
 
 
+@pytest.fixture(scope="session")
+def owner_on_postgresql(postgres, tmp_path_factory, _apart_from_the_developers_own_sayso):
+    with running(tmp_path_factory.mktemp("home"), postgres.new_database()) as person:
+        yield person
+
+
 @pytest.fixture
-def me(owner):
+def shared_owner(database, request):
+    return request.getfixturevalue("owner" if database == "sqlite" else "owner_on_postgresql")
+
+
+@pytest.fixture
+def me(shared_owner):
     """A new user, with nothing stored, on a Sayso that the tests share."""
-    return owner.new_user()
+    return shared_owner.new_user()
 
 
 @pytest.fixture
-def start(tmp_path, monkeypatch):
+def start(tmp_path, monkeypatch, database_url):
     """Starts a Sayso of the test's own with these variables set, and returns its owner."""
 
     def started(**variables):
-        for name, value in variables.items():
+        for name, value in ({"SAYSO_DATABASE_URL": database_url or ""} | variables).items():
             monkeypatch.setenv(name, str(value))
         person = stack.enter_context(running(tmp_path / "home"))
         person.patch("/me/profile", timezone=str(NOW.tzinfo), day_first=False)
@@ -89,5 +128,5 @@ def gemini():
 
 
 @pytest.fixture
-def sayso(tmp_path):
-    return Command(tmp_path / "home")
+def sayso(tmp_path, database_url):
+    return Command(tmp_path / "home", SAYSO_DATABASE_URL=database_url or "")

@@ -9,6 +9,8 @@ from tests.support.mail import HANG_UP, Mailbox
 from tests.support.models import call
 from tests.support.person import statuses
 
+pytestmark = pytest.mark.both_databases
+
 LATE = "email lee@example.com that the report will be late"
 
 
@@ -101,6 +103,7 @@ def test_another_user_cannot_approve(me, mailbox):
     assert mailbox.messages == []
 
 
+@pytest.mark.sqlite_only
 def test_the_command_line_lists_approves_and_rejects(sayso, mailbox):
     sayso.env |= mailbox.variables
     with sayso.serving() as (_, owner):

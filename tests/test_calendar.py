@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.person import local
 
+pytestmark = pytest.mark.both_databases
+
 
 def schedule(me, title, start_time, **more):
     return me.do("schedule_event", title=title, start_time=start_time, **more)["result"]

@@ -1,10 +1,13 @@
 """Real processes: races, kills, and databases that must not be opened."""
 
+import re
+import resource
 import sqlite3
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import create_engine
@@ -30,6 +33,27 @@ def test_an_acknowledged_write_survives_a_kill(sayso):
         server.wait()
     shown = sayso("tasks")  # the dead server's address is still on disk, and is not believed
     assert all(title in shown for title in titles)
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="only Linux limits another process's files")
+def test_a_disk_with_no_room_is_named_and_harms_nothing(sayso):
+    with sayso.serving() as (server, me):
+        _, unlimited = resource.prlimit(server.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (2**20, unlimited))
+        saved = []
+        while (
+            reply := me.request("POST", "/tasks/", {"title": "x", "description": "long " * 2000})
+        ).is_success:
+            saved.append(reply.json()["task_id"])
+        assert reply.status_code == 503
+        assert re.search("disk .* is full.* not saved", reply.json()["error"]["message"])
+        assert [task["task_id"] for task in me.items("/tasks/")] == saved != []
+
+        resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
+        me.post("/tasks/", title="room again")
+    with closing(sqlite3.connect(sayso.home / "sayso.db")) as database:
+        assert database.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+        assert database.execute("SELECT count(*) FROM tasks").fetchone() == (len(saved) + 1,)
 
 
 def test_a_database_from_a_newer_sayso_is_refused_untouched(sayso):
@@ -59,10 +83,11 @@ def test_first_starts_at_the_same_moment_share_one_owner(sayso):
         assert database.execute("SELECT count(*) FROM users").fetchone() == (1,)
 
 
-def test_the_migrations_build_the_schema_that_the_code_uses(start, tmp_path):
-    start()
-    options = {"include_name": lambda name, *_: "_fts" not in (name or "")}
-    engine = create_engine(f"sqlite:///{tmp_path / 'home' / 'sayso.db'}")
+@pytest.mark.both_databases
+def test_the_migrations_build_the_schema_that_the_code_uses(start, database_url, tmp_path):
+    start().post("/notes/", content="so that the vector type is known")
+    options = {"include_name": lambda name, *_: not re.search("_fts|_hnsw", name or "")}
+    engine = create_engine(database_url or f"sqlite:///{tmp_path / 'home' / 'sayso.db'}")
     with engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection, opts=options), metadata) == []
     engine.dispose()

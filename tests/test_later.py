@@ -10,6 +10,8 @@ from tests.support.http_stub import HttpStub, Reply
 from tests.support.person import NOW
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.fixture
 def me(start, gemini):
@@ -164,6 +166,7 @@ def test_the_cron_route_needs_its_secret(me, owner):
     assert owner.http.post("/api/v1/cron/deferred", headers={"X-Cron-Secret": ""}).status_code == 403
 
 
+@pytest.mark.sqlite_only
 def test_a_server_pushes_and_streams_a_reminder_that_it_slept_through(sayso):
     with HttpStub(lambda _: {}) as phone, sayso.serving() as (_, me):
         me.ok("PUT", "/connections/notify", {"urls": [phone.url.replace("http", "json")]})

@@ -2,6 +2,8 @@ import sqlite3
 
 import pytest
 
+pytestmark = pytest.mark.both_databases
+
 NOTES = [
     "The plumber is called Aurelio and charges 60 an hour",
     "Dad is allergic to walnuts",
@@ -15,9 +17,9 @@ def search(me, query):
     return me.post("/notes/search", query=query)["items"]
 
 
-@pytest.fixture(scope="module")
-def reader(owner):
-    person = owner.new_user()
+@pytest.fixture
+def reader(shared_owner):
+    person = shared_owner.new_user()
     for content in NOTES:
         person.post("/notes/", content=content)
     return person
@@ -73,6 +75,7 @@ def test_notes_are_searched_only_by_their_owner(reader, me):
     assert search(me, "walnuts") == []
 
 
+@pytest.mark.sqlite_only
 def test_vectors_of_another_model_are_made_again(start, tmp_path):
     me = start()
     me.post("/notes/", content="Dad is allergic to walnuts")
@@ -82,6 +85,20 @@ def test_vectors_of_another_model_are_made_again(start, tmp_path):
 
     assert "MiniLM" in model
     assert len(search(me, "which nuts can't my father eat")) == 1
+
+
+def test_search_by_meaning_keeps_up_with_what_is_added_changed_and_deleted(me):
+    def found():
+        return [note["content"] for note in search(me, "which nuts can't my father eat")]
+
+    first = me.post("/notes/", content="Dad is allergic to walnuts")
+    assert found() == ["Dad is allergic to walnuts"]
+    me.patch(f"/notes/{first['note_id']}", content="The kayak is in the shed")
+    assert found() == []
+    second = me.post("/notes/", content="Dad is allergic to almonds")
+    assert found() == ["Dad is allergic to almonds"]
+    me.ok("DELETE", f"/notes/{second['note_id']}")
+    assert found() == []
 
 
 def test_a_null_title_goes_back_to_the_notes_opening(me):

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.person import local
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.mark.parametrize(
     ("args", "priority"),

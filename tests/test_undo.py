@@ -1,5 +1,7 @@
 import pytest
 
+pytestmark = pytest.mark.both_databases
+
 WRITES = {
     "create_task": {"title": "new"},
     "update_task": {"task_id": "weeding", "due_date": "friday", "priority": "high"},

@@ -12,6 +12,8 @@ from tests.support.mail import Mailbox
 from tests.support.person import local
 from tests.support.waiting import at_rest, eventually, outcomes, receipt_of
 
+pytestmark = pytest.mark.both_databases
+
 FOUND = {"results": [{"title": "Tides", "url": "https://tides.example/", "content": "14:02"}]}
 MAIL = {"to": "lee@example.com", "body": "Hi"}
 
@@ -186,6 +188,7 @@ def test_a_goal_with_no_steps_is_refused(me):
     assert "no steps" in me.refused(422, "POST", "/workflows/trigger", {"goal": "hello"})["message"]
 
 
+@pytest.mark.sqlite_only
 def test_the_command_line_runs_lists_and_cancels(sayso):
     with sayso.serving() as (_, owner):
         assert "is paused" in sayso("workflow", "run", GOAL)

@@ -34,6 +34,7 @@ from sayso.runner.preview import Preview, preview
 from sayso.settings import Settings
 from sayso.store import Store
 from sayso.sync.syncer import Syncer
+from sayso.telemetry import logs
 
 if TYPE_CHECKING:
     from google.adk.agents import BaseAgent
@@ -64,6 +65,7 @@ class Core:
     """The parts, wired together. The doors use this; programs use `Assistant`, which stays the same."""
 
     def __init__(self, settings: Settings) -> None:
+        logs.defer_to_the_program()
         settings.make_home()
         self.settings = settings
         choice = choose_model(settings)
@@ -78,9 +80,9 @@ class Core:
         self.services = Services(
             settings, self.store, NoteIndex(self.store, self.encoder), model, self.planner.plan_alone
         )
-        self.engine = Engine(self.services, self.registry)
-        self.runner = Runner(self.services, self.registry, self.engine)
         self.syncer = Syncer(self.services)
+        self.engine = Engine(self.services, self.registry, self.syncer)
+        self.runner = Runner(self.services, self.registry, self.engine)
         self.owner()
 
     @cached_property

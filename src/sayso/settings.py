@@ -12,11 +12,12 @@ from pydantic_settings import (
     NoDecode,
     PydanticBaseSettingsSource,
     SettingsConfigDict,
+    SettingsError,
     TomlConfigSettingsSource,
 )
 
 from sayso.domain.errors import InvalidInput, Unavailable
-from sayso.domain.mcp_servers import McpServer
+from sayso.domain.mcp_servers import McpServer, ServerName
 
 CONFIG_FILE = "config.toml"
 
@@ -57,10 +58,18 @@ class Settings(BaseSettings):
     watch_hosts: Annotated[list[str], NoDecode] = []
     sync_hosts: Annotated[list[str], NoDecode] = []
     sync_minutes: float = Field(default=5, ge=0, description="Between syncs; 0 leaves them to `sayso sync`")
-    mcp_servers: dict[str, McpServer] = Field(default={}, repr=False)
+    mcp_servers: dict[ServerName, McpServer] = Field(default={}, repr=False)
     rate_limit: int = Field(default=600, ge=0, description="Requests a minute for each user; 0 turns it off")
     cron_secret: SecretStr | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_format: Literal["auto", "json", "text"] = Field(
+        default="auto", description="auto: text on a terminal"
+    )
+    log_text: bool = Field(default=False, description="Also log what users say")
+    metrics_token: SecretStr | None = None
+    otlp_url: HttpUrl | None = Field(default=None, description="An OpenTelemetry collector, for traces")
+    cors_origins: Annotated[list[str], NoDecode] = []
+    takeover_seconds: float = Field(default=20, ge=3, description="Of silence, before a node counts as dead")
 
     @field_validator("home")
     @classmethod
@@ -72,7 +81,7 @@ class Settings(BaseSettings):
     def _split_like_path(cls, folders: object) -> object:
         return list(filter(None, folders.split(os.pathsep))) if isinstance(folders, str) else folders
 
-    @field_validator("watch_hosts", "sync_hosts", mode="before")
+    @field_validator("watch_hosts", "sync_hosts", "cors_origins", mode="before")
     @classmethod
     def _split_at_commas(cls, hosts: object) -> object:
         return hosts.replace(",", " ").lower().split() if isinstance(hosts, str) else hosts
@@ -102,6 +111,8 @@ class Settings(BaseSettings):
             return cls(**overrides)
         except ValidationError as error:
             raise InvalidInput(f"A setting is wrong. {InvalidInput.from_validation(error)}") from error
+        except SettingsError as error:
+            raise InvalidInput(f"A setting is wrong: {error}. It must be JSON.") from error
 
     def make_home(self) -> Path:
         try:

@@ -34,11 +34,13 @@ class Command:
         return result.stdout
 
     @contextmanager
-    def serving(self, **settings):
-        """Yields the server's process and its owner."""
+    def serving(self, log=None, **settings):
+        """Yields the server's process and its owner. `log` is an open file for its standard error."""
         self._token = token = self._token or self("token").strip()
         command = [sys.executable, "-m", "sayso", "serve", "--port", "0"]
-        with subprocess.Popen(command, env=self.env | settings, stdout=subprocess.PIPE, text=True) as server:
+        with subprocess.Popen(
+            command, env=self.env | settings, stdout=subprocess.PIPE, stderr=log, text=True
+        ) as server:
             try:
                 url = re.search(r"http://[\d.]+:\d+", server.stdout.readline())[0]
                 with httpx.Client(base_url=url, timeout=60, trust_env=False) as http:

@@ -30,6 +30,7 @@ def or_draft(user: User, deliver: Delivery, draft: Callable[[], Draft]) -> Deliv
         try:
             return await deliver(services, journal)
         except NotConnected as error:
+            await journal.note()  # raises if the step or its user is gone, so that no draft outlives them
             folder = services.settings.home / "drafts" / user.user_id
             kept = await asyncio.to_thread(_kept, draft(), folder, journal.key)
             raise NotConnected(str(error), kept) from None

@@ -125,7 +125,7 @@ def search_notes(ctx: Context, args: SearchNotes) -> Outcome:
     return Outcome(effect=search)
 
 
-@action("knowledge", "read")
+@action("knowledge", "read", brings_outside_text=True)
 def get_history(ctx: Context, args: GetHistory) -> Outcome:
     """Show what the user asked earlier, and what came of it."""
     clock = ctx.clock

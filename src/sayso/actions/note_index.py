@@ -1,5 +1,6 @@
 """Search notes by meaning and by keyword together."""
 
+from collections.abc import Set
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ from sayso.domain.notes import Note
 from sayso.domain.words import UNSPACED_SCRIPTS, content_words, stems
 from sayso.inference.encoder import Encoder
 from sayso.store import Store
-from sayso.store.passages import Passage, Vector
+from sayso.store.passages import Passage, Sought
 
 BATCH = 64
 CANDIDATES = 100
@@ -63,14 +64,15 @@ class NoteIndex:
         with suppress(Unavailable):
             self.catch_up(user_id)
             vector = self._encoder.embed([query])[0]
-        model, count = self._encoder.name, max(CANDIDATES, 2 * limit)
+        sought = Sought(self._encoder.name, vector, max(CANDIDATES, 2 * limit))
         with self._store.reading(user_id) as data:
             passages = [
-                *data.passages.with_any_word(model, content_words(query), count),
-                *data.passages.containing(model, UNSPACED_SCRIPTS.findall(query), count),
-                *([] if vector is None else data.passages.nearest(model, vector, count)),
+                *data.passages.with_any_word(content_words(query), sought),
+                *data.passages.containing(UNSPACED_SCRIPTS.findall(query), sought),
+                *data.passages.nearest(sought),
             ]
-            scored = sorted(((_score(query, vector, p), p) for p in passages), key=lambda pair: -pair[0])
+            wanted = stems(query)
+            scored = sorted(((score_of(p, wanted), p) for p in passages), key=lambda pair: -pair[0])
             floor = max(RELEVANT, SHARE_OF_BEST * scored[0][0]) if scored else RELEVANT
             hits: dict[str, Hit] = {}
             for score, passage in scored:
@@ -81,12 +83,9 @@ class NoteIndex:
         return Found(list(hits.values()), by_meaning=vector is not None)
 
 
-def _score(query: str, vector: Vector | None, passage: Passage) -> float:
+def score_of(passage: Passage, wanted: Set[str]) -> float:
     """From 0 to 1. Either kind of evidence can carry a match, and both together rank highest."""
-    meaning = 0.0
-    if vector is not None and passage.vector is not None:
-        meaning = min(1.0, max(0.0, float(vector @ passage.vector)))
-    wanted, have = stems(query), stems(passage.text)
+    meaning, have = min(1.0, max(0.0, passage.likeness)), stems(passage.text)
     shared = [
         word for word in wanted if word in have or (UNSPACED_SCRIPTS.match(word) and word in passage.text)
     ]

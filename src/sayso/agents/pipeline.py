@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 
+import structlog
 from google.adk.agents.invocation_context import InvocationContext
 
 from sayso.actions.registry import Registry
@@ -18,6 +19,10 @@ from sayso.domain.users import Request
 from sayso.inference.language_model import metered
 from sayso.runner import Runner
 from sayso.store import Store
+from sayso.telemetry import metrics
+from sayso.telemetry.context import span
+
+log = structlog.get_logger(__name__)
 
 
 class RunnerAgent(Stage):
@@ -30,6 +35,15 @@ class RunnerAgent(Stage):
         plan = tracked(turn.plan, self.registry)
         if turn.background:  # a goal is never an approval or an undo
             plan = plan.model_copy(update={"decisions": []})
+        agent = turn.planned_by or "router"
+        metrics.MESSAGES.labels(agent).inc()
+        log.info(
+            "triage",
+            agent=agent,
+            actions=[step.action for step in plan.steps],
+            model_calls=turn.meter.calls,
+            text=turn.request.message,
+        )
         turn.results = await self.runner.run(turn.request, plan, background=turn.background)
         if turn.request.by_voice and not turn.results.receipts:
             turn.results.receipts = await asyncio.to_thread(self._still_waiting, turn)
@@ -96,8 +110,9 @@ class RootAgent(Stage):
                 ctx.session.state[TURN] = Turn(self.request_for(message, ctx.session.id))
             with metered(turn_of(ctx).meter):
                 for stage in self.sub_agents:
-                    async for event in stage.run_async(ctx):
-                        yield event
+                    with span(stage.name):
+                        async for event in stage.run_async(ctx):
+                            yield event
         except SaysoError as error:
             if not from_adk:
                 raise

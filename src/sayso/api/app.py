@@ -4,12 +4,14 @@ import secrets
 from typing import Any
 
 from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
 
 from sayso import __version__
-from sayso.api import idempotency
+from sayso.api import idempotency, observing
 from sayso.api.errors import handle_errors
 from sayso.api.limits import BodyLimit
+from sayso.api.rates import RateLimit
 from sayso.api.routes import (
     actions,
     connections,
@@ -19,6 +21,7 @@ from sayso.api.routes import (
     exchange,
     notes,
     notifications,
+    operations,
     receipts,
     sync,
     talk,
@@ -49,6 +52,7 @@ ROUTES = (
     sync,
     tokens,
     users,
+    operations,
 )
 
 
@@ -62,22 +66,26 @@ def create_app(core: Core) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.core = core
+    app.state.rate_limit = RateLimit(core.settings.rate_limit)
     # Lets the command line on this machine act as the owner. It lives only as long as this process.
     app.state.local_token = secrets.token_urlsafe(32)
     app.state.is_stopping = lambda: False  # the server's to replace: open streams would hold up its shutdown
     app.add_middleware(BodyLimit)
+    if origins := [origin.rstrip("/") for origin in core.settings.cors_origins]:
+        # With tokens only: no origin may act with the web app's cookie.
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=origins,
+            allow_methods=["*"],
+            allow_headers=["*"],
+            expose_headers=["Retry-After", observing.HEADER],
+        )
+    app.add_middleware(observing.Observed)
     handle_errors(app)
     for module in ROUTES:
         app.include_router(module.router)
     app.include_router(notifications.cron)
     app.include_router(exchange.feed)
-
-    @app.get("/health", tags=["server"])
-    def health() -> dict[str, str]:
-        """Needs no token. 200 once requests can be served."""
-        core.owner()
-        return {"status": "ok", "version": __version__}
-
     _document_idempotency(app)
     return app
 

@@ -7,6 +7,7 @@ import sys
 from sayso.cli import (  # noqa: F401  # each adds its commands
     access_commands,
     account_commands,
+    backup_commands,
     errand_commands,
     exchange_commands,
     sync_commands,

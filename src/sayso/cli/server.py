@@ -1,5 +1,6 @@
 """Run the API: in the foreground for `sayso serve`, or beside a command when no server is running."""
 
+import signal
 import socket
 import sys
 import threading
@@ -9,7 +10,7 @@ from contextlib import closing, contextmanager, suppress
 import uvicorn
 from fastapi import FastAPI
 
-from sayso import logs
+from sayso import mcp
 from sayso.api.app import create_app
 from sayso.api.browser import sign_in_link
 from sayso.assistant import Core
@@ -17,16 +18,24 @@ from sayso.cli import browser
 from sayso.cli.rendezvous import Address, announced
 from sayso.domain.errors import Unavailable
 from sayso.settings import Settings
+from sayso.telemetry import logs
+from sayso.telemetry.context import exporting_traces
 
 LOOPBACK = "127.0.0.1"
 SHUTDOWN_SECONDS = 10
 
 
 def serve(settings: Settings, host: str, port: int, *, open_browser: bool) -> None:
-    from sayso import mcp, web  # which a command that runs the API for itself does not need
+    from sayso import web  # which a command that runs the API for itself does not need
 
-    logs.configure(settings.log_level)
-    with _listening(host, port) as listener, closing(Core(settings)) as core:
+    logs.configure(settings)
+    # uvicorn stops on SIGTERM and then raises it again, which by default would cut off the work in hand.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with (
+        exporting_traces(settings.otlp_url and str(settings.otlp_url)),
+        _listening(host, port) as listener,
+        closing(Core(settings)) as core,
+    ):
         app = create_app(core)
         web.mount(app)
         mcp.mount(app)
@@ -47,9 +56,10 @@ def serve(settings: Settings, host: str, port: int, *, open_browser: bool) -> No
 @contextmanager
 def own_server(settings: Settings) -> Iterator[Address]:
     """The same app on a loopback port of its own, for as long as a command needs it."""
-    logs.configure(settings.log_level, quiet=True)
+    logs.configure(settings, quiet=True)
     with _listening(LOOPBACK, 0) as listener, closing(Core(settings)) as core:
         app = create_app(core)
+        mcp.mount(app)
         core.engine.resume()
         server = _server(app)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)

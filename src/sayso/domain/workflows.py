@@ -24,6 +24,7 @@ class Workflow(Value):
     routine_id: str | None = None
     late: bool = False
     cancelled: bool = False
+    correlation_id: str = Field(default="", description="Of the request that began it, as in the log")
     created_at: datetime = Field(default_factory=utc_now)
 
     @classmethod

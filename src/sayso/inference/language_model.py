@@ -16,6 +16,8 @@ from sayso.domain.history import Usage
 from sayso.inference import written_calls
 from sayso.inference.model_choice import ModelChoice
 from sayso.inference.model_faults import ModelFault, fault_from
+from sayso.telemetry import metrics
+from sayso.telemetry.context import span
 
 if TYPE_CHECKING:
     from google.adk.models import BaseLlm
@@ -90,6 +92,8 @@ class LanguageModel:
         self.is_gemini = choice.is_gemini
         self.reply_tokens = window // 8
         self.request_tokens = window - self.reply_tokens
+        self.is_failing = False
+        """Whether its last call got no answer."""
         self._window = window
         self._choice = choice
         self._timeout = timeout
@@ -126,8 +130,10 @@ class LanguageModel:
             attempts += 1
             try:
                 async with asyncio.timeout_at(deadline):
-                    return await self._call(llm, contents, config, on_text)
+                    with span("model", model=self.name):
+                        return await self._call(llm, contents, config, on_text)
             except TimeoutError:
+                self._count(answered=False)
                 raise ModelFault(f"did not answer within {self._timeout:g} seconds") from None
             except ModelFault as fault:
                 if (
@@ -166,11 +172,18 @@ class LanguageModel:
                         for part in Answer(response).parts:
                             on_text("" if part.thought else part.text or "")
         except Exception as error:  # two SDKs, their HTTP clients and google-auth share no base class
+            self._count(answered=False)
             raise fault_from(error) from error
-        meter.usage += _usage(answer.response)
+        self._count(answered=True)
+        meter.usage += (usage := _usage(answer.response))
+        metrics.MODEL_TOKENS.inc(max(usage.total_tokens, 0))
         if answer.ending in REFUSALS or (answer.ending == "OTHER" and not answer.parts):
             raise ModelFault("declined to answer")
         return _with_written_calls(answer, config)
+
+    def _count(self, *, answered: bool) -> None:
+        self.is_failing = not answered
+        metrics.MODEL_CALLS.labels("answered" if answered else "failed").inc()
 
 
 def tokens_in(text: str) -> int:

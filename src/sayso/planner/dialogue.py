@@ -85,8 +85,7 @@ def dropping(waiting: list[Receipt]) -> Plan:
 
 
 def undoing(ctx: Context) -> Plan:
-    just_done = (receipt for receipt in last_receipts(ctx) if receipt.status == "done")
-    if sent := next((r for r in just_done if r.approved and not r.undoable), None):
+    if sent := next((r for r in last_receipts(ctx) if r.is_irreversible), None):
         # This is what the user means, so they must hear that it cannot be done, and nothing older may go instead.
         return Plan(decisions=[Decision(verb="undo", receipt_id=sent.id)])
     decisions = [Decision(verb="undo", receipt_id=r.id) for r in ctx.data.receipts.latest_undoable()]

@@ -1,77 +1,110 @@
-"""Jobs on DBOS: one small workflow, which survives a crash and retries passing faults.
+"""Jobs on DBOS: one small workflow, which survives a crash and retries passing faults, and one schedule.
 
-The plan's state is in Sayso's own tables, never in a parked workflow. So this workflow need not change when Sayso
-does, and its version is pinned: DBOS would otherwise strand what an older Sayso left unfinished.
+The plan's state is in Sayso's own tables, never in a parked workflow. So these workflows need not change when Sayso
+does, and their version is pinned: DBOS would otherwise strand what an older Sayso left unfinished.
 """
 
 import threading
-from collections.abc import Callable
-from dataclasses import astuple
+from collections.abc import Callable, Set
+from dataclasses import astuple, dataclass
+from datetime import datetime, timedelta
 from typing import Literal
 
 from dbos import DBOS, DBOSPortableJSONSerializer, SetWorkflowID
 
 from sayso.domain.delivery import PassingFault
+from sayso.domain.values import utc_now
 from sayso.store.backlog import Job
 
 VERSION = "1"
+QUEUE = "jobs"
+JOBS_AT_ONCE = 16
 RETRY_DELAYS = (1, 2, 4)
 LONGEST_DELAY = 120
+UNDER_WAY = ["PENDING", "ENQUEUED"]
+ENDED = ["SUCCESS", "ERROR", "CANCELLED"]
+KEPT_FOR = timedelta(minutes=5)
 
-Attempt = Callable[[Job, bool], None]
-"""Tries a job, and is told whether this is the last try. Raises PassingFault to be tried again."""
+
+@dataclass(frozen=True)
+class Worker:
+    attempt: Callable[[Job, bool, bool], None]
+    """Tries a job, told whether this is the last try and whether its process once died. Raises PassingFault."""
+    each_minute: Callable[[], None]
+    release: Callable[[], bool]
+    """Must call `stop` and return True if its Sayso can do without DBOS for now."""
 
 
 class Host:
     """DBOS is one to a process. Several Saysos in one process take turns at it, each when the other is idle."""
 
     lock = threading.RLock()
-    attempt: Attempt | None = None
-    release: Callable[[], bool] | None = None
+    worker: Worker | None = None
 
 
-def launch(database_url: str, attempt: Attempt, release: Callable[[], bool]) -> bool:
-    """`release` must call `stop` and return True if its Sayso can do without DBOS for now."""
+def launch(database_url: str, executor_id: str, worker: Worker) -> bool:
     with Host.lock:
-        if Host.release and not Host.release():
+        if Host.worker and not Host.worker.release():
             return False
-        Host.attempt, Host.release = attempt, release
+        Host.worker = worker
         try:
             DBOS(
                 config={
                     "name": "sayso",
                     "system_database_url": database_url,
+                    "sys_db_pool_size": 5,
                     "application_version": VERSION,
+                    "executor_id": executor_id,
                     "serializer": DBOSPortableJSONSerializer(),
-                    "log_level": "ERROR",
+                    "log_level": "CRITICAL",
                 }
             )
             DBOS.launch()
+            DBOS.register_queue(QUEUE, worker_concurrency=JOBS_AT_ONCE)
         except BaseException:
             stop()
             raise
         return True
 
 
-def stop() -> None:
+def keep_schedule() -> None:
+    DBOS.apply_schedules([{"schedule_name": "sync", "workflow_fn": each_minute, "schedule": "* * * * *"}])
+
+
+def stop(patience: int = 0) -> None:
+    """Takes no more jobs, and waits that many seconds for those in hand."""
     with Host.lock:
-        DBOS.destroy()
-        Host.attempt = Host.release = None
+        DBOS.destroy(workflow_completion_timeout_sec=patience)
+        Host.worker = None
 
 
-def start(job: Job) -> None:
-    """A job's id is what it is about, so starting it twice runs it once."""
+def enqueue(job: Job) -> None:
+    """A job's id is what it is about, so however many nodes enqueue it, one runs it."""
     with SetWorkflowID(_id(job)):
-        DBOS.start_workflow(carry_out, *astuple(job))
+        DBOS.enqueue_workflow(QUEUE, carry_out, *astuple(job))
+    DBOS.wake_queue(QUEUE)
 
 
-def has_ended(job: Job) -> bool:
-    status = DBOS.get_workflow_status(_id(job))
-    return status is None or status.status not in ("PENDING", "ENQUEUED")
+def forget_ended(jobs: Set[Job]) -> set[Job]:
+    """Returns those that are still under way."""
+    if not jobs:
+        return set()
+    found = DBOS.list_workflows(workflow_ids=list(map(_id, jobs)), load_input=False, load_output=False)
+    under_way = {workflow.workflow_id for workflow in found if workflow.status in UNDER_WAY}
+    if ended := [workflow.workflow_id for workflow in found if workflow.workflow_id not in under_way]:
+        DBOS.delete_workflows(ended)
+        DBOS.wake_queue(QUEUE)  # each left room for another
+    return {job for job in jobs if _id(job) in under_way}
 
 
-def forget(job: Job) -> None:
-    DBOS.delete_workflow(_id(job))
+def executors_at_work() -> set[str]:
+    pending = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
+    return {workflow.executor_id for workflow in pending if workflow.executor_id}
+
+
+def take_over(executors: Set[str]) -> None:
+    DBOS.recover_workflows(list(executors))
+    DBOS.wake_queue(QUEUE)
 
 
 def _id(job: Job) -> str:
@@ -92,9 +125,24 @@ def carry_out(kind: Literal["step", "push", "watch"], user_id: str, key: str, jo
 @DBOS.step(name="try_once")
 def try_once(job: Job, *, last: bool) -> float | None:
     """None when the job is over, else the least that the service asked to be left alone."""
-    assert Host.attempt
+    assert Host.worker
+    status = DBOS.get_workflow_status(_id(job))
     try:
-        Host.attempt(job, last)
+        Host.worker.attempt(job, last, bool(status and (status.recovery_attempts or 0) > 1))
     except PassingFault as fault:
         return fault.retry_after
     return None
+
+
+@DBOS.workflow(name="each_minute")
+def each_minute(scheduled_at: datetime, context: object) -> None:
+    do_chores()
+
+
+@DBOS.step(name="do_chores")
+def do_chores() -> None:
+    assert Host.worker
+    Host.worker.each_minute()
+    long_ago = (utc_now() - KEPT_FOR).isoformat()
+    old = DBOS.list_workflows(status=ENDED, completed_before=long_ago, load_input=False, load_output=False)
+    DBOS.delete_workflows([workflow.workflow_id for workflow in old])

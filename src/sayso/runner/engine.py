@@ -3,55 +3,77 @@
 import asyncio
 import threading
 import time
+from contextlib import suppress
 from types import ModuleType
+from typing import Literal, Protocol
 
 import structlog
-from filelock import FileLock, Timeout
 
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
+from sayso.domain.errors import Unavailable
 from sayso.domain.values import utc_now
 from sayso.runner import timekeeper
+from sayso.runner.membership import Alone, Node
 from sayso.runner.outside import attempt_step
 from sayso.runner.pushes import push_notification
 from sayso.runner.watches import check_watch
 from sayso.store.backlog import Job
+from sayso.store.nodes import Nodes
 
 TICK_SECONDS = 1
-JOBS_AT_ONCE = 32
 CLOSING_SECONDS = 20
+STALLED_SECONDS = 30
 
 log = structlog.get_logger(__name__)
+
+
+class Syncing(Protocol):
+    def has_remotes(self) -> bool: ...
+
+    def run_due(self) -> int: ...
 
 
 class Engine:
     """It sleeps, and DBOS is not even imported, until there is work or `keep_time` is called."""
 
-    def __init__(self, services: Services, registry: Registry) -> None:
+    def __init__(self, services: Services, registry: Registry, syncer: Syncing) -> None:
         self._services = services
         self._registry = registry
+        self._syncer = syncer
         self._backlog = services.store.backlog
-        self._files = services.store.database.companion(services.settings.home, "jobs")
-        # Two processes running DBOS on one file would run a step twice. The one with this lock works for all.
-        self._lock = FileLock(self._files.with_suffix(".lock"), thread_local=False)
+        self._database = database = services.store.database
+        self._member = (
+            Alone(database.jobs_file)
+            if database.jobs_file
+            else Node(Nodes(database), services.settings.takeover_seconds)
+        )
         self._durable: ModuleType | None = None
-        self._started: set[Job] = set()
+        self._enqueued: set[Job] = set()
         self._made_at = utc_now()
-        self._keeps_time = False
+        self._last_tick = time.monotonic()
+        self._keeps_time = self._has_schedule = False
         self._closing = threading.Event()
         self._wakeup = threading.Event()
         self._ticking = threading.RLock()
         self._starting = threading.Lock()
         self._thread = threading.Thread(target=self._loop, name="sayso-engine", daemon=True)
 
+    @property
+    def standing(self) -> Literal["ready", "idle", "stalled"]:
+        if self._thread.ident is None:
+            return "idle"
+        return "ready" if time.monotonic() - self._last_tick < STALLED_SECONDS else "stalled"
+
     def keep_time(self) -> None:
-        """From now on also set off reminders, routines and watches, as a server does."""
+        """From now on also set off reminders, routines, watches and syncs, as a server does."""
         self._keeps_time = True
         self.wake()
 
     def wake(self) -> None:
         with self._starting:
             if self._thread.ident is None:
+                self._last_tick = time.monotonic()
                 self._thread.start()
         self._wakeup.set()
 
@@ -62,12 +84,13 @@ class Engine:
 
     def run_due(self, patience: float) -> dict[str, int]:
         """Do all that is due and wait for it, for a host that freezes between requests."""
-        rung, deadline = self._ring(), time.monotonic() + patience
+        deadline = time.monotonic() + patience
+        rung, synced = self._ring(), self._syncer.run_due()
         while (jobs := self._dispatch(with_watches=True)) and time.monotonic() < deadline:
             time.sleep(0.05)
-        if jobs:
+        if self._durable or jobs:
             self.wake()
-        return {"alarms": rung, "unfinished": len(jobs)}
+        return {"alarms": rung, "syncs": synced, "unfinished": len(jobs)}
 
     def close(self) -> None:
         """Lets work in hand end first: a send cut off in mid-call could only be reported as unknown."""
@@ -75,12 +98,14 @@ class Engine:
         self._wakeup.set()
         if was_woken := self._thread.ident is not None:
             self._thread.join()
+        is_one_of_many = self._keeps_time and not self._database.is_sqlite  # the others do what is waiting
         try:
-            if was_woken or self._durable:
-                self._drain()
+            if (was_woken or self._durable) and not is_one_of_many:
+                with suppress(Unavailable):
+                    self._drain()
         finally:
             with self._ticking:
-                self._stop_dbos()
+                self._stop_dbos(CLOSING_SECONDS if is_one_of_many else 0)
 
     def _drain(self) -> None:
         """Without DBOS there is nothing to wait for: the process that has it does the work."""
@@ -94,8 +119,13 @@ class Engine:
             try:
                 if self._keeps_time:
                     self._ring()
+                    self._keep_schedule()
                 self._dispatch(with_watches=self._keeps_time)
-            except Exception:  # the thread must outlive a database that is away for a while
+                self._last_tick = time.monotonic()
+            except Unavailable as error:
+                log.warning("background work waits", reason=str(error))
+                self._closing.wait(2 * TICK_SECONDS)
+            except Exception:  # the thread must outlive any fault
                 log.exception("background work failed, and will be tried again")
                 self._closing.wait(5 * TICK_SECONDS)
             self._wakeup.wait(TICK_SECONDS)
@@ -106,68 +136,72 @@ class Engine:
             timekeeper.ring(self._services, self._registry, *due, now) for due in self._backlog.alarms(now)
         )
 
-    def _dispatch(self, *, with_watches: bool) -> list[Job]:
-        """Start the jobs that are due, and return them."""
+    def _keep_schedule(self) -> None:
+        """A node is always ready to take over. A server on SQLite does without DBOS until it has a use for it."""
+        if self._has_schedule or (self._database.is_sqlite and not self._syncer.has_remotes()):
+            return
         with self._ticking:
-            self._forget_ended()
+            if durable := self._dbos():
+                durable.keep_schedule()
+                self._has_schedule = True
+
+    def _dispatch(self, *, with_watches: bool) -> list[Job]:
+        """Enqueue the jobs that are due, and return them."""
+        with self._ticking:
+            if durable := self._durable:
+                self._member.keep_up(durable)
+                # A job that ended and is still due hit a fault in storing its outcome. Once forgotten, it starts anew.
+                self._enqueued = durable.forget_ended(self._enqueued)
             jobs = self._backlog.jobs(utc_now(), with_watches=with_watches)
             if jobs and (durable := self._dbos()):
-                unstarted = [job for job in jobs if job not in self._started]
-                for job in unstarted[: JOBS_AT_ONCE - len(self._started)]:
-                    durable.start(job)
-                    self._started.add(job)
+                for job in jobs:
+                    if job not in self._enqueued:
+                        durable.enqueue(job)
+                        self._enqueued.add(job)
             return jobs
 
-    def _forget_ended(self) -> None:
-        """A job that ended and is still due hit a fault in storing its outcome. Once forgotten, it starts anew."""
-        if durable := self._durable:
-            for job in [job for job in self._started if durable.has_ended(job)]:
-                durable.forget(job)
-                self._started.remove(job)
-
-    def _attempt(self, job: Job, last: bool) -> None:
+    def _attempt(self, job: Job, last: bool, was_cut_off: bool) -> None:
         if job.kind == "step":
-            asyncio.run(
-                attempt_step(
-                    self._services, self._registry, job.user_id, job.key, last=last, started=self._made_at
-                )
-            )
+            started = utc_now() if was_cut_off else self._made_at
+            asyncio.run(attempt_step(self._services, self._registry, job, last=last, started=started))
         elif job.kind == "push":
             asyncio.run(push_notification(self._services, job.user_id, job.key, last=last))
         else:
             asyncio.run(check_watch(self._services, job.user_id, job.key))
         self._wakeup.set()  # it may have unblocked more
 
+    def _sync(self) -> None:
+        if self._keeps_time:  # a command that runs DBOS for a moment must not start on a long sync
+            self._syncer.run_due()
+
     def _dbos(self) -> ModuleType | None:
-        if self._durable is None:
-            try:
-                self._lock.acquire(blocking=False)
-            except Timeout:
-                return None
+        if self._durable is None and self._member.join():
             try:
                 from sayso.runner import durable
 
-                if durable.launch(f"sqlite:///{self._files}", self._attempt, self._release_if_idle):
+                worker = durable.Worker(self._attempt, self._sync, self._release_if_idle)
+                if durable.launch(self._database.jobs_url, self._member.executor_id, worker):
                     self._durable = durable
             finally:
                 if self._durable is None:
-                    self._lock.release()
+                    self._member.leave()
         return self._durable
 
     def _release_if_idle(self) -> bool:
         if not self._ticking.acquire(blocking=False):
             return False
         try:
-            if self._durable and not all(map(self._durable.has_ended, self._started)):
+            if self._durable and self._durable.forget_ended(self._enqueued):
                 return False
             self._stop_dbos()
             return True
         finally:
             self._ticking.release()
 
-    def _stop_dbos(self) -> None:
+    def _stop_dbos(self, patience: int = 0) -> None:
         if self._durable:
-            self._durable.stop()
-            self._durable = None
-            self._started.clear()
-            self._lock.release()
+            self._durable.stop(patience)
+            self._durable, self._has_schedule = None, False
+            self._enqueued.clear()
+            with suppress(Unavailable):
+                self._member.leave()

@@ -14,12 +14,15 @@ from sayso.actions.services import Services
 from sayso.domain.delivery import NotConnected, OutcomeUnknown, PassingFault
 from sayso.domain.errors import SaysoError
 from sayso.domain.receipts import JournalEntry, Receipt
-from sayso.domain.users import Request
+from sayso.domain.users import Request, User
 from sayso.domain.values import new_id
+from sayso.domain.workflows import Workflow
 from sayso.runner import gate
 from sayso.runner.attempt import attempt, done, own_fault, stopped
 from sayso.runner.steps import Steps, transaction
 from sayso.store import Store, UserData
+from sayso.store.backlog import Job
+from sayso.telemetry.context import correlated, span
 
 log = structlog.get_logger(__name__)
 
@@ -100,19 +103,24 @@ def finish(steps: Steps, begun: Receipt, ending: Outcome | SaysoError) -> None:
         update={"undoable": bool(action.reverse) and not is_riskier}
     )
     if receipt.approved and action.writes and not is_riskier:
-        finished = finished.remarking(gate.count_approval(steps.ctx.data, action, receipt))
+        promotion = gate.count_approval(steps.ctx.data, action, receipt)
+        finished = finished.remarking(promotion)
+        if promotion:
+            steps.trail.add("promotion", receipt)
     steps.save(finished)
 
 
 async def attempt_step(
-    services: Services, registry: Registry, user_id: str, receipt_id: str, *, last: bool, started: datetime
+    services: Services, registry: Registry, job: Job, *, last: bool, started: datetime
 ) -> None:
     """Raises PassingFault when another attempt should follow. `started` is when this Sayso did."""
-    claimed = await asyncio.to_thread(_claim, services, user_id, receipt_id)
+    claimed = await asyncio.to_thread(_claim, services, job)
     if claimed is None:
         return
-    request, receipt = claimed
-    ending = await within_timeout(receipt, _work(services, registry, request, receipt))
+    user, workflow, receipt = claimed
+    request = workflow.request_of(user)
+    with correlated(workflow.correlation_id), span("execution", action=receipt.action):
+        ending = await within_timeout(receipt, _work(services, registry, request, receipt))
     if isinstance(ending, PassingFault) and not last:
         raise ending
 
@@ -125,18 +133,18 @@ async def attempt_step(
     await asyncio.to_thread(record)
 
 
-def _claim(services: Services, user_id: str, receipt_id: str) -> tuple[Request, Receipt] | None:
-    user = services.store.accounts.get(user_id)
-    with services.store.writing(user_id) as data:
-        receipt = data.receipts.get(receipt_id)
+def _claim(services: Services, job: Job) -> tuple[User, Workflow, Receipt] | None:
+    user = services.store.accounts.get(job.user_id)
+    with services.store.writing(job.user_id) as data:
+        receipt = data.receipts.get(job.key)
         workflow = data.workflows.get(receipt.workflow_id) if receipt else None
-        if not (user and workflow and receipt and receipt.running):
+        if not (user and workflow and receipt and receipt.running and str(receipt.run) == job.round):
             return None
         receipt = receipt.model_copy(
             update={"journal": receipt.journal.model_copy(update={"attempt": new_id()})}
         )
         data.receipts.put(receipt)
-    return workflow.request_of(user), receipt
+    return user, workflow, receipt
 
 
 async def _work(services: Services, registry: Registry, request: Request, receipt: Receipt) -> Outcome:

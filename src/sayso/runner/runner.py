@@ -97,7 +97,7 @@ class Runner:
     async def _decided(self, request: Request, decision: Decision) -> tuple[Receipt, list[Receipt]]:
         if decision.verb == "undo":
             receipt = await self._read(
-                request, lambda data: decisions.receipt_named(data, decision.receipt_id)
+                request, lambda data: decisions.receipt_to_decide(data, request, decision)
             )
             if receipt.undoable and (reverse := self._registry[receipt.action].reverse):
                 await reverse(self._services, request.user, receipt)

@@ -21,6 +21,8 @@ from sayso.domain.workflows import Workflow
 from sayso.runner import changes, gate, outcomes
 from sayso.runner.attempt import attempt, done, held, stopped, with_resolved
 from sayso.runner.references import filled
+from sayso.runner.trail import Trail
+from sayso.telemetry.context import correlation_id
 
 
 class Steps:
@@ -32,11 +34,12 @@ class Steps:
         self.wrote_notes = False
         self.left_work = False
         """Whether the background has something new to do."""
+        self.trail = Trail()
         self._attended = attended
         self._touched: set[str] = set()
 
     def begin(self, workflow: Workflow, steps: Sequence[Step]) -> list[Receipt]:
-        self.ctx.data.workflows.put(workflow)
+        self.ctx.data.workflows.put(workflow.model_copy(update={"correlation_id": correlation_id()}))
         receipts = [_receipt_for(step, workflow, position) for position, step in enumerate(steps)]
         return [self.save(receipt) for receipt in receipts]
 
@@ -49,7 +52,10 @@ class Steps:
             if raising:
                 raise
             return self.save(stopped(receipt, error))
-        if not approved and gate.needs_approval(self.ctx.data, action, receipt, outcome):
+        asks = not approved and gate.needs_approval(self.ctx.data, action, receipt, outcome)
+        decision = "ask" if asks else "approved" if approved else "run"
+        self.trail.add("gate", receipt, risk=outcome.risk or action.risk, decision=decision)
+        if asks:
             return self.save(held(action, receipt, outcome))
         if outcome.effect or outcome.delivery:
             return self._begin_outside(receipt, outcome, action.proposed(outcome), approved=approved)
@@ -71,6 +77,8 @@ class Steps:
     def save(self, receipt: Receipt) -> Receipt:
         self.ctx.data.receipts.put(receipt)
         self._touched.add(receipt.workflow_id)
+        if receipt.status not in ("waiting", "pending_approval"):
+            self.trail.add("execution", receipt, status=receipt.status)
         self.wrote_notes |= any(change.kind == "note" for change in receipt.changes)
         return receipt
 
@@ -78,6 +86,7 @@ class Steps:
         """In each workflow that was touched, run the steps that have all they need and skip those that never will."""
         data, request = self.ctx.data, self.ctx.request
         for workflow in filter(None, map(data.workflows.get, list(self._touched))):
+            self.trail.belongs_to(workflow)
             original = replace(workflow.request_of(request.user), folders=request.folders)
             self.ctx = replace(self.ctx, request=original)
             by_step: dict[str, Receipt] = {}
@@ -127,6 +136,7 @@ def transaction(
         steps = Steps(Context(request, data, services), registry, attended=attended)
         yield steps
         steps.advance()
+    steps.trail.tell()
     if steps.wrote_notes:
         services.notes.catch_up_if_ready(request.user_id)
 

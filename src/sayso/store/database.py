@@ -1,6 +1,5 @@
 """Connections and transactions."""
 
-import hashlib
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -9,51 +8,70 @@ from pathlib import Path
 from typing import Any
 
 from pydantic_core import to_json
-from sqlalchemy import Connection, Engine, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, ProgrammingError
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
 
-from sayso.domain.errors import InvalidInput, Unavailable
+from sayso.domain.errors import InvalidInput, SaysoError, Unavailable
+from sayso.store.vector_cache import VectorCache
 
 BUSY_TIMEOUT_SECONDS = 30
+DISK_FULL = {"SQLITE_FULL", "53100"}
+CANNOT_GROW = {"SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE"}  # also what a quota looks like
+POSTGRESQL_DEFAULTS = {
+    "application_name": "sayso",
+    "connect_timeout": "5",
+    # A node that vanishes inside a transaction must not hold its user's lock for long.
+    "keepalives_idle": "10",
+    "keepalives_interval": "5",
+    "keepalives_count": "3",
+}
+ABANDONED_TRANSACTION = "60s"
 
 
 class Database:
     def __init__(self, url: str) -> None:
-        self._engine = _engine_for(url)
-        self.is_sqlite = self._engine.dialect.name == "sqlite"
-        self.location = self._engine.url.database if self.is_sqlite else self._engine.url.render_as_string()
+        self._address = _parsed(url)
+        self.is_sqlite = self._address.get_backend_name() == "sqlite"
+        self.file = Path(str(self._address.database)).resolve() if self.is_sqlite else None
+        # A query can hold a password too.
+        self.location = str(self.file or self._address.set(query={}, drivername="postgresql"))
+        self._engine = _sqlite(self._address) if self.is_sqlite else _postgresql(self._address)
+        snapshots = {} if self.is_sqlite else {"isolation_level": "REPEATABLE READ"}
+        self._readers = self._engine.execution_options(**snapshots)
         # SQLite makes a waiting writer sleep and poll. Within one process a lock hands over at once.
         self._writers: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        with self._transaction("BEGIN") as connection:
+        """It sees the data as it was at one moment."""
+        with self._transaction(self._readers, "BEGIN") as connection:
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """On SQLite this is the only writer from its first read on, so what it checks stays true."""
-        with self._writers, self._transaction("BEGIN IMMEDIATE") as connection:
+        with self._writers, self._transaction(self._engine, "BEGIN IMMEDIATE") as connection:
             yield connection
 
-    def use_write_ahead_log(self) -> None:
-        if self.is_sqlite:
-            with self._explained(), self._engine.connect() as connection:
-                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+    def outside_a_transaction(self, statement: str, *values: str) -> None:
+        """For what SQLite refuses inside one."""
+        with self._explained(), self._engine.connect() as connection:
+            connection.exec_driver_sql(statement, values)
 
-    def companion(self, home: Path, purpose: str) -> Path:
-        """A file that every process on this machine that uses this database will agree on."""
-        if self.is_sqlite:
-            path = Path(str(self.location)).resolve()
-            return path.with_name(f"{path.stem}-{purpose}.db")
-        return home / f"{hashlib.sha256(str(self.location).encode()).hexdigest()[:8]}-{purpose}.db"
+    @property
+    def jobs_file(self) -> Path | None:
+        """Beside a SQLite file DBOS has its own, so that its writes never wait for Sayso's."""
+        return self.file and self.file.with_name(f"{self.file.stem}-jobs.db")
+
+    @property
+    def jobs_url(self) -> str:
+        return f"sqlite:///{self.jobs_file}" if self.file else self._address.render_as_string(False)
 
     def close(self) -> None:
         self._engine.dispose()
 
     @contextmanager
-    def _transaction(self, sqlite_begin: str) -> Iterator[Connection]:
-        with self._explained(), self._engine.begin() as connection:
+    def _transaction(self, engine: Engine, sqlite_begin: str) -> Iterator[Connection]:
+        with self._explained(), engine.begin() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql(sqlite_begin)
             yield connection
@@ -62,41 +80,68 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (IntegrityError, ProgrammingError):
-            raise  # a fault in Sayso, not in the user's set-up
-        except DBAPIError as error:
-            reason = str(error.orig).strip().partition("\n")[0]
-            raise Unavailable(f"The database at {self.location} cannot be used: {reason}") from error
+        except exc.DBAPIError as error:
+            if explanation := self._explanation(error):
+                raise explanation from error
+            raise
+        except exc.TimeoutError as error:
+            raise Unavailable(f"Every connection to the database at {self.location} is busy.") from error
 
-
-def _engine_for(url: str) -> Engine:
-    try:
-        address = make_url(url.replace("postgres://", "postgresql://", 1))
-        is_sqlite = address.get_backend_name() == "sqlite"
-        if not (is_sqlite or address.get_backend_name() == "postgresql"):
-            raise InvalidInput("SAYSO_DATABASE_URL must start with sqlite:/// or postgresql://")
-        if is_sqlite and address.database in (None, "", ":memory:"):
-            raise InvalidInput(
-                "SAYSO_DATABASE_URL must name a file; an in-memory database would lose your data"
+    def _explanation(self, error: exc.DBAPIError) -> SaysoError | None:
+        """None for a fault in Sayso, as against one in the user's set-up."""
+        code = getattr(error.orig, "sqlite_errorname", None) or getattr(error.orig, "sqlstate", None)
+        reason = str(error.orig).strip().partition("\n")[0]
+        if code in DISK_FULL or code in CANNOT_GROW:
+            state = "is full" if code in DISK_FULL else "is full or failing"
+            return Unavailable(
+                f"The disk that holds {self.location} {state}, so this was not saved. Free some space, and try again."
             )
-        engine = create_engine(
-            address,
-            json_serializer=lambda value: to_json(value).decode(),
-            hide_parameters=True,
-            pool_pre_ping=not is_sqlite,
-            max_overflow=-1 if is_sqlite else 10,
-        )
-    except (ArgumentError, ValueError) as error:
-        raise InvalidInput(f"SAYSO_DATABASE_URL is not a database address: {error}") from error
-    except ImportError as error:
-        raise Unavailable(f"The database driver is missing: install {error.name} beside Sayso.") from error
-    if is_sqlite:
-        event.listen(engine, "connect", _configure_sqlite)
+        if isinstance(error, exc.DataError):
+            return InvalidInput(f"The database cannot hold that: {reason}")
+        if isinstance(error, exc.IntegrityError | exc.ProgrammingError) and code != "42501":  # no privilege
+            return None
+        return Unavailable(f"The database at {self.location} cannot be used: {reason}")
+
+
+def _parsed(url: str) -> URL:
+    try:
+        address = make_url(url)
+    except (exc.ArgumentError, ValueError) as error:
+        raise InvalidInput("SAYSO_DATABASE_URL is not a database address.") from error
+    if address.get_backend_name() in ("postgres", "postgresql"):
+        return address.set(drivername="postgresql+psycopg", query=POSTGRESQL_DEFAULTS | dict(address.query))
+    if address.get_backend_name() != "sqlite":
+        raise InvalidInput("SAYSO_DATABASE_URL must start with sqlite:/// or postgresql://")
+    if address.database in (None, "", ":memory:"):
+        raise InvalidInput("SAYSO_DATABASE_URL must name a file; an in-memory database would lose your data")
+    return address.set(drivername="sqlite")
+
+
+def _engine(address: URL, **options: Any) -> Engine:
+    return create_engine(
+        address, json_serializer=lambda value: to_json(value).decode(), hide_parameters=True, **options
+    )
+
+
+def _sqlite(address: URL) -> Engine:
+    engine = _engine(address, max_overflow=-1, execution_options={"vector_cache": VectorCache()})
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        connection.isolation_level = None  # transactions are begun by Database, which knows their kind
+        connection.execute(f"PRAGMA busy_timeout={BUSY_TIMEOUT_SECONDS * 1000}")
+        connection.execute("PRAGMA foreign_keys=ON")
+        connection.execute("PRAGMA synchronous=FULL")  # an acknowledged write also survives a power cut
+
     return engine
 
 
-def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
-    connection.isolation_level = None  # transactions are begun by Database, which knows their kind
-    connection.execute(f"PRAGMA busy_timeout={BUSY_TIMEOUT_SECONDS * 1000}")
-    connection.execute("PRAGMA foreign_keys=ON")
-    connection.execute("PRAGMA synchronous=FULL")  # an acknowledged write also survives a power cut
+def _postgresql(address: URL) -> Engine:
+    engine = _engine(address, pool_size=10, max_overflow=15, pool_pre_ping=True)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        connection.execute(f"SET idle_in_transaction_session_timeout = '{ABANDONED_TRANSACTION}'")
+        connection.commit()
+
+    return engine

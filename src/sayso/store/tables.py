@@ -17,7 +17,7 @@ from sqlalchemy import (
     Text,
 )
 
-from sayso.store.columns import ExactNumber, Instant, IsoMoment
+from sayso.store.columns import Embedding, ExactNumber, Instant, IsoMoment
 
 metadata = MetaData(
     naming_convention={
@@ -139,7 +139,7 @@ notes = record_table(
     Index("ix_notes_written", "user_id", "written_at"),
 )
 
-# Its full-text index differs by database, and so is made by the migration alone.
+# Its indexes of words and of vectors differ by database, and so are made by the migration alone.
 passages = Table(
     "passages",
     metadata,
@@ -148,7 +148,7 @@ passages = Table(
     required("note_id", ID, ForeignKey("notes.note_id", ondelete="CASCADE")),
     required("text", Text),
     required("model", Text),  # empty until the passage has a vector
-    Column("vector", LargeBinary),
+    Column("vector", Embedding),
     Index("ix_passages_note", "note_id"),
     Index("ix_passages_model", "user_id", "model"),
     sqlite_autoincrement=True,  # a vector made for a deleted passage must never find its id reused
@@ -254,6 +254,7 @@ workflows = Table(
     Column("routine_id", ID),
     required("late", Boolean),
     required("cancelled", Boolean),
+    required("correlation_id", Text),
     required("created_at", Instant),
     Index("ix_workflows_created", "user_id", "listed", "created_at", "workflow_id"),
 )
@@ -322,3 +323,5 @@ notifications = Table(
     Index("ix_notifications_streamed", "user_id", "streamed"),
     Index("ix_notifications_push", "push_due"),
 )
+
+nodes = Table("nodes", metadata, required("node_id", ID, primary_key=True), required("seen_at", Instant))

@@ -6,7 +6,7 @@ from alembic import op
 revision = "0001"
 down_revision = None
 
-SQLITE_FULL_TEXT = (
+SQLITE_SEARCH = (
     """CREATE VIRTUAL TABLE passages_fts USING fts5(
         text, content='passages', content_rowid='passage_id', tokenize='porter unicode61 remove_diacritics 2'
     )""",
@@ -17,7 +17,12 @@ SQLITE_FULL_TEXT = (
         INSERT INTO passages_fts(passages_fts, rowid, text) VALUES ('delete', old.passage_id, old.text);
     END""",
 )
-POSTGRESQL_FULL_TEXT = ("CREATE INDEX passages_fts ON passages USING gin (to_tsvector('english', text))",)
+POSTGRESQL_SEARCH = (
+    "ALTER TABLE passages ADD text_fts tsvector GENERATED ALWAYS AS (to_tsvector('english', text)) STORED",
+    "CREATE INDEX passages_fts ON passages USING gin (text_fts)",
+    "ALTER TABLE passages ALTER vector TYPE vector(384) USING NULL",
+    "CREATE INDEX passages_hnsw ON passages USING hnsw (vector vector_ip_ops)",
+)
 
 
 def upgrade() -> None:
@@ -339,6 +344,7 @@ def upgrade() -> None:
         sa.Column("routine_id", sa.String(32)),
         sa.Column("late", sa.Boolean(), nullable=False),
         sa.Column("cancelled", sa.Boolean(), nullable=False),
+        sa.Column("correlation_id", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["user_id"], ["users.user_id"], name=op.f("fk_workflows_user_id"), ondelete="CASCADE"
@@ -365,5 +371,11 @@ def upgrade() -> None:
     )
     op.create_index("ix_passages_model", "passages", ["user_id", "model"])
     op.create_index("ix_passages_note", "passages", ["note_id"])
-    for statement in SQLITE_FULL_TEXT if op.get_bind().dialect.name == "sqlite" else POSTGRESQL_FULL_TEXT:
+    op.create_table(
+        "nodes",
+        sa.Column("node_id", sa.String(32), nullable=False),
+        sa.Column("seen_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("node_id", name=op.f("pk_nodes")),
+    )
+    for statement in SQLITE_SEARCH if op.get_bind().dialect.name == "sqlite" else POSTGRESQL_SEARCH:
         op.execute(statement)

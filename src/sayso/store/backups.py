@@ -1,0 +1,108 @@
+"""Back up and restore. A backup is a SQLite file whatever the database, so it also moves data between the two."""
+
+import shutil
+import tempfile
+from contextlib import closing, suppress
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, delete, func, insert, select, text, update
+
+from sayso.domain.errors import InvalidInput, Unavailable
+from sayso.store import schema, snapshots, tables
+from sayso.store.database import Database
+
+COPIED_AT_ONCE = 1000
+SQLITE_PARTS = ("", "-wal", "-shm")
+
+
+def back_up(database: Database, path: Path) -> None:
+    """Safe while Sayso is running."""
+    if schema.revision_of(database) is None:
+        raise InvalidInput(f"There is nothing to back up: {database.location} holds no Sayso data.")
+    if database.is_sqlite:
+        snapshots.take(database, path)
+        return
+    schema.upgrade(database)
+    with snapshots.whole_or_not_at_all(path) as draft, closing(_opened(draft)) as backup:
+        schema.upgrade(backup)
+        _copy(database, backup)
+
+
+def restore(path: Path, database: Database, home: Path) -> Path | None:
+    """Replace all that the database holds. Returns where what it held is kept."""
+    with tempfile.TemporaryDirectory(dir=home, prefix=".sayso-") as folder:
+        working_copy = Path(folder, "backup.db")
+        try:
+            shutil.copyfile(path, working_copy)
+            with suppress(FileNotFoundError):  # a database that was set aside may have writes only in its log
+                shutil.copyfile(f"{path}-wal", f"{working_copy}-wal")
+        except OSError as error:
+            raise InvalidInput(f"{path} cannot be read: {error.strerror}.") from error
+        with closing(_opened(working_copy)) as backup:
+            _check(backup, path)
+            schema.upgrade(backup)
+            _doubt_work_in_hand(backup)
+            earlier = _set_aside(database, snapshots.place(database, "before-restore", home))
+            schema.upgrade(database)
+            _copy(backup, database)
+    return earlier
+
+
+def _opened(path: Path) -> Database:
+    return Database(URL.create("sqlite", database=str(path)).render_as_string())
+
+
+def _check(backup: Database, path: Path) -> None:
+    is_sound = False
+    with suppress(Unavailable), backup.reading() as connection:
+        is_sound = connection.scalar(text("PRAGMA integrity_check")) == "ok"
+    backup.location = str(path)  # which its errors should name
+    if not (is_sound and schema.revision_of(backup)):
+        raise InvalidInput(f"{path} is no backup of Sayso's, or is damaged. Nothing was changed.")
+
+
+def _doubt_work_in_hand(backup: Database) -> None:
+    """What was on its way out when the backup was made has probably gone since, and must not go twice."""
+    receipts = tables.receipts
+    in_doubt = func.json_set(receipts.c.journal, "$.in_doubt", func.json("true"))
+    with backup.writing() as connection:
+        connection.execute(update(receipts).where(receipts.c.job_due.is_not(None)).values(journal=in_doubt))
+        connection.execute(update(tables.notifications).values(push_due=False))
+        connection.execute(delete(tables.nodes))
+
+
+def _set_aside(database: Database, path: Path) -> Path | None:
+    if database.file is None:
+        if schema.revision_of(database) is None:
+            return None
+        back_up(database, path)
+        return path
+    if not database.file.exists():
+        return None
+    # Moved, not read: a damaged file is the usual reason to restore.
+    database.close()
+    path.parent.mkdir(mode=0o700, exist_ok=True)
+    for part in SQLITE_PARTS:
+        with suppress(FileNotFoundError):
+            Path(f"{database.file}{part}").replace(f"{path}{part}")
+        Path(f"{database.jobs_file}{part}").unlink(missing_ok=True)
+    return path
+
+
+def _copy(source: Database, target: Database) -> None:
+    with source.reading() as reader, target.writing() as writer:
+        for table in reversed(tables.metadata.sorted_tables):
+            writer.execute(delete(table))
+        for table in tables.metadata.sorted_tables:
+            rows = reader.execute(select(table).execution_options(yield_per=COPIED_AT_ONCE)).mappings()
+            for batch in rows.partitions():
+                writer.execute(insert(table), [dict(row) for row in batch])
+        if not target.is_sqlite:
+            _continue_numbering(writer)
+
+
+def _continue_numbering(connection: Connection) -> None:
+    sequence = func.pg_get_serial_sequence("passages", "passage_id")
+    connection.execute(
+        select(func.setval(sequence, func.coalesce(func.max(tables.passages.c.passage_id), 1)))
+    )

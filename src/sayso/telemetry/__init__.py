@@ -1,0 +1,1 @@
+"""What an operator sees: the log, metrics and traces. None of them holds what users say."""

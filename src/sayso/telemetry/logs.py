@@ -1,0 +1,85 @@
+"""Where Sayso's log goes, and what is kept out of it."""
+
+import logging
+import sys
+import traceback
+
+import structlog
+from structlog.typing import EventDict, ExcInfo, Processor, WrappedLogger
+
+from sayso.domain.errors import Unavailable
+from sayso.settings import Settings
+
+USERS_WORDS = "text"  # the one field of a line that may hold them
+
+
+def configure(settings: Settings, *, quiet: bool = False) -> None:
+    """Log to stderr. A `quiet` process is a command whose user is told of faults in one line instead."""
+    level, is_terminal = settings.log_level, sys.stderr.isatty()
+    as_json = settings.log_format == "json" or (settings.log_format == "auto" and not is_terminal)
+    shared: list[Processor] = [
+        structlog.contextvars.merge_contextvars,
+        structlog.stdlib.add_log_level,
+        structlog.processors.TimeStamper(fmt="iso" if as_json else "%H:%M:%S", utc=as_json),
+        structlog.processors.ExceptionRenderer(_whole if settings.log_text else _without_messages),
+        *([] if settings.log_text else [_without_users_words]),
+    ]
+    renderer: Processor = (
+        structlog.processors.JSONRenderer()
+        if as_json
+        else structlog.dev.ConsoleRenderer(
+            colors=is_terminal, pad_event_to=0, exception_formatter=structlog.dev.plain_traceback
+        )
+    )
+    is_silent = quiet and level != "debug"
+    handler = logging.NullHandler() if is_silent else logging.StreamHandler()
+    handler.setFormatter(structlog.stdlib.ProcessorFormatter(processor=renderer, foreign_pre_chain=shared))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.captureWarnings(True)
+    logging.getLogger("sayso").setLevel(level.upper())
+    # ADK logs a traceback for every error that passes through it, and in debug whole requests to a model.
+    shows_adk = level == "debug" and settings.log_text
+    logging.getLogger("google_adk").setLevel(logging.DEBUG if shows_adk else logging.CRITICAL)
+    structlog.configure(
+        processors=[
+            structlog.stdlib.filter_by_level,
+            *shared,
+            structlog.stdlib.ProcessorFormatter.wrap_for_formatter,
+        ],
+        logger_factory=structlog.stdlib.LoggerFactory(),
+    )
+
+
+def defer_to_the_program() -> None:
+    """Inside another program, structlog would print every line, unless that program has set it up."""
+    if not structlog.is_configured():
+        structlog.configure(
+            processors=[
+                structlog.stdlib.filter_by_level,
+                structlog.contextvars.merge_contextvars,
+                _without_users_words,
+                structlog.processors.ExceptionRenderer(_without_messages),
+                structlog.processors.KeyValueRenderer(key_order=["event"]),
+            ],
+            logger_factory=structlog.stdlib.LoggerFactory(),
+        )
+
+
+def _without_users_words(_: WrappedLogger, __: str, entry: EventDict) -> EventDict:
+    return {name: value for name, value in entry.items() if name != USERS_WORDS}
+
+
+def _whole(raised: ExcInfo) -> str:
+    return "".join(traceback.format_exception(raised[1]))
+
+
+def _without_messages(raised: ExcInfo) -> str:
+    """Where each error of the chain arose, and its kind. An error's message often quotes its input."""
+    lines, seen = [], set()
+    error: BaseException | None = raised[1]
+    while error and id(error) not in seen:
+        seen.add(id(error))
+        said = f": {error}" if isinstance(error, Unavailable) else ""
+        lines = [*traceback.format_tb(error.__traceback__), f"{type(error).__name__}{said}\n", *lines]
+        error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
+    return "".join(lines)

@@ -1,0 +1,143 @@
+"""Two real servers, each with a data folder of its own, on one PostgreSQL."""
+
+import json
+import threading
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from datetime import datetime, timedelta
+
+import httpx
+import psutil
+import pytest
+
+from tests.support.google import Google
+from tests.support.mail import Mailbox
+from tests.support.person import NOW
+from tests.support.postgres import Postgres
+from tests.support.processes import Command
+from tests.support.waiting import at_rest, eventually, outcomes, receipt_of
+
+MAIL = {"to": "lee@example.com", "subject": "Hello", "body": "Hi"}
+
+
+def race(work, times=20):
+    with ThreadPoolExecutor(times) as pool:
+        return list(pool.map(work, range(times)))
+
+
+def started_together(stack, folder, url, **settings):
+    settings |= {"SAYSO_DATABASE_URL": url, "SAYSO_SECRET_KEY": "dummy", "SAYSO_TAKEOVER_SECONDS": "3"}
+    return race(lambda n: stack.enter_context(Command(folder / f"node{n}", **settings).serving()), 2)
+
+
+def racing_bookings_give_one_event(nodes):
+    def book(n):
+        body = {"title": f"rival {n}", "start_time": f"2035-05-01T10:{n:02}"}
+        return nodes[n % 2].request("POST", "/events/", body).status_code
+
+    assert Counter(race(book)) == {201: 1, 409: 19}
+    assert len(nodes[0].titles("events")) == 1
+
+
+def racing_approvals_give_one_mail(nodes, mailbox):
+    draft = nodes[0].do("send_email", **MAIL)
+    race(lambda n: nodes[n % 2].request("POST", f"/receipts/{draft['id']}/approve"), 8)
+    assert outcomes(at_rest(nodes[1], draft)) == {"step1": "done"}
+    assert mailbox.subjects == ["Hello"]
+
+
+def reminders_fire_once_and_reach_a_listener_on_either_node(nodes):
+    one, other = nodes
+    one.now = datetime.now(NOW.tzinfo) - timedelta(hours=1)
+    titles = [f"fern {n}" for n in range(10)]
+    headers = {"Authorization": f"Bearer {other.token}"}
+    with other.http.stream("GET", "/api/v1/notifications/stream", headers=headers) as stream:
+        for title in titles:
+            one.do("create_task", title=title, due_date="in 5 minutes", due_kind="reminder")
+        news = (json.loads(line[6:]) for line in stream.iter_lines() if line.startswith("data: "))
+        heard = [next(news)["title"] for _ in titles]
+    assert sorted(heard) == sorted(one.titles("notifications")) == [f"Reminder: {t} (late)" for t in titles]
+
+
+def a_crash_of_the_database_loses_nothing_acknowledged(nodes, postgres, mailbox):
+    acknowledged, enough = [], threading.Event()
+
+    def write(n):
+        while (reply := nodes[n % 2].request("POST", "/tasks/", {"title": "crash"})).is_success:
+            acknowledged.append(reply.json()["task_id"])
+            if len(acknowledged) > 20:
+                enough.set()
+        return reply.status_code
+
+    with ThreadPoolExecutor(4) as pool:
+        refusals = pool.map(write, range(4))
+        assert enough.wait(60)
+        postgres.crash()
+        assert set(refusals) == {503}
+    down = nodes[0].http.get("/health")
+    assert (down.status_code, down.json()["database"]) == (503, "down")
+    assert "dummy-password" not in nodes[0].request("GET", "/tasks/").text
+
+    postgres.start()
+    assert set(acknowledged) <= {task["task_id"] for task in nodes[1].items("/tasks/")}
+    draft = nodes[0].do("send_email", **MAIL | {"subject": "After"})
+    nodes[1].post(f"/receipts/{draft['id']}/approve")
+    assert outcomes(at_rest(nodes[0], draft)) == {"step1": "done"}
+    assert mailbox.subjects == ["Hello", "After"]
+
+
+@pytest.mark.usefixtures("postgres")  # for its skip. This test crashes a server, and so has its own
+def test_two_nodes_act_as_one(tmp_path):
+    """One test, since starting the nodes takes longer than all that they are asked."""
+    with ExitStack() as stack:
+        postgres, mailbox = stack.enter_context(Postgres()), stack.enter_context(Mailbox())
+        nodes = [
+            me for _, me in started_together(stack, tmp_path, postgres.new_database(), **mailbox.variables)
+        ]
+        assert nodes[0].get("/me") == nodes[1].get("/me")
+
+        racing_bookings_give_one_event(nodes)
+        racing_approvals_give_one_mail(nodes, mailbox)
+        reminders_fire_once_and_reach_a_listener_on_either_node(nodes)
+        a_crash_of_the_database_loses_nothing_acknowledged(nodes, postgres, mailbox)
+
+
+def test_a_living_node_finishes_what_a_dead_one_was_sending_and_sends_it_once(postgres, tmp_path):
+    with ExitStack() as stack:
+        google = stack.enter_context(Google())
+        url = postgres.new_database()
+        started = started_together(stack, tmp_path, url, **google.variables)
+        (_, me), killed = started[0], threading.Event()
+        google.connect(me)
+
+        def kill_the_sender(point):
+            if point == "after_write" and not killed.is_set():
+                sender = next(node for node in started if is_calling(node[0], google))
+                started.remove(sender)
+                sender[0].kill()
+                sender[0].wait()
+                killed.set()
+
+        google.hook = kill_the_sender
+        steps = [
+            {"id": "mail", "action": "send_email", "args": MAIL},
+            {"id": "note", "action": "create_note", "args": {"content": "sent as $mail.message_id"}},
+        ]
+        draft = receipt_of(workflow := me.post("/workflows/trigger", steps=steps), "mail")
+        with suppress(httpx.TransportError):
+            me.post(f"/receipts/{draft['id']}/approve")
+        assert killed.wait(60)
+
+        ((_, survivor),) = started
+        assert outcomes(at_rest(survivor, workflow)) == {"mail": "done", "note": "done"}
+        assert len(google.sent) == len(survivor.titles("notes")) == 1
+        eventually(
+            lambda: any("lee@example.com" in news["text"] for news in survivor.items("/notifications/"))
+        )
+
+
+def is_calling(process, service):
+    """Whether that process, which the test started, has a connection open to the stand-in."""
+    port = httpx.URL(service.url).port
+    return any(c.raddr and c.raddr.port == port for c in psutil.Process(process.pid).net_connections())
