@@ -4,7 +4,6 @@ import asyncio
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
-from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
@@ -47,18 +46,16 @@ class Circumstances(Value):
     timezone: ZoneName | None = Field(default=None, description="In place of the profile's")
     sent_at: datetime | None = Field(default=None, description="This request's “now”")
 
-    def request_of(self, user: User, folders: tuple[Path, ...] = ()) -> Request:
+    def request_of(self, user: User) -> Request:
         clock = user.profile.clock(self.sent_at, self.timezone)
-        return Request(user, clock, session_id=self.session_id, folders=folders)
+        return Request(user, clock, session_id=self.session_id)
 
 
 class Query(Circumstances):
     message: Message
 
-    def request_of(self, user: User, folders: tuple[Path, ...] = ()) -> Request:
-        return replace(
-            super().request_of(user, folders), message=self.message, session_id=self.session_id or new_id()
-        )
+    def request_of(self, user: User) -> Request:
+        return replace(super().request_of(user), message=self.message, session_id=self.session_id or new_id())
 
 
 class Core:
@@ -146,6 +143,7 @@ class Assistant:
     async def call(self, action: str, /, **args: Any) -> Receipt:
         """Run one action by name. Raises `SaysoError` where a message would get a question or a failure."""
         owner = await asyncio.to_thread(self._core.owner)
+        await self._core.external.load(owner, action)
         return await self._core.runner.call(Request(owner, owner.profile.clock()), action, args)
 
     async def __aenter__(self) -> Self:

@@ -82,16 +82,18 @@ class FormatterAgent(Stage):
             latency_ms=round(1000 * (time.perf_counter() - turn.started)),
             model_calls=turn.meter.calls,
             usage=turn.meter.usage,
-            brings_outside_text=turn.tainted or any(map(self.registry.brings_outside_text, receipts)),
+            brings_outside_text=turn.tainted,
             sent_at=request.clock.now,
         )
         if request.message:  # a silent note is no exchange, so an open question stays open
-            await asyncio.to_thread(self._remember, request, interaction)
+            await asyncio.to_thread(self._remember, request, interaction, receipts)
         turn.reply = Reply.of(interaction, receipts)
         yield self.report(ctx, interaction.response)
 
-    def _remember(self, request: Request, interaction: Interaction) -> None:
+    def _remember(self, request: Request, interaction: Interaction, receipts: list[Receipt]) -> None:
         with self.store.writing(request.user_id) as data:
+            if any(self.registry.brings_outside_text(receipt, data) for receipt in receipts):
+                interaction = interaction.model_copy(update={"brings_outside_text": True})
             data.history.put(interaction)
 
 

@@ -1,6 +1,7 @@
 """Choose who plans a request: the on-device planner, or which specialist. Choosing calls no model."""
 
 import asyncio
+from dataclasses import replace
 
 from google.adk.agents.invocation_context import InvocationContext
 
@@ -8,6 +9,7 @@ from sayso.actions.action import Context
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
 from sayso.agents.honesty import NOTHING_SAVED, Stakes
+from sayso.agents.lending import is_for_a_server
 from sayso.agents.stage import Events, Stage
 from sayso.agents.turn import Turn, turn_of
 from sayso.agents.voice import kept_as_note
@@ -66,6 +68,8 @@ class Router(Stage):
                 raise
             turn.plan = kept_as_note(turn.request.message)
             return
+        if turn.understanding and is_for_a_server(self.registry, turn.request, turn.understanding):
+            turn.understanding = replace(turn.understanding, sure=False, clear=False)
         if specialists and not turn.fault and not self._is_settled(turn):
             turn.stakes = self._stakes(turn.understanding)
             name = WORKFLOW if turn.first_answer else self._specialist(turn.understanding)

@@ -152,12 +152,15 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
     host: Annotated[str, typer.Option(help="0.0.0.0 opens Sayso to your network.")] = "127.0.0.1",
     open_browser: Annotated[bool, typer.Option("--open/--no-open", help="Open the web app.")] = True,
+    link: Annotated[
+        bool, typer.Option(help="Print a sign-in link. Turn it off where the output is kept.")
+    ] = True,
 ) -> None:
     """Serve the web app and the API."""
     from sayso.cli import server
     from sayso.settings import Settings
 
-    server.serve(Settings.load(), host, port, open_browser=open_browser)
+    server.serve(Settings.load(), host, port, open_browser=open_browser, with_link=link)
 
 
 @app.command(name="open")

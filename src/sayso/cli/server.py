@@ -2,11 +2,11 @@
 
 import signal
 import socket
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
+import structlog
 import uvicorn
 from fastapi import FastAPI
 
@@ -24,15 +24,17 @@ from sayso.telemetry.context import exporting_traces
 LOOPBACK = "127.0.0.1"
 SHUTDOWN_SECONDS = 10
 
+log = structlog.get_logger(__name__)
 
-def serve(settings: Settings, host: str, port: int, *, open_browser: bool) -> None:
+
+def serve(settings: Settings, host: str, port: int, *, open_browser: bool, with_link: bool) -> None:
     from sayso import web  # which a command that runs the API for itself does not need
 
     logs.configure(settings)
     # uvicorn stops on SIGTERM and then raises it again, which by default would cut off the work in hand.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
-        exporting_traces(settings.otlp_url and str(settings.otlp_url)),
+        exporting_traces(str(settings.otlp_url) if settings.otlp_url else None),
         _listening(host, port) as listener,
         closing(Core(settings)) as core,
     ):
@@ -44,11 +46,13 @@ def serve(settings: Settings, host: str, port: int, *, open_browser: bool) -> No
         core.external.start()
         core.engine.keep_time()
         address = _address(listener, app)
-        link = sign_in_link(core, core.owner(), address.url)
-        print(f"Sayso is at {address.url}, and its API's docs are at /docs.", flush=True)
-        print(f"Sign in, once and within 15 minutes (`sayso open` makes a new link):\n  {link}", flush=True)
-        if open_browser:
-            browser.open_page(link)
+        if with_link:
+            _invite(core, address, open_browser=open_browser)
+        log.info("serving", url=address.url, database=core.store.database.location)
+        if not (core.store.database.is_sqlite or settings.secret_key):
+            log.warning(
+                "without SAYSO_SECRET_KEY, other nodes cannot open the credentials that this one stores"
+            )
         with announced(settings, address), suppress(KeyboardInterrupt):
             _server(app).run([listener])
 
@@ -71,11 +75,19 @@ def own_server(settings: Settings) -> Iterator[Address]:
             thread.join(SHUTDOWN_SECONDS)
 
 
+def _invite(core: Core, address: Address, *, open_browser: bool) -> None:
+    link = sign_in_link(core, core.owner(), address.url)
+    print(f"Sayso is at {address.url}, and its API's docs are at /docs.", flush=True)
+    print(f"Sign in, once and within 15 minutes (`sayso open` makes a new link):\n  {link}", flush=True)
+    if open_browser:
+        browser.open_page(link)
+
+
 def _load_models(core: Core) -> None:
     try:
         core.encoder.load()
     except Unavailable as error:
-        print(f"{error} Until then messages cannot be understood; the REST routes work.", file=sys.stderr)
+        log.warning(f"{error} Until then messages cannot be understood; the REST routes work.")
 
 
 def _server(app: FastAPI) -> uvicorn.Server:

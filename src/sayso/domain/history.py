@@ -1,5 +1,6 @@
 """One exchange of a conversation."""
 
+import re
 from datetime import datetime
 
 from pydantic import Field
@@ -39,6 +40,10 @@ class Interaction(Value):
     brings_outside_text: bool = Field(default=False, exclude=True, description="The response may quote some")
     sent_at: datetime
     created_at: datetime = Field(default_factory=utc_now)
+
+    @property
+    def is_models_question(self) -> bool:
+        return bool(self.model_calls and not self.receipt_ids and re.search(r"[?？]$", self.response, re.M))
 
 
 class Reply(Value):

@@ -40,9 +40,7 @@ def last_receipts(ctx: Context) -> list[Receipt]:
 def model_asked(ctx: Context) -> bool:
     """Whether the last reply was a model's own question, which the message may be answering."""
     last = last_exchange(ctx)
-    return bool(
-        last and last.model_calls and not last.receipt_ids and re.search(r"[?？]$", last.response, re.M)
-    )
+    return bool(last and last.is_models_question)
 
 
 def last_exchange(ctx: Context) -> Interaction | None:

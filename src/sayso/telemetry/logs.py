@@ -69,14 +69,15 @@ def _without_users_words(_: WrappedLogger, __: str, entry: EventDict) -> EventDi
     return {name: value for name, value in entry.items() if name != USERS_WORDS}
 
 
-def _whole(raised: ExcInfo) -> str:
-    return "".join(traceback.format_exception(raised[1]))
+def _whole(exc_info: ExcInfo) -> str:
+    return "".join(traceback.format_exception(exc_info[1]))
 
 
-def _without_messages(raised: ExcInfo) -> str:
+def _without_messages(exc_info: ExcInfo) -> str:
     """Where each error of the chain arose, and its kind. An error's message often quotes its input."""
-    lines, seen = [], set()
-    error: BaseException | None = raised[1]
+    lines: list[str] = []
+    seen: set[int] = set()
+    error: BaseException | None = exc_info[1]
     while error and id(error) not in seen:
         seen.add(id(error))
         said = f": {error}" if isinstance(error, Unavailable) else ""

@@ -136,10 +136,11 @@ def activity(core: Core, ctx: Context, query: Query) -> Shown:
 
 
 def trust(core: Core, ctx: Context, query: Query) -> Shown:
-    risks = {action.name: action.risk for action in core.registry}
+    actions = list(core.registry.open_to(ctx.request.user))
+    risks = {action.name: action.risk for action in actions}
     return {
         "rungs": ladder(risks, ctx.data.trust.approvals()),
-        "names": {action.name: action.description.rstrip(".") for action in core.registry},
+        "names": {action.name: action.description.rstrip(".") for action in actions},
         "needed": APPROVALS_TO_EARN,
         "log": ctx.data.trust.log(limit=30).items,
     }

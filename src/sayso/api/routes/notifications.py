@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from datetime import datetime
 from itertools import count
 from typing import Annotated
@@ -10,11 +11,11 @@ from typing import Annotated
 from fastapi import APIRouter, Header, Request
 from fastapi.responses import StreamingResponse
 
-from sayso.api import access
+from sayso.api import access, credentials
 from sayso.api.access import Caller, Sayso
 from sayso.api.routes.common import DEFAULT_LIMIT, Limit
 from sayso.api.streaming import event, event_stream
-from sayso.domain.errors import Forbidden, Unauthorized
+from sayso.domain.errors import Forbidden, Unauthorized, Unavailable
 from sayso.domain.notifications import Notification
 from sayso.domain.paging import Page
 from sayso.domain.values import utc_now
@@ -52,6 +53,7 @@ def stream_notifications(
             if request.app.state.is_stopping():
                 return
             if poll % POLLS_PER_KEEPALIVE == 0:
+                await asyncio.to_thread(credentials.by_token_or_cookie, request)  # it may have been revoked
                 yield ": listening\n\n"
             for news in await asyncio.to_thread(_unsent, core.store, caller.user_id, after):
                 yield f"id: {news.notification_id}\n{event('notification', news.model_dump(mode='json'))}"
@@ -59,7 +61,12 @@ def stream_notifications(
                 after = max(after, news.created_at)
             await asyncio.sleep(POLL_SECONDS)
 
-    return event_stream(events())
+    async def while_possible() -> AsyncIterator[str]:
+        with suppress(Unauthorized, Unavailable):  # the listener connects again, and is then told why
+            async for sent in events():
+                yield sent
+
+    return event_stream(while_possible())
 
 
 @cron.post("/deferred")
