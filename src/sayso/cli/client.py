@@ -19,6 +19,8 @@ from sayso.settings import Settings
 # Long enough for a model's first download.
 TIMEOUT = httpx.Timeout(900, connect=5)
 
+Files = dict[str, bytes] | list[tuple[str, tuple[str, bytes]]]
+
 
 class Client:
     def __init__(self, http: httpx.Client) -> None:
@@ -28,22 +30,30 @@ class Client:
         # Escaped to ASCII, so that even bytes that were no text reach the API and get its answer.
         content = None if body is None else json.dumps(body)
         given = {name: value for name, value in params.items() if value is not None}
-        return self._answer(method, path, content=content, params=given)
+        return self._response(method, path, content=content, params=given).json()
 
-    def upload(self, path: str, files: dict[str, bytes], **fields: str) -> Any:
-        kind = f"multipart/form-data; boundary={secrets.token_hex(16)}"  # in place of the client's JSON
-        return self._answer("POST", path, files=files, data=fields, headers={"Content-Type": kind})
+    def upload(self, path: str, files: Files, **fields: str) -> Any:
+        return self._response("POST", path, **_form(files, fields)).json()
 
-    def _answer(self, method: str, path: str, **request: Any) -> Any:
+    def download(self, path: str, **params: str) -> bytes:
+        return self._response("GET", path, params=params).content
+
+    def _response(self, method: str, path: str, **request: Any) -> httpx.Response:
         with self._reaching():
             response = self._http.request(method, path, **request)
         if response.is_error:
             raise SaysoError(response.json()["error"]["message"])
-        return response.json()
+        return response
 
     def events(self, path: str, body: Any) -> Iterator[tuple[str, Any]]:
         """The name and data of each server-sent event in a POST's reply."""
-        with self._reaching(), self._http.stream("POST", path, content=json.dumps(body)) as response:
+        return self._events(path, content=json.dumps(body))
+
+    def upload_events(self, path: str, files: Files, **fields: str) -> Iterator[tuple[str, Any]]:
+        return self._events(path, **_form(files, fields))
+
+    def _events(self, path: str, **request: Any) -> Iterator[tuple[str, Any]]:
+        with self._reaching(), self._http.stream("POST", path, **request) as response:
             if response.is_error:
                 raise SaysoError(json.loads(response.read())["error"]["message"])
             name = ""
@@ -74,6 +84,11 @@ class Client:
             items += page["items"]
             if not (cursor := page["next_cursor"]):
                 return items
+
+
+def _form(files: Files, fields: dict[str, str]) -> dict[str, Any]:
+    kind = f"multipart/form-data; boundary={secrets.token_hex(16)}"  # in place of the client's JSON
+    return {"files": files, "data": fields, "headers": {"Content-Type": kind}}
 
 
 @contextmanager

@@ -113,6 +113,15 @@ class Task(Record):
     def occupies_time(self) -> bool:
         return self.is_open and self.due_kind == "scheduled" and isinstance(self.due_date, datetime)
 
+    @property
+    def remaining_rule(self) -> str | None:
+        """Its rule as counted from the present repeat, which is how other programs count."""
+        if not (self.recurrence and self.series_start and self.occurrence):
+            return None
+        return when.rest_of_rule(
+            self.recurrence, self._local(self.series_start), self._local(self.occurrence)
+        )
+
     def extent(self) -> Window | None:
         """From its first due time to the end of its last. Whole days count in UTC."""
         if self.due_date is None:

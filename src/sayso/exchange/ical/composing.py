@@ -14,6 +14,16 @@ from sayso.exchange.identity import uid_of
 from sayso.when import Moment
 from sayso.when.repeats.rule import ON_SET_DATES
 
+# These say who knows the record by what name, and since when, and nothing of the record itself.
+BOOKKEEPING = ("UID", "DTSTAMP", "CREATED", "LAST-MODIFIED", "COMPLETED", "X-SAYSO-LINKED-TASK-ID")
+
+
+def gist(record: Event | Task) -> object:
+    """Equal for two records that would be written alike."""
+    return {
+        frozenset(found for found in c.properties if found.name not in BOOKKEEPING) for c in compose(record)
+    }
+
 
 def compose(record: Event | Task) -> list[Component]:
     head = [

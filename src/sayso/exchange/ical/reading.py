@@ -21,6 +21,8 @@ KINDS = {"VEVENT": "event", "VTODO": "task"}
 class Reading:
     records: list[Event | Task] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    lines: dict[str, int] = field(default_factory=dict)
+    """Where each record begins, by its id."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,9 @@ def read(data: bytes, *, user_id: str, zone: ZoneInfo) -> Reading:
             problems.append(Problem(journal.line, "A journal entry is neither an event nor a task."))
     for item in items_of(calendars, zone):
         record, found = item.read(user_id)
-        reading.records += [record] if record else []
+        if record:
+            reading.records.append(record)
+            reading.lines[record.id] = item.components[0].line
         problems += found
     problems.sort(key=lambda problem: problem.line or 0)
     return reading

@@ -44,6 +44,7 @@ def read_task(components: list[Component], times: Times, identity: dict[str, Any
         due_date=due and as_stored(due),
         timezone=fields.read_zone(lead, due, times),
         tags=list(filter(None, tags)),
+        recurrence=None,
     )
     if not (found := rules.rules_of(lead, "RRULE")):
         return task
@@ -73,7 +74,7 @@ def properties(task: Task) -> list[Property]:
     if task.recurrence and task.due_date:
         written += [
             time_property("DTSTART", task.due_date, zone),
-            Property.of("RRULE", _rest_of_rule(task)),
+            Property.of("RRULE", task.remaining_rule or task.recurrence),
             Property.of(WHOLE_RULE, task.recurrence),
             *fields.own_properties(task, SERIES_FIELDS),
             *fields.text_properties(**{WRITTEN_FOR: instant(task.due_date).isoformat()}),
@@ -99,21 +100,13 @@ def _rule(found: list[str], start: Moment | None, due: Moment) -> str | None:
     return rule
 
 
-def _rest_of_rule(task: Task) -> str:
-    assert task.recurrence and task.series_start and task.occurrence  # noqa: PT018
-    zone = ZoneInfo(task.timezone)
-    return when.rest_of_rule(
-        task.recurrence, in_zone(task.series_start, zone), in_zone(task.occurrence, zone)
-    )
-
-
 def _as_sayso_left_it(task: Task, component: Component) -> Task:
     """Sayso's own account of the series holds until another program changes the due date or the rule."""
     whole = component.first(WHOLE_RULE)
     if whole and task.due_date and component.text(WRITTEN_FOR) == instant(task.due_date).isoformat():
         with suppress(ValueError):
             own = _with(task, recurrence=whole.value, **fields.read_own(component, SERIES_FIELDS))
-            if _rest_of_rule(own) == task.recurrence:
+            if own.remaining_rule == task.recurrence:
                 return own
     return task
 

@@ -13,7 +13,7 @@ from sayso.domain.events import Event
 from sayso.domain.tasks import Task
 from sayso.exchange.ical import revising
 from sayso.exchange.ical.components import Component, Property, parse
-from sayso.exchange.ical.composing import compose
+from sayso.exchange.ical.composing import compose, gist
 from sayso.exchange.ical.reading import Item, items_of
 from sayso.exchange.ical.zones import named
 from sayso.exchange.identity import uid_of
@@ -21,7 +21,6 @@ from sayso.exchange.identity import uid_of
 HEAD = (Property.of("VERSION", "2.0"), Property.of("PRODID", "-//Sayso//Sayso//EN"))
 # How far a written zone reaches past the last time in the file, for the sake of its series.
 YEARS_AHEAD = 25
-STAMPS = ("DTSTAMP", "CREATED", "LAST-MODIFIED", "COMPLETED")
 
 
 def write(records: Iterable[Event | Task], *, over: bytes | None = None, name: str | None = None) -> bytes:
@@ -53,11 +52,10 @@ def _revised(item: Item, new: Event | Task) -> list[Component]:
     return item.components if _meaning(item) == _meaning(wanted) else revising.rewrite(item, new)
 
 
-def _meaning(item: Item) -> set[tuple[str, frozenset[Property]]]:
+def _meaning(item: Item) -> object:
     """What Sayso reads in the item, however it is spelled."""
     record, _ = item.read("")
-    written = compose(record) if record else []
-    return {(c.name, frozenset(found for found in c.properties if found.name not in STAMPS)) for c in written}
+    return record and gist(record)
 
 
 def _missing_zones(calendar: Component) -> list[Component]:

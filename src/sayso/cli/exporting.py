@@ -1,0 +1,76 @@
+"""`sayso export` and `sayso feed`."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from sayso.cli.client import connect
+from sayso.cli.output import complain, show, show_json
+from sayso.cli.rendezvous import running_server
+from sayso.domain.errors import InvalidInput, WrongState
+from sayso.exchange import bundles
+from sayso.exchange.options import File
+from sayso.settings import Settings
+
+FORMATS = {".json": "json", ".ics": "ics", ".csv": "csv", ".zip": "markdown", "": "markdown"}
+WRITTEN = {"json": "everything", "ics": "events and tasks", "csv": "tasks", "markdown": "notes"}
+
+
+def export(path: Path | None, kind: str | None, *, force: bool) -> None:
+    path = None if path == Path("-") else path
+    kind = kind or (FORMATS.get("" if path.is_dir() else path.suffix.lower()) if path else "json")
+    if kind is None:
+        raise InvalidInput(
+            "Name a .json, .ics, .csv or .zip file, or a folder for Markdown notes; or give --format."
+        )
+    if kind == "markdown" and path is None and sys.stdout.isatty():
+        raise InvalidInput("Each note becomes a file, so name a folder or a .zip file for them.")
+    with connect() as client:
+        data = client.download("/export", format=kind)
+    if path is None:
+        sys.stdout.buffer.write(data)
+        return
+    if kind == "markdown" and path.suffix.lower() != ".zip":
+        notes, _ = bundles.unpacked(File(path.name, data), (".md",), room=None)
+        _save({path / Path(note.name).name: note.data for note in notes}, path, force=force)
+    else:
+        _save({path: data}, path.parent, force=force)
+    show(f"✓ Exported {WRITTEN[kind]} to {path}")
+
+
+def _save(files: dict[Path, bytes], folder: Path, *, force: bool) -> None:
+    """Each file appears whole or not at all, and only its owner can read it."""
+    try:
+        if not force and (there := next((path for path in files if path.exists()), None)):
+            raise WrongState(f"“{there}” exists already. --force overwrites it.")
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".sayso-") as scratch:
+            for path, data in files.items():
+                descriptor, draft = tempfile.mkstemp(dir=scratch)
+                with os.fdopen(descriptor, "wb") as file:
+                    file.write(data)
+                Path(draft).replace(path)
+    except OSError as error:
+        raise InvalidInput(f"The export cannot be written in “{folder}”: {error.strerror}.") from None
+
+
+def new_feed(*, as_json: bool) -> None:
+    settings = Settings.load()
+    if not (settings.public_url or running_server(settings)):
+        raise WrongState("A feed is read from the server. Start `sayso serve`, and run this again.")
+    with connect() as client:
+        made = client.call("POST", "/feeds/", {})
+    show_json(made) if as_json else print(made["url"])
+    if not settings.public_url:
+        complain(
+            "For another device, set SAYSO_PUBLIC_URL to where it reaches this server, or put that in this address."
+        )
+
+
+def revoke_feeds(*, as_json: bool) -> None:
+    with connect() as client:
+        revoked = client.call("DELETE", "/feeds/")
+    count = len(revoked["items"])
+    said = f"✓ Revoked {count} feed address{'es' * (count > 1)}" if count else "There is no feed to revoke."
+    show_json(revoked) if as_json else show(said)

@@ -1,0 +1,1 @@
+"""Sayso's own export: all that a user has, as versioned JSON."""

@@ -1,0 +1,55 @@
+"""A restored row tells of the past. Nothing in it may run, go out or ring for having been restored."""
+
+from typing import Any
+
+from sayso.actions.action import Context
+from sayso.actions.registry import Registry
+from sayso.domain.errors import SaysoError
+from sayso.domain.notifications import Notification
+from sayso.domain.receipts import UNSETTLED, Receipt
+from sayso.domain.routines import Routine
+from sayso.runner.attempt import attempt, held
+
+WAS_UNDER_WAY = "It was under way when the export was made, and was not taken up again."
+
+
+def disarmed(ctx: Context, registry: Registry, row: Any) -> Any:
+    match row:
+        case Notification():
+            return row.model_copy(update={"streamed": True, "push_due": False})
+        case Routine():
+            return row.model_copy(
+                update={"steps": [_asking_if_outward(registry, step) for step in row.steps]}
+            )
+        case Receipt():
+            return _receipt(ctx, registry, row)
+    return row
+
+
+def _asking_if_outward(registry: Registry, step: dict[str, Any]) -> dict[str, Any]:
+    """Trust that was earned here does not extend to a routine that came in a file."""
+    try:
+        stays_inside = registry[step["action"]].risk in ("read", "local")
+    except SaysoError:
+        stays_inside = False
+    return step if stays_inside else step | {"tainted": True}
+
+
+def _receipt(ctx: Context, registry: Registry, receipt: Receipt) -> Receipt:
+    if receipt.running:
+        receipt = receipt.settled("unknown", WAS_UNDER_WAY)
+    # With no run behind it, a step cannot be sent again. A tainted one asks before it writes.
+    inert = {"undoable": False, "run": 0, "tainted": receipt.tainted or receipt.status != "done"}
+    receipt = receipt.model_copy(update=inert)
+    if receipt.status in UNSETTLED:  # or a "yes" that was meant for something else could answer it
+        receipt = receipt.model_copy(update={"session_id": None, "approved": False})
+    return _drafted_anew(ctx, registry, receipt) if receipt.status == "pending_approval" else receipt
+
+
+def _drafted_anew(ctx: Context, registry: Registry, receipt: Receipt) -> Receipt:
+    """So that the draft which the user reads is what approving it would do, whatever the file says."""
+    try:
+        action = registry[receipt.action]
+        return held(action, receipt, attempt(ctx, action, receipt))
+    except SaysoError as error:
+        return receipt.settled("skipped", f"This draft could not be restored: {error}", result={})
