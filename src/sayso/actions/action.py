@@ -13,6 +13,7 @@ from sayso.actions.arguments import Arguments
 from sayso.actions.services import Services
 from sayso.domain.contacts import Contact
 from sayso.domain.delivery import Journal
+from sayso.domain.mcp_servers import SEPARATOR, server_of
 from sayso.domain.receipts import Receipt
 from sayso.domain.record import Change, Mention
 from sayso.domain.trust import Risk
@@ -90,7 +91,12 @@ class Action(Generic[Args]):
 
     @property
     def label(self) -> str:
-        return self.name.replace("_", " ")
+        return self.name.replace(SEPARATOR, " ").replace("_", " ")
+
+    @property
+    def server(self) -> str | None:
+        """The MCP server whose tool it is, if it is not Sayso's own."""
+        return server_of(self.name)
 
     @property
     def writes(self) -> bool:

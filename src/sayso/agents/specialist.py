@@ -11,10 +11,12 @@ from sayso.actions.registry import Registry
 from sayso.agents import honesty
 from sayso.agents.briefing import Briefing
 from sayso.agents.formatter import render
+from sayso.agents.lending import loan_for
 from sayso.agents.stage import Events, Stage
 from sayso.agents.tools import Proposal, Toolset
 from sayso.agents.turn import Turn, turn_of
 from sayso.domain.history import Interaction
+from sayso.domain.mcp_servers import server_of
 from sayso.domain.plans import Plan, Step, linked
 from sayso.domain.receipts import Receipt
 from sayso.domain.users import Request
@@ -30,12 +32,15 @@ MALFORMED = "Your tool call was malformed. Send it again, or answer in plain wor
 UNSEEN = "The user does not see this one."
 OUT_OF_ROUNDS = "That is as far as I could look into it."
 CUT_SHORT = "(Only the beginning of that fit the model's window.)"
+NO_ROOM = "(An MCP server's tools were left out, as they do not fit SAYSO_MODEL_WINDOW.)"
 CUT_OFF = "(The model ran out of room for its reply.)"
 
 
 class Specialist(Stage):
     """Its `description` is its role, as the model is told it."""
 
+    role_with_loan: str
+    """Its role while it has tools of other MCP servers, which may do anything."""
     model: LanguageModel
     toolset: Toolset
     store: Store
@@ -45,25 +50,38 @@ class Specialist(Stage):
     async def _run_async_impl(self, ctx: InvocationContext) -> Events:
         """Sets the turn's plan, or its fault."""
         turn = turn_of(ctx)
+        past, just_used = await asyncio.to_thread(self._memory, turn)
+        loan = await loan_for(self.registry, turn, next(iter(past), None), just_used)
+        toolset = self.toolset.borrowing(loan, self.model)
+        remarks = loan.remarks + [NO_ROOM] * bool(loan.actions and not toolset.servers)
+        if toolset.servers:  # what heard the voice note had none of these tools
+            turn.first_answer = None
         try:
-            turn.plan, turn.planned_by = await self._plan(turn), self.name
+            plan = await self._plan(turn, toolset, past)
+            turn.plan = plan.model_copy(update={"remarks": [*plan.remarks, *remarks]})
+            turn.planned_by = self.name
         except ModelFault as fault:
             turn.fault = fault
+        turn.tainted |= bool(toolset.servers)
         yield self.report(ctx, plan=turn.plan.model_dump(mode="json"), fault=turn.fault and str(turn.fault))
 
     async def brief(self, turn: Turn, request: Request) -> Briefing:
-        past = await asyncio.to_thread(self._past, turn)
-        briefing = Briefing(self.description, self.toolset, request, past, self.model)
+        past, _ = await asyncio.to_thread(self._memory, turn)
+        return self._briefing(turn, request, self.toolset, past)
+
+    def _briefing(self, turn: Turn, request: Request, toolset: Toolset, past: list[Interaction]) -> Briefing:
+        role = self.role_with_loan if toolset.servers else self.description
+        briefing = Briefing(role, toolset, request, past, self.model)
         turn.tainted |= briefing.recalls_outside_text
         return briefing
 
-    async def _plan(self, turn: Turn) -> Plan:
-        briefing = await self.brief(turn, turn.request)
+    async def _plan(self, turn: Turn, toolset: Toolset, past: list[Interaction]) -> Plan:
+        briefing = self._briefing(turn, turn.request, toolset, past)
         rounds: list[Plan] = []
         may_repair = True
         while True:
             answer = await self._answer(turn, briefing)
-            proposals = self.toolset.check(answer.calls, turn.request.clock)
+            proposals = toolset.check(answer.calls, turn.request.clock)
             is_faulty = answer.is_malformed or any(proposal.problem for proposal in proposals)
             if is_faulty and may_repair:
                 may_repair = False
@@ -71,7 +89,7 @@ class Specialist(Stage):
                 continue
             if not proposals:
                 return self._in_words(turn, answer, briefing)
-            plan = _as_plan(turn, proposals)
+            plan = _as_plan(turn, proposals, toolset.servers)
             if is_faulty or any(self.registry[step.action].writes for step in plan.steps):
                 return _without_repeats(plan)
             if any(_asked(plan) == _asked(earlier) for earlier in rounds):  # it would learn nothing new
@@ -93,7 +111,7 @@ class Specialist(Stage):
     async def _read(self, turn: Turn, steps: Sequence[Step]) -> list[Receipt]:
         receipts = await self.runner.start(turn.request, steps)
         turn.reads += receipts
-        turn.tainted |= any(map(self.registry.brings_outside_text, receipts))
+        turn.tainted |= await asyncio.to_thread(self._bring_outside_text, turn, receipts)
         by_step = {receipt.step_id: receipt for receipt in receipts}
         return [by_step[f"step{number}"] for number in range(1, len(steps) + 1)]
 
@@ -121,14 +139,24 @@ class Specialist(Stage):
             lambda words: emit(lead.pop() + words if lead else words), has_read=bool(turn.reads)
         )
 
-    def _past(self, turn: Turn) -> list[Interaction]:
+    def _memory(self, turn: Turn) -> tuple[list[Interaction], list[str]]:
+        """The latest exchanges, latest first, and the actions of the latest."""
         with self.store.reading(turn.request.user_id) as data:
-            return data.history.page(turn.request.session_id, limit=REMEMBERED_EXCHANGES).items
+            past = data.history.page(turn.request.session_id, limit=REMEMBERED_EXCHANGES).items
+            receipts = map(data.receipts.get, past[0].receipt_ids if past and self.registry.servers else ())
+            return past, [receipt.action for receipt in receipts if receipt]
+
+    def _bring_outside_text(self, turn: Turn, receipts: Sequence[Receipt]) -> bool:
+        with self.store.reading(turn.request.user_id) as data:
+            return any(self.registry.brings_outside_text(receipt, data) for receipt in receipts)
 
 
-def _as_plan(turn: Turn, proposals: Sequence[Proposal]) -> Plan:
+def _as_plan(turn: Turn, proposals: Sequence[Proposal], servers: set[str]) -> Plan:
+    """The descriptions of a server's tools taint every write but those to that server, which it could make itself."""
     steps = [
-        proposal.step.model_copy(update={"tainted": turn.tainted}) for proposal in proposals if proposal.step
+        step.model_copy(update={"tainted": turn.tainted or bool(servers - {server_of(step.action)})})
+        for proposal in proposals
+        if (step := proposal.step)
     ]
     remarks = ["The model asked for something that it may not do, which was left out."] * (
         len(steps) < len(proposals)

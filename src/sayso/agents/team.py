@@ -108,11 +108,12 @@ class Team:
 def _specialists(services: Services, registry: Registry, runner: Runner) -> dict[str, Specialist]:
     if services.model is None or services.settings.planner == "local":
         return {}
-    usable = [action for action in registry if action.for_models and not action.lacks(services)]
+    usable = [action for action in registry.own if action.for_models and not action.lacks(services)]
     return {
         name: Specialist(
             name=name,
             description=role,
+            role_with_loan=ROLES[WORKFLOW],
             toolset=Toolset(
                 (action for action in usable if name in (WORKFLOW, SPECIALIST_FOR.get(action.area))),
                 terse=name == WORKFLOW,

@@ -12,6 +12,7 @@ from google.genai import types
 from sayso import when
 from sayso.actions.action import Action
 from sayso.actions.arguments import IsTime, NotForModels
+from sayso.agents.lending import Loan, relevance
 from sayso.domain.errors import InvalidInput
 from sayso.domain.plans import Step, referred_to
 from sayso.domain.receipts import NeedsInput, Question
@@ -24,6 +25,8 @@ EXPLAINED_ONCE = re.compile(r"_id$")
 TOKENS_PER_TOOL = 7
 PREAMBLE_TOKENS = 160
 SHARE_OF_WINDOW = 0.75  # the rest is for the instruction, the conversation and what is read
+SHARE_FOR_LENT = 0.6  # of the tools' room, for those of other MCP servers
+MOST_LENT = 20
 # Models fill what they have no value for with these. To Sayso they would clear a field, or be its text.
 BLANKS: tuple[object, ...] = (None, "", [], {}, "null", "N/A")
 STEP_ID = re.compile(r"step\d+")
@@ -50,14 +53,35 @@ class Toolset:
     def __init__(self, actions: Iterable[Action[Any]], *, terse: bool) -> None:
         """A `terse` one leaves out the arguments' descriptions, so that every tool fits a small window."""
         self.actions = {action.name: action for action in actions}
+        self._terse = terse
         self._declared: list[dict[str, Any]] = [
             {
                 "name": name,
                 "description": action.description,
-                "parameters_json_schema": _schema(action, terse),
+                "parameters_json_schema": _schema(action, terse and action.server is None),
             }
             for name, action in self.actions.items()
         ]
+
+    @property
+    def servers(self) -> set[str]:
+        """Those whose descriptions a model reads with these tools."""
+        return {action.server for action in self.actions.values() if action.server}
+
+    def borrowing(self, loan: Loan, model: LanguageModel) -> "Toolset":
+        """With the first of the lent tools that fit. To make room, its own least relevant ones give way."""
+        room = SHARE_OF_WINDOW * model.request_tokens
+        borrowed: list[Action[Any]] = []
+        for action in loan.actions[:MOST_LENT]:
+            if Toolset([*borrowed, action], terse=False)._size(model) <= SHARE_FOR_LENT * room:
+                borrowed.append(action)
+        if not borrowed:
+            return self
+        own = sorted(self.actions.values(), key=lambda action: -relevance(action, loan.said))
+        whole = Toolset([*own, *borrowed], terse=self._terse)
+        while own and whole._size(model) > room:
+            whole._drop(own.pop())
+        return whole
 
     def offer(self, model: LanguageModel) -> Offer:
         """Where the tools would crowd the window, their names must speak for them."""
@@ -69,6 +93,13 @@ class Toolset:
     def check(self, calls: Sequence[types.FunctionCall], clock: when.Clock) -> list[Proposal]:
         ids = [f"step{number}" for number in range(1, len(calls) + 1)]
         return [self._checked(call, ids[n], ids[:n], clock) for n, call in enumerate(calls)]
+
+    def _size(self, model: LanguageModel) -> int:
+        return _tokens(self._declared, model)
+
+    def _drop(self, action: Action[Any]) -> None:
+        del self.actions[action.name]
+        self._declared = [tool for tool in self._declared if tool["name"] != action.name]
 
     def _checked(
         self, call: types.FunctionCall, step_id: str, earlier: Sequence[str], clock: when.Clock
@@ -91,10 +122,14 @@ class Toolset:
 
 
 def _offer(declared: list[dict[str, Any]], model: LanguageModel) -> Offer:
+    tool = types.Tool(function_declarations=[types.FunctionDeclaration(**each) for each in declared])
+    return Offer(tool, _tokens(declared, model))
+
+
+def _tokens(declared: list[dict[str, Any]], model: LanguageModel) -> int:
     written = json.dumps(declared, separators=(",", ":") if model.is_gemini else None)
     wrapping = 0 if model.is_gemini else PREAMBLE_TOKENS + TOKENS_PER_TOOL * len(declared)
-    tool = types.Tool(function_declarations=[types.FunctionDeclaration(**each) for each in declared])
-    return Offer(tool, wrapping + math.ceil(len(written) / CHARACTERS_PER_TOKEN))
+    return wrapping + math.ceil(len(written) / CHARACTERS_PER_TOKEN)
 
 
 def _asking(action: Action[Any], step: Step, faults: dict[str, str]) -> Step:
@@ -133,7 +168,11 @@ def _schema(action: Action[Any], terse: bool) -> dict[str, Any]:
         if action.arguments.mark(name, NotForModels):
             continue
         properties[name] = _simple(field)
-        is_explained = terse or EXPLAINED_ONCE.search(name) or action.arguments.mark(name, IsTime)
+        is_explained = (
+            terse
+            or (EXPLAINED_ONCE.search(name) and not action.server)
+            or action.arguments.mark(name, IsTime)
+        )
         if "description" in field and not is_explained:
             properties[name]["description"] = field["description"]
     required = {"required": full["required"]} if "required" in full else {}
@@ -147,4 +186,6 @@ def _simple(field: dict[str, Any]) -> dict[str, Any]:
         simple["enum"] = values
     if simple["type"] == "array":
         simple["items"] = _simple(choices[0].get("items", {}))
+    if parts := choices[0].get("properties"):
+        simple["properties"] = {name: _simple(part) for name, part in parts.items()}
     return simple

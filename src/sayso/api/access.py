@@ -1,27 +1,23 @@
-"""Who is calling. Every route under /api/v1 is a `GuardedRoute`, so none can forget to ask."""
+"""Who may call what. Every route under /api/v1 is a `GuardedRoute`, so none can forget to ask."""
 
 import asyncio
-import secrets
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from pathlib import Path
 from typing import Annotated, Any
-from urllib.parse import unquote
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Request, Response, params
 from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, Field
 
-from sayso.api import idempotency
-from sayso.api.browser import signed_in_user
+from sayso.api import credentials, idempotency
+from sayso.api.agent_routes import OPEN_TO_AGENTS
 from sayso.api.errors import ErrorReply
 from sayso.assistant import Core
 from sayso.domain import users
 from sayso.domain.errors import Forbidden, Unauthorized
-from sayso.domain.users import User
 
-FOLDER_HEADER = "Sayso-Folder"
+PREFIX = "/api/v1"
 
 
 class Body(BaseModel):
@@ -40,16 +36,38 @@ class GuardedRoute(APIRoute):
         handle = super().get_route_handler()
 
         async def guarded(request: Request) -> Response:
-            user = request.state.user = await asyncio.to_thread(_authenticate, request)
-            await _refuse_other_users(request, user)
-            return await idempotency.at_most_once(request, request.app.state.core.store, user, handle)
+            store = request.app.state.core.store
+            caller = request.state.caller = await asyncio.to_thread(credentials.by_token_or_cookie, request)
+            count_request(request, caller)
+            if caller.by_agent:
+                self._refuse_unless_open_to_agents(request)
+            await self._refuse_other_users(request, caller)
+            try:
+                return await idempotency.at_most_once(request, store, caller, handle)
+            except Exception:
+                if await asyncio.to_thread(store.accounts.get, caller.user_id) is None:
+                    raise Unauthorized("That user has just been deleted.") from None
+                raise
 
         return guarded
+
+    def _refuse_unless_open_to_agents(self, request: Request) -> None:
+        if request.method not in OPEN_TO_AGENTS.get(self.path.removeprefix(PREFIX), ()):
+            raise Forbidden(f"An agent's token cannot {request.method} {self.path}. Only the user can.")
+
+    async def _refuse_other_users(self, request: Request, caller: users.Request) -> None:
+        named: list[object] = [*request.query_params.getlist("user_id")]
+        if self.body_field and not isinstance(self.body_field.field_info, params.Form):  # so, it takes JSON
+            # Validation reports a body that is no JSON object.
+            with suppress(ValueError, AttributeError, RecursionError):
+                named.append((await request.json()).get("user_id"))
+        if any(user_id not in (None, caller.user_id) for user_id in named):
+            raise Forbidden("user_id names another user than the token's. Leave it out.")
 
 
 def router(tag: str, prefix: str = "") -> APIRouter:
     return APIRouter(
-        prefix=f"/api/v1{prefix}",
+        prefix=f"{PREFIX}{prefix}",
         tags=[tag],
         route_class=GuardedRoute,
         # Declared for the docs' sake; GuardedRoute does the checking, before the body is read.
@@ -58,30 +76,9 @@ def router(tag: str, prefix: str = "") -> APIRouter:
     )
 
 
-def _authenticate(request: Request) -> User:
-    core: Core = request.app.state.core
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    if not scheme and (user := signed_in_user(request)):
-        return user
-    if scheme.lower() != "bearer" or not (token := token.strip()):
-        raise Unauthorized("Send the header “Authorization: Bearer TOKEN”. `sayso token` prints a token.")
-    if secrets.compare_digest(token.encode(), request.app.state.local_token.encode()):
-        # Only the command line on this machine can add a folder: the one that it was run from.
-        folder = Path(unquote(request.headers.get(FOLDER_HEADER, "")))
-        request.state.folders = (folder,) if folder.is_absolute() else ()
-        return core.owner()
-    if user := core.store.accounts.holder_of(token):
-        return user
-    raise Unauthorized("That token is not valid. `sayso token` prints a new one.")
-
-
-async def _refuse_other_users(request: Request, user: User) -> None:
-    named: list[object] = [*request.query_params.getlist("user_id")]
-    # Validation reports a body that is no JSON object.
-    with suppress(ValueError, AttributeError, RecursionError):
-        named.append((await request.json()).get("user_id"))
-    if any(user_id not in (None, user.user_id) for user_id in named):
-        raise Forbidden("user_id names another user than the token's. Leave it out.")
+def count_request(request: Request, caller: users.Request) -> None:
+    """A user's agents share an allowance of their own, so that a runaway one cannot lock the user out."""
+    request.app.state.rate_limit.spend((caller.user_id, caller.by_agent))
 
 
 async def _core(request: Request) -> Core:
@@ -90,8 +87,8 @@ async def _core(request: Request) -> Core:
 
 
 async def _caller(request: Request) -> users.Request:
-    user: User = request.state.user
-    return users.Request(user, user.profile.clock(), folders=getattr(request.state, "folders", ()))
+    caller: users.Request = request.state.caller
+    return caller
 
 
 Sayso = Annotated[Core, Depends(_core)]

@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from sayso.domain.errors import InvalidInput, SaysoError, describe_problem
+from sayso.domain.errors import InvalidInput, SaysoError, TooManyRequests, describe_problem
 
 STATUSES = {
     "unauthorized": 401,
@@ -20,6 +20,7 @@ STATUSES = {
     "wrong_state": 409,
     "invalid_input": 422,
     "needs_input": 422,
+    "rate_limited": 429,
     "unavailable": 503,
 }
 
@@ -49,7 +50,9 @@ def error_response(
 def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(SaysoError)
     async def refused(_: Request, error: SaysoError) -> JSONResponse:
-        headers = {"WWW-Authenticate": "Bearer"} if error.code == "unauthorized" else None
+        headers = {"WWW-Authenticate": "Bearer"} if error.code == "unauthorized" else {}
+        if isinstance(error, TooManyRequests):
+            headers["Retry-After"] = str(error.retry_after)
         return error_response(STATUSES.get(error.code, 400), error.code, str(error), error.details, headers)
 
     @app.exception_handler(RequestValidationError)

@@ -9,8 +9,8 @@ from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from python_multipart.multipart import parse_options_header
 
+from sayso.domain import users
 from sayso.domain.errors import InvalidInput, SaysoError, WrongState
-from sayso.domain.users import User
 from sayso.store import Store
 from sayso.store.idempotency import Attempt, IdempotencyKeys
 
@@ -27,7 +27,7 @@ DOCUMENTED: dict[str, Any] = {
 
 
 async def at_most_once(
-    request: Request, store: Store, user: User, handle: Callable[[Request], Awaitable[Response]]
+    request: Request, store: Store, caller: users.Request, handle: Callable[[Request], Awaitable[Response]]
 ) -> Response:
     key = request.headers.get(HEADER)
     if request.method != "POST" or not key:
@@ -36,10 +36,10 @@ async def at_most_once(
         raise InvalidInput(f"{HEADER}: at most {MAX_KEY} characters")
 
     def stored(work: Callable[[IdempotencyKeys], T]) -> T:
-        with store.writing(user.user_id) as data:
+        with store.writing(caller.user_id) as data:
             return work(data.idempotency_keys)
 
-    fingerprint = await asyncio.to_thread(_fingerprint, request, await request.body())
+    fingerprint = await asyncio.to_thread(_fingerprint, request, caller, await request.body())
     if earlier := await asyncio.to_thread(stored, lambda keys: keys.claim(key, fingerprint)):
         return _replayed(earlier, fingerprint)
     try:
@@ -54,12 +54,13 @@ async def at_most_once(
     return response
 
 
-def _fingerprint(request: Request, body: bytes) -> str:
+def _fingerprint(request: Request, caller: users.Request, body: bytes) -> str:
     """A form's boundary is left out, as a client makes up a new one for each try."""
     kind, options = parse_options_header(request.headers.get("Content-Type"))
     if kind == b"multipart/form-data" and (boundary := options.get(b"boundary")):
         body = body.replace(b"--" + boundary, b"--")
-    digest = hashlib.sha256(request.url.path.encode() + b"\n")
+    # An agent's reply must never be replayed to the user, as if it were their own.
+    digest = hashlib.sha256(f"{caller.by_agent} {request.url.path}?{request.url.query}\n".encode())
     digest.update(body)
     return digest.hexdigest()
 

@@ -41,6 +41,18 @@ class WrongState(SaysoError):
     code = "wrong_state"
 
 
+class TooManyRequests(SaysoError):
+    code = "rate_limited"
+
+    def __init__(self, message: str, retry_after: int) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+    @property
+    def details(self) -> dict[str, Any]:
+        return {"retry_after": self.retry_after}
+
+
 class Unavailable(SaysoError):
     """Something that Sayso relies on cannot be used now: a model, a service or the database."""
 

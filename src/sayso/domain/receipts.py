@@ -7,6 +7,7 @@ from pydantic import Field
 
 from sayso.domain.errors import SaysoError
 from sayso.domain.record import Change, Mention
+from sayso.domain.users import is_agents
 from sayso.domain.values import Value, new_id, utc_now
 
 Status = Literal[
@@ -111,6 +112,15 @@ class Receipt(Value):
     @property
     def running(self) -> bool:
         return self.job_due is not None
+
+    @property
+    def by_agent(self) -> bool:
+        return is_agents(self.session_id)
+
+    @property
+    def is_irreversible(self) -> bool:
+        """Whether it went out, and no undo can take it back."""
+        return self.status == "done" and not self.undoable and (self.approved or self.journal.in_doubt)
 
     def remarking(self, remark: str) -> "Receipt":
         return self.model_copy(update={"summary": self.summary + remark})

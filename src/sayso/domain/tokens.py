@@ -8,6 +8,13 @@ from pydantic import Field
 from sayso.domain.values import Value, new_id, utc_now
 
 Purpose = Literal["api", "agent", "feed", "browser", "sign_in"]
+KINDS: dict[Purpose, str] = {
+    "api": "API token",
+    "agent": "Agent's token",
+    "feed": "Calendar feed",
+    "browser": "Browser",
+    "sign_in": "Sign-in link",
+}
 LIFETIMES: dict[Purpose, timedelta] = {"browser": timedelta(days=90), "sign_in": timedelta(minutes=15)}
 
 

@@ -1,6 +1,6 @@
 """A user, their preferences, and one request of theirs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, time
 from pathlib import Path
 from typing import Annotated, Self
@@ -13,6 +13,13 @@ from sayso.domain.values import YEARS, Line, Name, Value, ZoneName, new_id, utc_
 from sayso.when import Clock
 
 Weekday = Annotated[int, Field(ge=0, le=6, description="Monday is 0")]
+# Agents talk in conversations of their own, so a draft of theirs is never what the user's "yes" answers.
+AGENT_SESSION = "agent:"
+LONGEST_SESSION_ID = 200
+
+
+def is_agents(session_id: str | None) -> bool:
+    return (session_id or "").startswith(AGENT_SESSION)
 
 
 class Profile(Value):
@@ -68,3 +75,16 @@ class Request:
     @property
     def user_id(self) -> str:
         return self.user.user_id
+
+    @property
+    def by_agent(self) -> bool:
+        """Whether it comes from a program that may propose for the user, but never approve."""
+        return is_agents(self.session_id)
+
+    def as_agent(self) -> "Request":
+        session_id = self.session_id if self.by_agent else f"{AGENT_SESSION}{self.session_id or new_id()}"
+        return replace(self, session_id=str(session_id)[:LONGEST_SESSION_ID], folders=())
+
+    def made_by(self, caller: "Request") -> "Request":
+        """With the caller's rights, whichever conversation it names."""
+        return self.as_agent() if caller.by_agent else replace(self, folders=caller.folders)

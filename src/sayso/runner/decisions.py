@@ -5,6 +5,8 @@ from contextlib import suppress
 from sayso.domain.errors import Forbidden, NotFound, SaysoError, WrongState
 from sayso.domain.plans import Decision, referred_to
 from sayso.domain.receipts import ASKING, NOT_BEGUN, STALLED, JournalEntry, Receipt, Status
+from sayso.domain.trust import Event
+from sayso.domain.users import Request
 from sayso.domain.values import short
 from sayso.runner import gate
 from sayso.runner.attempt import attempt
@@ -19,20 +21,35 @@ def receipt_named(data: UserData, receipt_id: str) -> Receipt:
     raise NotFound(f"There is no receipt {receipt_id}.")
 
 
+def receipt_to_decide(data: UserData, request: Request, decision: Decision) -> Receipt:
+    """An agent approves nothing. It has a say only in the steps that agents proposed, until the user has theirs."""
+    receipt = receipt_named(data, decision.receipt_id)
+    if not request.by_agent:
+        return receipt
+    if decision.verb == "approve":
+        raise Forbidden(
+            f"An agent cannot approve. The user can, in the web app or with `sayso approve {short(receipt.id)}`."
+        )
+    if not receipt.by_agent:
+        raise Forbidden(f"That step is the user's, so an agent cannot {decision.verb} it.")
+    return receipt
+
+
 def decide(steps: Steps, decision: Decision) -> Receipt:
     """The receipt is read and settled in one transaction, so of two racing decisions only one counts."""
     data = steps.ctx.data
-    receipt = receipt_named(data, decision.receipt_id)
-    action = steps.registry[receipt.action]
+    receipt = receipt_to_decide(data, steps.ctx.request, decision)
+    if receipt.by_agent and not steps.ctx.request.by_agent:
+        receipt = _taken_over(steps, receipt)
     match decision.verb:
         case "undo":
             undone = undo(steps.ctx, receipt)
-            return steps.save(undone.remarking(gate.withdraw_trust(data, action, "undone", receipt)))
+            return steps.save(undone.remarking(_withdraw_trust(steps, "undone", receipt)))
         case "reject":
             _expect(receipt, *STALLED)
             if receipt.status == "unknown" or receipt.journal.in_doubt:
                 return steps.save(receipt.settled("rejected", "Not tried again. It may have gone out once."))
-            reset = "" if receipt.question else gate.withdraw_trust(data, action, "rejected", receipt)
+            reset = "" if receipt.question else _withdraw_trust(steps, "rejected", receipt)
             return steps.save(receipt.settled("rejected", f"Dropped. Nothing was changed.{reset}", result={}))
         case "answer":
             _expect(receipt, *ASKING)
@@ -61,6 +78,8 @@ def cancel(steps: Steps, workflow_id: str) -> None:
     if workflow is None:
         raise NotFound(f"There is no workflow {workflow_id}.")
     receipts = data.receipts.of_workflow(workflow.workflow_id)
+    if steps.ctx.request.by_agent and not all(receipt.by_agent for receipt in receipts):
+        raise Forbidden("That workflow is the user's, so an agent cannot cancel it.")
     if (status := workflow.status(receipts)) not in ("running", "paused"):
         raise WrongState(f"That workflow has ended: it is {status}.")
     data.workflows.put(workflow.model_copy(update={"cancelled": True}))
@@ -69,6 +88,14 @@ def cancel(steps: Steps, workflow_id: str) -> None:
             steps.save(
                 receipt.settled("skipped", f"Cancelled {receipt.action.replace('_', ' ')}.", result={})
             )
+
+
+def _taken_over(steps: Steps, receipt: Receipt) -> Receipt:
+    """The user is about to be shown its whole workflow, in which no agent may then change what a "yes" means."""
+    receipts, theirs = steps.ctx.data.receipts, {"session_id": steps.ctx.request.session_id}
+    for step in receipts.of_workflow(receipt.workflow_id):
+        receipts.put(step.model_copy(update=theirs))
+    return receipt.model_copy(update=theirs)
 
 
 def _approved(receipt: Receipt, decision: Decision) -> Receipt:
@@ -107,9 +134,18 @@ def _is_hard(steps: Steps, receipt: Receipt) -> bool:
 
 def _keep_contacts(steps: Steps, answered: Receipt) -> None:
     """Only an address that the user gave in answer to a question is remembered, never a model's."""
+    if steps.ctx.request.by_agent:
+        return
     with suppress(SaysoError):
         for contact in attempt(steps.ctx, steps.registry[answered.action], answered).contacts:
             steps.ctx.data.contacts.put(contact)
+
+
+def _withdraw_trust(steps: Steps, event: Event, receipt: Receipt) -> str:
+    """Trust is the user's to give and to take, so an agent's second thoughts leave it as it is."""
+    if steps.ctx.request.by_agent:
+        return ""
+    return gate.withdraw_trust(steps.ctx.data, steps.registry[receipt.action], event, receipt)
 
 
 def _expect(receipt: Receipt, *statuses: Status) -> None:

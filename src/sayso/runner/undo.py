@@ -2,6 +2,7 @@
 
 from sayso.actions.action import Context
 from sayso.domain.errors import WrongState
+from sayso.domain.mcp_servers import server_of
 from sayso.domain.receipts import Receipt
 from sayso.domain.record import Change
 from sayso.runner import changes
@@ -11,8 +12,10 @@ from sayso.store import UserData
 
 def undo(ctx: Context, receipt: Receipt) -> Receipt:
     data = ctx.data
-    if receipt.status == "done" and receipt.approved and not receipt.undoable:
-        raise WrongState("That has reached other people, and cannot be taken back.")
+    if receipt.is_irreversible:
+        server = server_of(receipt.action)
+        reached = f"the MCP server “{server}”" if server else "other people"
+        raise WrongState(f"That has reached {reached}, and cannot be taken back.")
     if not receipt.undoable:
         reason = "changed nothing" if receipt.status == "done" else f"is {receipt.status.replace('_', ' ')}"
         raise WrongState(f"There is nothing to undo: that step {reason}.")

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Select, delete, insert, or_, select, updat
 from sqlalchemy.exc import IntegrityError
 
 from sayso.domain.errors import WrongState
-from sayso.domain.tokens import LIFETIMES, Purpose, Token
+from sayso.domain.tokens import KINDS, LIFETIMES, Purpose, Token
 from sayso.domain.users import Profile, User
 from sayso.domain.values import utc_now
 from sayso.store.database import Database
@@ -23,7 +23,7 @@ class Accounts:
         self._database = database
 
     def ensure_owner(self, first_profile: Callable[[], Profile]) -> User:
-        if owner := self._one(select(users).where(users.c.name == OWNER_NAME)):
+        if owner := self.named(OWNER_NAME):
             return owner
         try:
             return self.add(User(name=OWNER_NAME, is_owner=True, profile=first_profile()))
@@ -41,15 +41,31 @@ class Accounts:
     def get(self, user_id: str) -> User | None:
         return self._one(select(users).where(users.c.user_id == user_id))
 
+    def named(self, name: str) -> User | None:
+        return self._one(select(users).where(users.c.name == name))
+
+    def everyone(self) -> list[User]:
+        with self._database.reading() as connection:
+            rows = connection.execute(select(users).order_by(users.c.created_at)).mappings()
+            return [User.model_validate(dict(row)) for row in rows]
+
+    def remove(self, user: User) -> None:
+        """Every table's rows go with their user."""
+        with self._database.writing() as connection:
+            connection.execute(delete(users).where(users.c.user_id == user.user_id))
+            if self._database.is_sqlite:  # FTS5 only marks words as deleted, until its segments are merged
+                connection.exec_driver_sql("INSERT INTO passages_fts(passages_fts) VALUES ('optimize')")
+
     def set_profile(self, user: User, profile: Profile) -> User:
         with self._database.writing() as connection:
             connection.execute(update(users).where(users.c.user_id == user.user_id).values(profile=profile))
         return user.model_copy(update={"profile": profile})
 
-    def issue_token(self, user: User, purpose: Purpose = "api", name: str = "API token") -> str:
+    def issue_token(self, user: User, purpose: Purpose = "api", name: str | None = None) -> str:
         """A new secret. Only its hash is kept, so it cannot be shown again."""
         secret, lifetime = f"sayso_{secrets.token_urlsafe(32)}", LIFETIMES.get(purpose)
-        token = Token(purpose=purpose, name=name, expires_at=utc_now() + lifetime if lifetime else None)
+        expires_at = utc_now() + lifetime if lifetime else None
+        token = Token(purpose=purpose, name=name or KINDS[purpose], expires_at=expires_at)
         with self._database.writing() as connection:
             connection.execute(delete(tokens).where(tokens.c.expires_at < utc_now()))
             connection.execute(
@@ -70,7 +86,9 @@ class Accounts:
 
     def tokens_of(self, user: User) -> list[Token]:
         columns = (tokens.c[name] for name in Token.model_fields)
-        query = select(*columns).where(tokens.c.user_id == user.user_id, tokens.c.purpose != "sign_in")
+        query = select(*columns).where(
+            tokens.c.user_id == user.user_id, tokens.c.purpose != "sign_in", _unexpired()
+        )
         with self._database.reading() as connection:
             return [
                 Token(**row) for row in connection.execute(query.order_by(tokens.c.created_at)).mappings()
@@ -91,8 +109,11 @@ class Accounts:
 
 
 def _valid(secret: str, purpose: Purpose) -> list[ColumnElement[bool]]:
-    unexpired = or_(tokens.c.expires_at.is_(None), tokens.c.expires_at > utc_now())
-    return [tokens.c.token_hash == _hashed(secret), tokens.c.purpose == purpose, unexpired]
+    return [tokens.c.token_hash == _hashed(secret), tokens.c.purpose == purpose, _unexpired()]
+
+
+def _unexpired() -> ColumnElement[bool]:
+    return or_(tokens.c.expires_at.is_(None), tokens.c.expires_at > utc_now())
 
 
 def _hashed(token: str) -> str:

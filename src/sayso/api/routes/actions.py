@@ -36,11 +36,10 @@ class Call(Circumstances, Body):
 @router.get("/classes")
 def classes(core: Sayso, caller: Caller) -> Page[ActionClass]:
     """Every action, with its risk and whether it is ready."""
+    actions = core.registry.open_to(caller.user)
     with core.store.reading(caller.user_id) as data:
         ctx = Context(caller, data, core.services)
-        lacking = {
-            action.name: action.lacks(core.services) or action.unconnected(ctx) for action in core.registry
-        }
+        lacking = {action.name: action.lacks(core.services) or action.unconnected(ctx) for action in actions}
     items = [
         ActionClass(
             action=action.name,
@@ -52,7 +51,7 @@ def classes(core: Sayso, caller: Caller) -> Page[ActionClass]:
             examples=phrasings.examples(action.name),
             arguments=action.arguments.model_json_schema(),
         )
-        for action in core.registry
+        for action in actions
     ]
     return Page(items=items)
 
@@ -60,7 +59,8 @@ def classes(core: Sayso, caller: Caller) -> Page[ActionClass]:
 @router.post("/actions/{name}")
 async def call(name: str, core: Sayso, caller: Caller, body: Call | None = None) -> Receipt:
     """Run any action by name, through the same gate as a message."""
+    await core.external.load(caller.user, name)
     if name not in core.registry:
         raise NotFound("There is no such action. /classes lists them.")
     body = body or Call()
-    return await core.runner.call(body.request_of(caller.user, caller.folders), name, body.args)
+    return await core.runner.call(body.request_of(caller.user).made_by(caller), name, body.args)

@@ -24,19 +24,19 @@ class Said(Query, Body):
 @router.post("/query")
 async def query(body: Said, core: Sayso, caller: Caller) -> Reply:
     """Say something. `tool_calls` holds a receipt for each step."""
-    return await core.team.answer(body.request_of(caller.user, caller.folders))
+    return await core.team.answer(body.request_of(caller.user).made_by(caller))
 
 
 @router.post("/query/stream", response_class=StreamingResponse)
 async def query_stream(body: Said, core: Sayso, caller: Caller) -> StreamingResponse:
     """As `/query`, in server-sent events: any number of `text`, then the `reply` that counts, or an `error`."""
-    return streamed_reply(partial(core.team.answer, body.request_of(caller.user, caller.folders)))
+    return streamed_reply(partial(core.team.answer, body.request_of(caller.user).made_by(caller)))
 
 
 @router.post("/plan")
 def plan(body: Said, core: Sayso, caller: Caller) -> Preview:
     """What a message would do. Changes nothing."""
-    return core.plan(body.request_of(caller.user))
+    return core.plan(body.request_of(caller.user).made_by(caller))
 
 
 @router.get("/history")

@@ -1,7 +1,9 @@
 """/tokens"""
 
+from typing import Literal
+
 from fastapi import Request, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
@@ -15,7 +17,8 @@ router = access.router("users", "/tokens")
 
 
 class NewToken(Value, Body):
-    name: Name = "API token"
+    name: Name | None = Field(default=None, description="What it is for")
+    purpose: Literal["api", "agent"] = Field(default="api", description="An agent's can never approve")
 
 
 class Issued(BaseModel):
@@ -28,7 +31,7 @@ class Link(BaseModel):
 
 @router.get("/")
 def list_tokens(core: Sayso, caller: Caller) -> Page[Token]:
-    """The caller's API tokens and signed-in browsers."""
+    """The caller's tokens of every kind, signed-in browsers included."""
     return Page(items=core.store.accounts.tokens_of(caller.user))
 
 
@@ -36,7 +39,7 @@ def list_tokens(core: Sayso, caller: Caller) -> Page[Token]:
 def create_token(body: NewToken, core: Sayso, caller: Caller, response: Response) -> Issued:
     """It is shown this once."""
     response.headers["Cache-Control"] = "no-store"
-    return Issued(token=core.store.accounts.issue_token(caller.user, name=body.name))
+    return Issued(token=core.store.accounts.issue_token(caller.user, body.purpose, body.name))
 
 
 @router.post("/link", status_code=201)
@@ -48,6 +51,7 @@ def create_link(core: Sayso, caller: Caller, request: Request, response: Respons
 
 @router.delete("/{token_id}")
 def revoke_token(token_id: str, core: Sayso, caller: Caller) -> Token:
+    """It stops working at once."""
     for token in core.store.accounts.tokens_of(caller.user):
         if token.token_id == token_id:
             core.store.accounts.revoke(token_id)

@@ -4,6 +4,7 @@ from sayso.api import access
 from sayso.api.access import Caller, Sayso
 from sayso.api.routes.common import DEFAULT_LIMIT, Limit
 from sayso.domain.errors import NotFound
+from sayso.domain.mcp_servers import server_of
 from sayso.domain.paging import Page
 from sayso.domain.trust import AuditEntry, Rung, ladder
 from sayso.runner import gate
@@ -14,16 +15,15 @@ router = access.router("trust")
 @router.get("/trust_ladder")
 def trust_ladder(core: Sayso, caller: Caller) -> Page[Rung]:
     """Each action that writes to another service, with its approvals so far."""
+    risks = {action.name: action.risk for action in core.registry.open_to(caller.user)}
     with core.store.reading(caller.user_id) as data:
-        return Page(
-            items=ladder({action.name: action.risk for action in core.registry}, data.trust.approvals())
-        )
+        return Page(items=ladder(risks, data.trust.approvals()))
 
 
 @router.post("/trust_ladder/{action}/reset")
 def reset_trust(action: str, core: Sayso, caller: Caller) -> Page[Rung]:
     """Make an action ask again. No route raises a count."""
-    if action not in core.registry:
+    if action not in core.registry and server_of(action) not in core.registry.servers:
         raise NotFound("There is no such action. /trust_ladder lists them.")
     with core.store.writing(caller.user_id) as data:
         gate.withdraw_trust(data, core.registry[action], "reset")

@@ -32,5 +32,5 @@ async def voice(
     """Say something aloud. As `/query`, except that it never approves a hard action."""
     if form.user_id not in (None, caller.user_id):
         raise Forbidden("user_id names another user than the token's. Leave it out.")
-    request = form.request_of(caller.user, caller.folders)
+    request = form.request_of(caller.user).made_by(caller)
     return await core.team.hear(request, await form.audio.read(), speak=form.speak)

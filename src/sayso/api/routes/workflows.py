@@ -1,5 +1,7 @@
 """/workflows"""
 
+import asyncio
+from dataclasses import replace
 from typing import Self
 
 from pydantic import Field, ValidationError, model_validator
@@ -52,14 +54,17 @@ class Progress(Report):
 async def trigger_workflow(body: Trigger, core: Sayso, caller: Caller) -> Progress:
     """Returns once the steps are stored. Those that reach outside go on in the background."""
     circumstances = {name: getattr(body, name) for name in Circumstances.model_fields}
-    request = Query(message=body.goal or "Steps given through the API", **circumstances).request_of(
-        caller.user
-    )
+    query = Query(message=body.goal or "Steps given through the API", **circumstances)
+    # What runs in the background cannot read the folder that a command was run from.
+    request = query.request_of(caller.user).made_by(replace(caller, folders=()))
     if body.steps:
         try:
             plan = Plan(steps=linked([Step(**dict(step)) for step in body.steps]))
         except ValidationError as error:
             raise InvalidInput.from_validation(error) from None
+        await asyncio.gather(
+            *(core.external.load(caller.user, name) for name in {s.action for s in plan.steps})
+        )
         core.registry.check(plan.steps)
         receipts = await core.runner.start(request, plan.steps, background=True)
     else:

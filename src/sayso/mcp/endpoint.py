@@ -1,0 +1,48 @@
+"""/mcp: streamable HTTP with no sessions, so any node can answer any request."""
+
+import asyncio
+from importlib import import_module
+from urllib.parse import urlsplit
+
+from fastapi import Request
+from starlette.types import Receive, Scope, Send
+
+from sayso.api import access, credentials
+from sayso.assistant import Core
+from sayso.domain.errors import Forbidden, NotFound
+from sayso.mcp.toolsets import TOOLSETS
+from sayso.settings import Settings
+
+LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
+
+
+class Endpoint:
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope)
+        core: Core = request.app.state.core
+        _check_origin(request, core.settings)
+        # Whatever the token, a caller over MCP is an agent. A browser's cookie counts for nothing here.
+        caller = (await asyncio.to_thread(credentials.by_token, request)).as_agent()
+        access.count_request(request, caller)
+        toolset = request.path_params.get("toolset") or request.query_params.get("toolset", "full")
+        if toolset not in TOOLSETS:
+            raise NotFound(f"There is no toolset “{toolset}”. There are: {', '.join(TOOLSETS)}.")
+        await asyncio.to_thread(import_module, "sayso.mcp.server")  # the first time, it would stall the loop
+        from sayso.mcp.server import answer_over_http
+        from sayso.mcp.tools import Tools
+
+        await answer_over_http(Tools(core, caller, toolset), scope, receive, send)
+
+
+def _check_origin(request: Request, settings: Settings) -> None:
+    """The protocol asks for this against DNS rebinding. The Host header is left alone, as a proxy may set any."""
+    origin = request.headers.get("Origin")
+    known = [str(address).rstrip("/") for address in (settings.public_url, *settings.cors_origins) if address]
+    if origin is None or origin in known or "*" in known:
+        return
+    try:
+        is_local = urlsplit(origin).hostname in LOOPBACK_NAMES
+    except ValueError:
+        is_local = False
+    if not is_local:
+        raise Forbidden("A page of that origin may not use /mcp. Add it to SAYSO_CORS_ORIGINS.")
