@@ -1,0 +1,53 @@
+"""Print the table of Sayso's speed. Run it on an idle machine; all of it takes about half an hour on two cores.
+
+python -m benchmarks [--sqlite] [PART...]
+"""
+
+import argparse
+import sys
+from contextlib import ExitStack
+
+from benchmarks import beside_adk, crowd, growth, note_search, resting
+from benchmarks.harness import Bench
+from tests.support.postgres import Postgres, missing
+
+PARTS = {
+    "adk": beside_adk.measure,
+    "growth": growth.measure,
+    "notes": note_search.measure,
+    "crowd": crowd.measure,
+    "commands": resting.commands,
+    "idle": resting.idle,
+}
+ON_SQLITE_ALONE = {"adk", "commands"}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    parser.add_argument("--sqlite", action="store_true", help="leave PostgreSQL out")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    if not options.sqlite and (reason := missing()):
+        parser.error(f"{reason}. Install it, or pass --sqlite.")
+
+    missed = False
+    print("| Work | Target | Measured | |\n|---|---|---|---|")
+    with ExitStack() as stack:
+        servers = [None] if options.sqlite else [None, stack.enter_context(Postgres())]
+        for part in options.parts or PARTS:
+            for postgres in servers[:1] if part in ON_SQLITE_ALONE else servers:
+                with Bench(postgres) as bench:
+                    for row in PARTS[part](bench):
+                        work = row.work if part in ON_SQLITE_ALONE else f"{row.work} ({bench.database})"
+                        print(
+                            f"| {work} | {row.target} | {row.measured} | {'met' if row.met else 'missed'} |",
+                            flush=True,
+                        )
+                        missed |= not row.met
+    return missed
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,80 @@
+"""What the benchmarks share: a real server on an empty database, and a stopwatch."""
+
+import os
+import statistics
+import tempfile
+import time
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+import psycopg
+
+from sayso import Settings
+from sayso.assistant import Core
+from tests.support.fuzzing import OFFLINE
+from tests.support.person import NOW
+from tests.support.processes import Command
+
+
+@dataclass
+class Row:
+    work: str
+    target: str
+    measured: str
+    met: bool
+
+
+class Bench:
+    def __init__(self, postgres):
+        self.database = "PostgreSQL" if postgres else "SQLite"
+        self._url = postgres.new_database() if postgres else None
+        self._folder = tempfile.TemporaryDirectory()
+        self.sayso = Command(Path(self._folder.name, "home"))
+        # Nothing of the developer's own set-up may be used, least of all their accounts.
+        own = ("SAYSO_", "GOOGLE_", "GEMINI_", "OPENAI_", "MODEL")
+        self.sayso.env = {name: value for name, value in self.sayso.env.items() if not name.startswith(own)}
+        self.sayso.env |= OFFLINE | {
+            "SAYSO_HOME": str(self.sayso.home),
+            "SAYSO_DATABASE_URL": self._url or "",
+        }
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._folder.cleanup()
+
+    @contextmanager
+    def serving(self, **settings):
+        """Yields the process, which logs as it does by default, and its owner."""
+        with Path(os.devnull).open("w") as log, self.sayso.serving(log, **settings) as (server, me):
+            me.patch("/me/profile", timezone=str(NOW.tzinfo))
+            yield psutil.Process(server.pid), me
+
+    def core(self):
+        """For filling the database faster than requests could."""
+        settings = Settings.model_construct(home=self.sayso.home, database_url=self._url, model="none")
+        return closing(Core(settings))
+
+    def settle(self):
+        """After a bulk load, do at once what PostgreSQL's autovacuum would do within minutes."""
+        if self._url:
+            with psycopg.connect(self._url, autocommit=True) as connection:
+                connection.execute("VACUUM ANALYZE")
+
+
+def milliseconds(work, *args, **options):
+    began = time.perf_counter()
+    work(*args, **options)
+    return 1000 * (time.perf_counter() - began)
+
+
+def median_of(work, times, warm_up=5):
+    """`work` is given a number that is new each time."""
+    return statistics.median([milliseconds(work, number) for number in range(warm_up + times)][warm_up:])
+
+
+def megabytes(process):
+    return process.memory_info().rss / 1e6
