@@ -2,7 +2,6 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count
 
 import httpx
 
@@ -36,7 +35,7 @@ def measure(bench):
 
 def keep_asking(url, token, until):
     """Of every six requests, three are messages that write, one asks for a day, one searches and one lists."""
-    errors = 0
+    sent = errors = 0
     with httpx.Client(base_url=url, timeout=60, trust_env=False, verify=False) as http:
         me = Person(http, token)
         write = Writer(me)
@@ -48,10 +47,10 @@ def keep_asking(url, token, until):
             write,
             lambda _: me.get("/tasks/"),
         )
-        for number in count():
-            if time.monotonic() > until:
-                return number - errors, errors
+        while time.monotonic() < until:
             try:
-                mix[number % len(mix)](number)
+                mix[sent % len(mix)](sent)
             except (AssertionError, httpx.HTTPError):
                 errors += 1
+            sent += 1
+    return sent - errors, errors
