@@ -34,7 +34,7 @@ class Property:
 
     @classmethod
     def parse(cls, source: str) -> "Property":
-        name, parameters, value = Contentline(source).raw_parts()
+        name, parameters, value = Contentline(source).raw_parts()  # type: ignore[no-untyped-call]
         return cls(name.upper(), parameters, value, source)
 
     @classmethod
@@ -50,6 +50,9 @@ class Property:
     def parameter(self, name: str) -> str:
         value = self.parameters.get(name, "")
         return ",".join(value) if isinstance(value, list) else str(value)
+
+    def folded(self) -> bytes:
+        return bytes(Contentline(self.source).to_ical())  # type: ignore[no-untyped-call]
 
     def with_value(self, value: str) -> "Property":
         return Property.parse(self.source.removesuffix(self.value) + value)
@@ -82,7 +85,7 @@ class Component:
         self.properties = [*(kept for kept in self.properties if kept.name not in dropped), *properties]
 
     def as_bytes(self) -> bytes:
-        lines = (Contentline(found.source).to_ical() + b"\r\n" for found in self.properties)
+        lines = (found.folded() + b"\r\n" for found in self.properties)
         inside = b"".join([*lines, *(child.as_bytes() for child in self.children)])
         return f"BEGIN:{self.name}\r\n".encode() + inside + f"END:{self.name}\r\n".encode()
 

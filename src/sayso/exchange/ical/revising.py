@@ -65,13 +65,13 @@ def _revise_event(item: Item, old: Event, new: Event, times: Times) -> list[Comp
         _update(master, composing.series_properties(old), composing.series_properties(new), times)
     before, after = _by_start(old.overrides), _by_start(new.overrides)
     for at, exception in list(exceptions.items()):
-        was, now = before.get(at), after.get(at)
-        if was and now and not (was.cancelled or now.cancelled):
-            written = composing.occurrence_properties(old, was), composing.occurrence_properties(new, now)
-            _update(exception, *written, times)
-        elif now and now.cancelled and not master:
+        original = series.original_start(exception, old.local_start, times)
+        was, now = old.occurrence_at(original), new.occurrence_at(original)
+        if was and now:
+            _update(exception, events.properties(was), events.properties(now), times)
+        elif was and not master:  # there is no series to exclude it from
             _update(exception, exception.all("STATUS"), [Property.of("STATUS", "CANCELLED")], times)
-        elif was and not (now and now.cancelled and was.cancelled):
+        elif was or now:
             del exceptions[at]
     for at, override in after.items():
         if at not in exceptions and override != before.get(at) and composing.needs_component(new, override):
@@ -84,7 +84,7 @@ def rewrite(item: Item, new: Event | Task) -> list[Component]:
     """For text that no small change can make right. The series' unknown properties and alarms still stay."""
     times = Times(item.zones, lambda _: None)
     lead = series.master_of(item.components) or item.components[0]
-    lead.replace([*TIMING, "DURATION"])
+    lead.replace([*TIMING, "DURATION", *(["STATUS"] if series.is_cancelled(lead) else [])])
     written = todos.properties(new) if isinstance(new, Task) else composing.series_properties(new)
     names = {"SUMMARY", "DESCRIPTION", "LOCATION", "ATTENDEE", *(found.name for found in written)}
     _update(lead, [found for found in lead.properties if found.name in names], written, times)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime, time, timedelta
+from typing import cast
 from zoneinfo import ZoneInfo
 
 from icalendar.prop import vDuration
@@ -70,7 +71,7 @@ def _parsed(name: str, value: str) -> Moment:
 
 def _duration(text: str) -> timedelta:
     try:
-        return vDuration.from_ical(text.strip().upper())
+        return cast(timedelta, vDuration.from_ical(text.strip().upper()))  # type: ignore[no-untyped-call]
     except ValueError:
         raise ValueError(f"{quoted(text)} is not a duration") from None
 

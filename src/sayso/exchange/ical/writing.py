@@ -47,9 +47,9 @@ def _revised(item: Item, new: Event | Task) -> list[Component]:
     old, _ = item.read("")
     if old is None:
         return compose(new)
-    item = replace(item, components=revising.revise(item, old, new))
-    wanted = replace(item, components=compose(new))
-    return item.components if _meaning(item) == _meaning(wanted) else revising.rewrite(item, new)
+    revised = revising.revise(item, old, new)
+    is_right = _meaning(replace(item, components=revised)) == _meaning(replace(item, components=compose(new)))
+    return revised if is_right else revising.rewrite(item, new)
 
 
 def _meaning(item: Item) -> object:

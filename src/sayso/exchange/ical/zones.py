@@ -48,10 +48,11 @@ class Zones:
 
 def named(tzid: str) -> ZoneInfo | None:
     """By its IANA or Windows name, which may follow a vendor's prefix: /example.org/2007/Europe/Rome."""
-    parts = WINDOWS_TO_OLSON.get(tzid.strip(), tzid.strip()).split("/")[-3:]
-    for skipped in range(len(parts)):
+    parts = tzid.strip().split("/")[-3:]
+    endings = ("/".join(parts[skipped:]) for skipped in range(len(parts)))
+    for key in filter(None, (*endings, WINDOWS_TO_OLSON.get(tzid.strip()))):
         with suppress(KeyError, ValueError, OSError):
-            return ZoneInfo("/".join(parts[skipped:]))
+            return ZoneInfo(key)
     return None
 
 
