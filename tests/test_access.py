@@ -90,5 +90,5 @@ def test_the_command_line_manages_users_and_tokens(sayso):
         agent.refused(401, "GET", "/me")
         assert sayso.run("users", "delete", "kim", typed="n\n").returncode == 1
         kim.get("/me")
-        sayso("users", "delete", "kim", typed="y\n")
+        sayso("users", "delete", "kim", "--yes")
         kim.refused(401, "GET", "/me")

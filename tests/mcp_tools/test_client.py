@@ -11,7 +11,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from sayso import SaysoError, Settings
+from sayso import SaysoError, Settings, web
 from sayso.agents import lending
 from tests.support.models import OpenAI, call
 from tests.support.person import statuses
@@ -44,16 +44,16 @@ def listening(command, port):
             process.kill()
 
 
-def test_a_model_reads_a_database_and_writes_to_it_only_once_approved(using, hotels, model):
-    me = using(model, hotels=hotels.settings())
+def test_a_model_reads_a_database_and_writes_to_it_only_once_approved(using, hotels, gemini):
+    me = using(gemini, hotels=hotels.settings())
     me.say("add a task to pack")
     assert standings(me) == {"hotels": "starting"}, "a request that needs no model starts no server"
 
-    model.will(call("hotels__search_hotels", city="Basel"), "The Rheinblick.")
+    gemini.will(call("hotels__search_hotels", city="Basel"), "The Rheinblick.")
     assert "The Rheinblick." in me.say("search hotels in Basel")["response"]
-    assert "Rheinblick" in model.last
+    assert "Rheinblick" in gemini.last
 
-    model.will(call("hotels__book-room", hotel_id="the first"), call("hotels__book-room", hotel_id=1))
+    gemini.will(call("hotels__book-room", hotel_id="the first"), call("hotels__book-room", hotel_id=1))
     reply = me.say("great, get me a room there")
     assert statuses(reply) == ["pending_approval"]
     assert "hotel_id: 1" in reply["response"]
@@ -109,8 +109,15 @@ def test_a_servers_words_make_later_writes_ask(using, odd, gemini):
     assert lent(gemini) == set()
 
 
+def test_a_soft_tool_earns_trust_and_a_hard_one_never_does(using, odd):
+    me = using(odd=odd.settings(risks={"water_plants": "soft"}))
+    for tool, fourth in (("odd__water_plants", "done"), ("odd__surroundings", "pending_approval")):
+        assert [approved(me, me.do(tool))["status"] for _ in range(3)] == ["done"] * 3
+        assert me.do(tool)["status"] == fourth
+
+
 def test_a_call_that_was_cut_off_is_not_made_again(using, odd):
-    me = using(odd=odd.settings(timeout=1.5))
+    me = using(odd=odd.settings(timeout=1))
     for tool in ("crash", "hang"):
         assert approved(me, me.do(f"odd__{tool}"))["status"] == "unknown"
     assert odd.calls() == [["crash", {}], ["hang", {}]]
@@ -156,8 +163,8 @@ def test_a_slow_or_missing_server_costs_only_its_own_tools(using, odd, gemini, m
 def test_of_many_tools_the_relevant_ones_fit_a_small_window(using, odd):
     with OpenAI() as model:
         me = using(model, shed=odd.settings(env={"GADGETS": "200"}))
-        model.will("Which way?")
-        me.say("use shed to work gadget 137, and email Kim about it")
+        model.will(call("shed__gadget_137", **{"from": "left"}))
+        assert statuses(me.say("use shed to work gadget 137, and email Kim about it")) == ["pending_approval"]
         assert {"shed__gadget_137", "send_email"} <= model.tools()
         assert len(model.last) < 4096 * 3.4
 
@@ -172,6 +179,10 @@ def test_receipts_outlive_their_server(using, odd):
     assert "Dropped" in me.say(f"reject {second['id']}")["response"]
     assert "no MCP server named “odd”" in me.say(f"approve {third['id']}")["response"]
     assert odd.calls() == [["water_plants", {"text": "a"}]]
+    web.mount(me.http.app)
+    me.http.get(me.post("/tokens/link")["url"])
+    for page in ("/approvals", "/trust"):
+        assert me.http.get(page).status_code == 200
 
 
 def test_only_the_owner_has_a_server_unless_it_is_shared(using, odd, gemini):
@@ -200,3 +211,14 @@ def test_only_the_owner_has_a_server_unless_it_is_shared(using, odd, gemini):
 def test_a_wrong_setting_is_named(servers, complaint):
     with pytest.raises(SaysoError, match=complaint):
         Settings.load(mcp_servers=servers)
+
+
+def test_deleting_a_user_stops_their_work_in_hand(using, odd):
+    owner = using(odd=odd.settings(shared=True, risk="local", timeout=1))
+    guest = owner.new_user()
+    steps = [{"action": "odd__hang"}, {"action": "odd__water_plants", "depends_on": ["step1"]}]
+    guest.post("/workflows/trigger", steps=steps)
+    eventually(odd.calls)
+    owner.ok("DELETE", f"/users/{guest.user_id}")
+    owner.http.app.state.core.engine.close()
+    assert odd.calls() == [["hang", {}]]

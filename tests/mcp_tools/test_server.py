@@ -130,7 +130,11 @@ def test_it_takes_a_token_and_neither_a_cookie_nor_a_strange_page(me):
     assert (refused.status_code, refused.headers["WWW-Authenticate"]) == (401, "Bearer")
     assert post(me, Origin="https://sayso.test").status_code == 200
     assert post(me, Origin="https://elsewhere.test").status_code == 403
-    assert post(me, LIST | {"params": {"padding": "x" * 2**21}}).status_code == 413
+
+
+def test_a_body_of_no_stated_length_is_limited_too(me):
+    headers = {"Authorization": f"Bearer {me.token}", "Content-Type": "application/json", **ACCEPT}
+    assert me.http.post("/mcp", content=iter([b"x" * 2**20] * 3), headers=headers).status_code == 413
 
 
 def test_it_is_rate_limited_without_locking_the_user_out(me):

@@ -94,6 +94,11 @@ class Action(Generic[Args]):
         return self.name.replace(SEPARATOR, " ").replace("_", " ")
 
     @property
+    def caption(self) -> str:
+        """What it is called in a list for the user. A server's own description could say anything."""
+        return self.label.capitalize() if self.server else self.description.rstrip(".")
+
+    @property
     def server(self) -> str | None:
         """The MCP server whose tool it is, if it is not Sayso's own."""
         return server_of(self.name)

@@ -42,7 +42,8 @@ def arguments_for(schema: dict[str, Any]) -> type[ToolArguments]:
     for number, (name, part) in enumerate(plain.get("properties", {}).items()):
         kind = Literal[tuple(part["enum"])] if "enum" in part else TYPES.get(part.get("type"), Any)
         is_required = name in plain["required"]
-        is_usable = re.fullmatch(r"[A-Za-z]\w*", name) and not hasattr(ToolArguments, name)
+        # A name that Pydantic has a use for lives on as an alias only.
+        is_usable = re.fullmatch(r"[a-z]\w*", name) and not hasattr(ToolArguments, name)
         fields[name if is_usable else f"argument_{number}_"] = (
             Annotated[kind if is_required else kind | None, WithJsonSchema(part)],
             Field(alias=name) if is_required else Field(default=None, alias=name),

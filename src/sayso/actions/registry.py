@@ -63,12 +63,12 @@ class Registry:
     def open_to(self, user: User) -> list[Action[Any]]:
         return [a for a in self if a.server is None or self.servers[a.server].settings.admits(user)]
 
-    def brings_outside_text(self, receipt: Receipt, data: UserData | None = None) -> bool:
+    def brings_outside_text(self, receipt: Receipt, data: UserData) -> bool:
         """Whether a receipt shows text that may not be the user's own. Any stored note may hold some."""
         action = self[receipt.action]
         if action.brings_outside_text:  # a server's errors are its own words too
             return receipt.status == "done" or action.server is not None
-        if data and shows_sourced_record(receipt, data):
+        if shows_sourced_record(receipt, data):
             return True
         is_new = any(change.before is None for change in receipt.changes)
         offers_notes = action.area == "knowledge" and (

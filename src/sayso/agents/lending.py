@@ -57,10 +57,7 @@ async def loan_for(
     if not servers:
         return Loan()
     # The answer to a model's question, such as "Basel", says nothing of what was asked for.
-    is_reply = (
-        last and last.model_calls and not last.receipt_ids and re.search(r"[?？]$", last.response, re.M)
-    )
-    message = f"{last.message}\n{request.message}" if last and is_reply else request.message
+    message = f"{last.message}\n{request.message}" if last and last.is_models_question else request.message
     addressed = [server for server in servers if server.settings.is_addressed(server.name, message)]
     troubles = await asyncio.gather(*(_reached(server, server in addressed) for server in servers))
     is_beyond_sayso = "unsupported" in intents and not turn.stakes.may_ask_for_change

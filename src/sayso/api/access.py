@@ -37,8 +37,8 @@ class GuardedRoute(APIRoute):
 
         async def guarded(request: Request) -> Response:
             store = request.app.state.core.store
-            caller = request.state.caller = await asyncio.to_thread(credentials.by_token_or_cookie, request)
-            count_request(request, caller)
+            caller = await asyncio.to_thread(credentials.by_token_or_cookie, request)
+            admit(request, caller)
             if caller.by_agent:
                 self._refuse_unless_open_to_agents(request)
             await self._refuse_other_users(request, caller)
@@ -76,8 +76,10 @@ def router(tag: str, prefix: str = "") -> APIRouter:
     )
 
 
-def count_request(request: Request, caller: users.Request) -> None:
-    """A user's agents share an allowance of their own, so that a runaway one cannot lock the user out."""
+def admit(request: Request, caller: users.Request) -> None:
+    """Say whose request it is, for its route and for the log, and count it."""
+    request.state.caller, request.state.user = caller, caller.user
+    # A user's agents share an allowance of their own, so that a runaway one cannot lock the user out.
     request.app.state.rate_limit.spend((caller.user_id, caller.by_agent))
 
 

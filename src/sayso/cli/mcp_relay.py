@@ -10,7 +10,6 @@ from mcp import MCPError, types
 
 from sayso.cli.client import TIMEOUT
 from sayso.cli.rendezvous import Address, running_server
-from sayso.cli.server import SHUTDOWN_SECONDS, own_server
 from sayso.domain.errors import SaysoError, Unavailable
 from sayso.mcp import results
 from sayso.mcp.server import serve_on_stdio
@@ -18,6 +17,7 @@ from sayso.settings import Settings
 
 LOOK_SECONDS = 2
 RETRY_SECONDS = 0.25
+RETRIES = 160  # longer than a server takes to stop
 
 
 def serve(settings: Settings, toolset: str) -> None:
@@ -70,8 +70,13 @@ class Host:
     async def _own_address(self) -> Address:
         async with self._changing:
             if self._own is None:
-                self._own = await asyncio.to_thread(self._running.enter_context, own_server(self._settings))
+                self._own = await asyncio.to_thread(self._start_own)
             return self._own
+
+    def _start_own(self) -> Address:
+        from sayso.cli.server import own_server  # all of Sayso, which a relay to a server does without
+
+        return self._running.enter_context(own_server(self._settings))
 
 
 class Relay:
@@ -105,7 +110,7 @@ class Relay:
 
     async def _post(self, message: dict[str, Any]) -> httpx.Response:
         """A server that is stopping refuses connections while it is still announced. Only then is a repeat safe."""
-        for _ in range(int(2 * SHUTDOWN_SECONDS / RETRY_SECONDS)):
+        for _ in range(RETRIES):
             async with self._host.address() as address:
                 headers = {
                     "Authorization": f"Bearer {address.token}",

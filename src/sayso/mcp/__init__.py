@@ -1,10 +1,12 @@
-"""Sayso as an MCP server. The SDK is slow to import, so nothing here loads it until /mcp is called."""
+"""Sayso as an MCP server. `sayso mcp` needs only the protocol, and `sayso serve` no SDK until /mcp is called."""
 
-from fastapi import FastAPI
+from typing import TYPE_CHECKING
 
-from sayso.mcp.endpoint import Endpoint
+if TYPE_CHECKING:
+    from fastapi import FastAPI
 
 
-def mount(app: FastAPI) -> None:
-    for path in ("/mcp", "/mcp/", "/mcp/{toolset}"):
-        app.router.add_route(path, Endpoint(), methods=["POST"], include_in_schema=False)  # type: ignore[arg-type]
+def mount(app: "FastAPI") -> None:
+    from sayso.mcp.endpoint import router
+
+    app.include_router(router)

@@ -4,34 +4,34 @@ import asyncio
 from importlib import import_module
 from urllib.parse import urlsplit
 
-from fastapi import Request
-from starlette.types import Receive, Scope, Send
+from fastapi import APIRouter, Request, Response
 
 from sayso.api import access, credentials
-from sayso.assistant import Core
+from sayso.api.access import Sayso
 from sayso.domain.errors import Forbidden, NotFound
 from sayso.mcp.toolsets import TOOLSETS
 from sayso.settings import Settings
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 
+router = APIRouter(prefix="/mcp", include_in_schema=False)
 
-class Endpoint:
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = Request(scope)
-        core: Core = request.app.state.core
-        _check_origin(request, core.settings)
-        # Whatever the token, a caller over MCP is an agent. A browser's cookie counts for nothing here.
-        caller = (await asyncio.to_thread(credentials.by_token, request)).as_agent()
-        access.count_request(request, caller)
-        toolset = request.path_params.get("toolset") or request.query_params.get("toolset", "full")
-        if toolset not in TOOLSETS:
-            raise NotFound(f"There is no toolset “{toolset}”. There are: {', '.join(TOOLSETS)}.")
-        await asyncio.to_thread(import_module, "sayso.mcp.server")  # the first time, it would stall the loop
-        from sayso.mcp.server import answer_over_http
-        from sayso.mcp.tools import Tools
 
-        await answer_over_http(Tools(core, caller, toolset), scope, receive, send)
+@router.post("")
+@router.post("/")
+@router.post("/{toolset}")
+async def serve(request: Request, core: Sayso, toolset: str = "full") -> Response:
+    _check_origin(request, core.settings)
+    # Whatever the token, a caller over MCP is an agent. A browser's cookie counts for nothing here.
+    caller = (await asyncio.to_thread(credentials.by_token, request)).as_agent()
+    access.admit(request, caller)
+    if toolset not in TOOLSETS:
+        raise NotFound(f"There is no toolset “{toolset}”. There are: {', '.join(TOOLSETS)}.")
+    await asyncio.to_thread(import_module, "sayso.mcp.server")  # the first time, it would stall the loop
+    from sayso.mcp.server import HttpAnswer
+    from sayso.mcp.tools import Tools
+
+    return HttpAnswer(Tools(core, caller, toolset), await request.body())
 
 
 def _check_origin(request: Request, settings: Settings) -> None:

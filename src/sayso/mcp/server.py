@@ -6,10 +6,10 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
-from starlette.types import Receive, Scope, Send
+from starlette.responses import Response
+from starlette.types import Message, Receive, Scope, Send
 
 from sayso import __version__
-from sayso.api.limits import MAX_BODY
 
 INSTRUCTIONS = (
     "Sayso keeps the user's tasks, calendar and notes. Give times in the user's own words (“next monday 2pm”) or "
@@ -24,13 +24,20 @@ class ToolSource(Protocol):
     async def call(self, name: str, arguments: dict[str, Any]) -> types.CallToolResult: ...
 
 
-async def answer_over_http(tools: ToolSource, scope: Scope, receive: Receive, send: Send) -> None:
+class HttpAnswer(Response):
     """With no sessions there is nothing to keep, so each request has a server of its own, for its own caller."""
-    manager = StreamableHTTPSessionManager(
-        _server(tools), json_response=True, stateless=True, max_request_body_size=MAX_BODY
-    )
-    async with manager.run():
-        await manager.handle_request(scope, receive, send)
+
+    def __init__(self, tools: ToolSource, asked: bytes) -> None:
+        super().__init__()
+        self._manager = StreamableHTTPSessionManager(_server(tools), json_response=True, stateless=True)
+        self._unread: list[Message] = [{"type": "http.request", "body": asked}]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def replayed() -> Message:  # the route has read the body, under Sayso's own limit
+            return self._unread.pop() if self._unread else await receive()
+
+        async with self._manager.run():
+            await self._manager.handle_request(scope, replayed, send)
 
 
 async def serve_on_stdio(tools: ToolSource) -> None:
