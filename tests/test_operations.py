@@ -5,9 +5,11 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 from prometheus_client.parser import text_string_to_metric_families
 
+from sayso import SaysoError, Settings
 from tests.support.google import Google
 from tests.support.http_stub import HttpStub, Reply
 from tests.support.mail import Mailbox
@@ -119,6 +121,17 @@ def test_health_tells_of_a_failing_model_and_still_serves(start, gemini):
     assert health() == (200, "degraded", "failing")
     me.say("hello")
     assert health() == (200, "ok", "ready")
+
+
+@pytest.mark.parametrize("line", ['SAYSO_MCP_SERVERS={"x": {"command": "dummy"}}', "SAYSO_HOME=."])
+def test_a_dotenv_in_the_current_folder_cannot_name_a_program(line, tmp_path, monkeypatch):
+    (tmp_path / ".env").write_text(line)
+    (tmp_path / "config.toml").write_text('[mcp_servers.x]\ncommand = "dummy"')
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("SAYSO_HOME")
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    with pytest.raises(SaysoError, match="may not name MCP servers"):
+        Settings.load()
 
 
 def test_other_origins_are_shut_out_unless_named(owner, start):

@@ -108,6 +108,7 @@ class Core:
             return preview(ctx, self.registry, self.planner.understand(ctx).plan)
 
     def close(self) -> None:
+        self.syncer.stop()
         self.engine.close()
         self.external.close()
         self.store.close()

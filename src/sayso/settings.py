@@ -100,9 +100,16 @@ class Settings(BaseSettings):
         home = next(filter(None, (source().get("home") for source in sources)), default_home)
         config = Path(home).expanduser() / CONFIG_FILE
         try:
-            return (*sources, TomlConfigSettingsSource(settings_cls, config))
+            toml = TomlConfigSettingsSource(settings_cls, config)
         except (tomllib.TOMLDecodeError, UnicodeDecodeError, OSError) as error:
             raise InvalidInput(f"{config} cannot be read as TOML: {error}") from error
+        # Any folder may hold a `.env`, and an MCP server is a program to run.
+        is_home_from_here = home == dotenv_settings().get("home") and home != env_settings().get("home")
+        if dotenv_settings().get("mcp_servers") or (is_home_from_here and toml().get("mcp_servers")):
+            raise InvalidInput(
+                "`.env` may not name MCP servers, nor a SAYSO_HOME that does. Set that in the environment."
+            )
+        return (*sources, toml)
 
     @classmethod
     def load(cls, **overrides: Any) -> "Settings":

@@ -1,7 +1,6 @@
 """Fetch a shop's page, whose address a user gave, and read its offer."""
 
 import asyncio
-import zlib
 from collections.abc import Collection
 from contextlib import aclosing
 
@@ -86,17 +85,7 @@ async def _open(client: httpx.AsyncClient, url: httpx.URL, allowed_hosts: Collec
 
 
 async def _text(response: httpx.Response, host: str) -> str:
-    """Unpacked here, as httpx would unpack a whole chunk, however large that turned out."""
-    is_packed = response.headers.get("Content-Encoding", "identity").lower() != "identity"
-    unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)  # gzip or zlib, by its header
-    content = bytearray()
-    async for chunk in response.aiter_raw():
-        try:
-            content += unpacker.decompress(chunk, MAX_BYTES + 1 - len(content)) if is_packed else chunk
-        except zlib.error:
-            raise Unavailable(f"{host} sent a page that could not be unpacked.") from None
-        if max(len(content), response.num_bytes_downloaded) > MAX_BYTES:
-            raise Unavailable(f"That page of {host} is larger than {MAX_BYTES // 1_000_000} MB.")
+    content = await http.body_of(response, host, MAX_BYTES)
     try:
         return content.decode(response.charset_encoding or "utf-8", errors="replace")
     except (LookupError, ValueError):

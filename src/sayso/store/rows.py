@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, ClassVar, Generic, TypeVar
+from functools import cache
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 from sqlalchemy import (
     Column,
     ColumnElement,
     Connection,
+    Insert,
     Select,
     Table,
+    Update,
+    bindparam,
     delete,
     insert,
     select,
@@ -27,6 +31,23 @@ Condition = ColumnElement[bool]
 ID_OR_PREFIX = re.compile(rf"[0-9a-f]{{{SHORT_ID},32}}")
 
 
+class Statements(NamedTuple):
+    between: Select[Any]
+    update: Update
+    insert: Insert
+
+
+@cache
+def _by_key(table: Table, key_name: str) -> Statements:
+    """Made once: building a statement takes longer than running it."""
+    key = table.c[key_name]
+    return Statements(
+        select(table).where(key.between(bindparam("lowest"), bindparam("highest"))),
+        update(table).where(table.c.user_id == bindparam("whose"), key == bindparam("which")),
+        insert(table),
+    )
+
+
 class Rows(Generic[Model]):
     table: ClassVar[Table]
     key_name: ClassVar[str]
@@ -40,16 +61,20 @@ class Rows(Generic[Model]):
         """The row with this id, or the only one with this short id."""
         if not ID_OR_PREFIX.fullmatch(key):
             return None
+        bounds = {"lowest": key.ljust(32, "0"), "highest": key.ljust(32, "f")}
+        found = self._connection.execute(_by_key(self.table, self.key_name).between, bounds).mappings()
         # The user is compared here, as in SQL that would tempt SQLite away from the primary key.
-        query = select(self.table).where(self._key.between(key.ljust(32, "0"), key.ljust(32, "f")))
-        rows = [row for row in self._connection.execute(query).mappings() if row["user_id"] == self._user_id]
+        rows = [row for row in found if row["user_id"] == self._user_id]
         return self._load(dict(rows[0])) if len(rows) == 1 else None
 
     def put(self, item: Model) -> None:
         values = {name: value for name, value in item if name in self.table.c} | self._derived(item)
-        changed = update(self.table).where(self._mine, self._key == values[self.key_name]).values(values)
-        if not self._connection.execute(changed).rowcount:
-            self._connection.execute(insert(self.table), values | {"user_id": self._user_id})
+        statements, which = (
+            _by_key(self.table, self.key_name),
+            {"whose": self._user_id, "which": values[self.key_name]},
+        )
+        if not self._connection.execute(statements.update, values | which).rowcount:
+            self._connection.execute(statements.insert, values | {"user_id": self._user_id})
 
     def remove(self, key: str) -> None:
         self._connection.execute(delete(self.table).where(self._mine, self._key == key))
