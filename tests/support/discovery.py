@@ -41,9 +41,17 @@ def checked(seen):
             _check_parameters(seen.query | in_path, document["parameters"] | method["parameters"])
             assert bool(seen.body) == ("request" in method), "a body is missing, or out of place"
             if seen.body:
-                _check(seen.json, method["request"], document["schemas"], "body")
+                body = _without_nulls(seen.json) if seen.method == "PATCH" else seen.json
+                _check(body, method["request"], document["schemas"], "body")
             return method, in_path
     raise AssertionError("no such method")
+
+
+def _without_nulls(value):
+    """In a patch, a null clears a field."""
+    if not isinstance(value, dict):
+        return value
+    return {name: _without_nulls(item) for name, item in value.items() if item is not None}
 
 
 def _check_parameters(given, allowed):

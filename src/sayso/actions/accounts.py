@@ -16,6 +16,7 @@ from sayso.connectors.google.sheets import Sheet
 from sayso.connectors.rest import Api
 from sayso.domain.delivery import NotConnected
 from sayso.domain.errors import InvalidInput, SaysoError
+from sayso.domain.sync import Remote
 from sayso.domain.users import User
 from sayso.domain.words import words_of
 from sayso.settings import Settings
@@ -99,10 +100,21 @@ class Accounts:
         except NotConnected:
             return None
 
-    def put(self, connection: Connection) -> None:
-        plain = connection.model_dump_json().encode()
-        sealed = vault.seal(self.settings, self.user.user_id, connection.name, plain)
-        self.data.secrets.put(connection.name, sealed)
+    def put(self, connection: Connection, under: str | None = None) -> None:
+        """`under` is for a kind that a user can have several of."""
+        name, plain = under or connection.name, connection.model_dump_json().encode()
+        self.data.secrets.put(name, vault.seal(self.settings, self.user.user_id, name, plain))
+
+    def access_to(self, remote: Remote, kind: type[Kind]) -> Kind:
+        """The address and credentials of something that the user syncs with."""
+        sealed = self.data.secrets.get(remote.secret_name) or b""
+        plain = vault.unseal(self.settings, self.user.user_id, remote.secret_name, sealed, kind=remote.kind)
+        return kind.model_validate_json(plain)
+
+    def forget(self, remote: Remote) -> None:
+        """Its records stay, here and there."""
+        self.data.remotes.remove(remote.remote_id)
+        self.data.secrets.remove(remote.secret_name)
 
     def mail_server(self) -> smtp.Account | None:
         """The one that the user connected. The one in the settings is the owner's alone."""

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from typing import Literal
+from functools import partial
+from typing import Literal, get_args
 
 from pydantic import BaseModel, Field
 
@@ -13,9 +14,10 @@ from sayso.connectors import notify, notion, smtp
 from sayso.connectors.google.sheets import Sheet
 from sayso.domain.delivery import NotConnected
 from sayso.domain.errors import InvalidInput, NotFound, SaysoError, WrongState
+from sayso.domain.sync import RemoteKind
 from sayso.domain.users import User
 
-ConnectionName = Literal["smtp", "google", "notion", "notify", "sheet"]
+ConnectionName = Literal["smtp", "google", "notion", "notify", "sheet", RemoteKind]
 MAX_SHEETS = 200
 
 
@@ -77,6 +79,9 @@ def disconnect(accounts: Accounts, name: ConnectionName) -> None:
     secrets.remove(name)
     if name == "google":
         secrets.remove(Consent.name)
+    for remote in accounts.data.remotes.all():
+        if remote.kind == name or (remote.kind, name) == ("google-calendar", "google"):
+            accounts.forget(remote)
 
 
 def standing(accounts: Accounts, name: ConnectionName) -> Standing:
@@ -121,10 +126,15 @@ def _sheets(accounts: Accounts) -> str | None:
     return ", ".join((accounts.get(Sheets) or Sheets()).by_name) or None
 
 
+def _remotes(kind: RemoteKind, accounts: Accounts) -> str | None:
+    return ", ".join(remote.name for remote in accounts.data.remotes.all() if remote.kind == kind) or None
+
+
 DETAILS: dict[ConnectionName, Callable[[Accounts], str | None]] = {
     "smtp": _smtp,
     "google": _google,
     "notion": _notion,
     "notify": _notify,
     "sheet": _sheets,
+    **{kind: partial(_remotes, kind) for kind in get_args(RemoteKind)},
 }

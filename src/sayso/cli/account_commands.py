@@ -1,59 +1,94 @@
 """The commands for connections and contacts. Each imports its work when it runs."""
 
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import Annotated, Literal, get_args
 
 import typer
 
 from sayso.cli.commands import Json, app
 
-Connection = Literal["smtp", "google", "notion", "notify", "sheet"]
+Synced = Literal["caldav", "google-calendar", "ics", "firestore"]
+Connection = Literal["smtp", "google", "notion", "notify", "sheet", Synced]
 
 
 @app.command()
 def connect(
     name: Annotated[Connection | None, typer.Argument()] = None,
     url: Annotated[
-        list[str] | None, typer.Option(help="smtp: the server. notify: an Apprise URL; may be repeated.")
+        list[str] | None,
+        typer.Option(
+            help="smtp, caldav: the server. ics: the calendar. notify: an Apprise URL; may be repeated."
+        ),
     ] = None,
     mail_from: Annotated[str | None, typer.Option("--from", help="smtp: the sender's address.")] = None,
     token: Annotated[str | None, typer.Option(help="notion: the integration's token.")] = None,
     link: Annotated[str | None, typer.Option(help="notion: the parent page. sheet: the spreadsheet.")] = None,
-    called: Annotated[str | None, typer.Option("--name", help="sheet: what you will call it.")] = None,
+    called: Annotated[
+        str | None, typer.Option("--name", help="sheet, ics, google-calendar: what you will call it.")
+    ] = None,
     client_id: Annotated[str | None, typer.Option(help="google: your OAuth client.")] = None,
     client_secret: Annotated[str | None, typer.Option(help="google: its secret.")] = None,
     browser: Annotated[bool, typer.Option(help="google: open the page as well as printing it.")] = True,
+    user: Annotated[
+        str | None, typer.Option(help="caldav: the user name. The password is asked for.")
+    ] = None,
+    calendar: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="caldav: only the calendar of this name; may be repeated. google-calendar: its id."
+        ),
+    ] = None,
+    project: Annotated[str | None, typer.Option(help="firestore: the Google Cloud project.")] = None,
+    database: Annotated[str | None, typer.Option(help="firestore: unless it is the default one.")] = None,
+    folder: Annotated[
+        str | None, typer.Option(help="firestore: the id under users/ to restore from.")
+    ] = None,
+    key: Annotated[Path | None, typer.Option(help="firestore: a service account's JSON key.")] = None,
+    sync: Annotated[bool, typer.Option(help="Calendars and firestore: sync at once.")] = True,
     json: Json = False,
 ) -> None:
     """Connect an account, or list them. What is not given is asked for, and secrets are not echoed."""
     from sayso.cli import connect as connecting
+    from sayso.cli import connect_sync
 
-    match name:
-        case None:
-            connecting.list_all(as_json=json)
-            return
-        case "smtp":
-            standing = connecting.smtp(url[-1] if url else None, mail_from)
-        case "google":
-            standing = connecting.google(client_id, client_secret, browser=browser)
-        case "notion":
-            standing = connecting.notion(token, link)
-        case "notify":
-            standing = connecting.notify(url)
-        case "sheet":
-            standing = connecting.sheet(called, link)
-    connecting.report(standing, as_json=json)
+    address = url[-1] if url else None
+    accounts = {
+        "smtp": lambda: connecting.smtp(address, mail_from),
+        "google": lambda: connecting.google(client_id, client_secret, browser=browser),
+        "notion": lambda: connecting.notion(token, link),
+        "notify": lambda: connecting.notify(url),
+        "sheet": lambda: connecting.sheet(called, link),
+    }
+    remotes = {
+        "caldav": lambda: connect_sync.caldav(address, user, calendar),
+        "ics": lambda: connect_sync.ics(address, called),
+        "google-calendar": lambda: connect_sync.google_calendar(
+            calendar, called, client_id, client_secret, browser=browser
+        ),
+        "firestore": lambda: connect_sync.firestore(project, database, folder, key),
+    }
+    if name is None:
+        connecting.list_all(as_json=json)
+    elif name in accounts:
+        connecting.report(accounts[name](), as_json=json)
+    else:
+        raise typer.Exit(connect_sync.add(name, remotes[name](), sync=sync, as_json=json))
 
 
 @app.command()
 def disconnect(
     name: Annotated[Connection, typer.Argument()],
-    called: Annotated[str | None, typer.Option("--name", help="sheet: only this one.")] = None,
+    called: Annotated[str | None, typer.Option("--name", help="Only this sheet or calendar.")] = None,
     json: Json = False,
 ) -> None:
-    """Forget an account's credentials."""
+    """Forget an account's credentials. What was synced with it stays."""
     from sayso.cli import connect as connecting
+    from sayso.cli import connect_sync
 
-    connecting.report(connecting.forget(name, called), as_json=json)
+    if called and name in get_args(Synced):
+        connect_sync.forget(name, called, as_json=json)
+    else:
+        connecting.report(connecting.forget(name, called), as_json=json)
 
 
 @app.command()

@@ -31,36 +31,36 @@ def report(standing: Json, *, as_json: bool) -> None:
 
 
 def smtp(url: str | None, mail_from: str | None) -> Json:
-    url = url or _ask("Server (smtps://HOST or smtp+starttls://HOST)")
+    url = url or ask("Server (smtps://HOST or smtp+starttls://HOST)")
     try:
         parts = urlsplit(url)
     except ValueError:
         raise InvalidInput("That is not a URL.") from None
     user = unquote(parts.username or "")
     if parts.scheme in ("smtps", "smtp+starttls") and parts.password is None:
-        user = user or _ask("User name")
-        login = f"{quote(user, safe='')}:{quote(_ask('Password', secret=True), safe='')}"
+        user = user or ask("User name")
+        login = f"{quote(user, safe='')}:{quote(ask('Password', secret=True), safe='')}"
         url = parts._replace(netloc=f"{login}@{parts.netloc.rpartition('@')[2]}").geturl()
-    return _put("smtp", url=url, mail_from=mail_from or (user if "@" in user else _ask("Your address")))
+    return _put("smtp", url=url, mail_from=mail_from or (user if "@" in user else ask("Your address")))
 
 
 def notion(token: str | None, link: str | None) -> Json:
-    token = token or _ask("The integration's token", secret=True)
-    return _put("notion", token=token, parent=link or _ask("Link of the page that new pages go under"))
+    token = token or ask("The integration's token", secret=True)
+    return _put("notion", token=token, parent=link or ask("Link of the page that new pages go under"))
 
 
 def notify(urls: list[str] | None) -> Json:
-    return _put("notify", urls=urls or _ask("Apprise URLs, such as ntfy://TOPIC", secret=True).split())
+    return _put("notify", urls=urls or ask("Apprise URLs, such as ntfy://TOPIC", secret=True).split())
 
 
 def sheet(name: str | None, link: str | None) -> Json:
-    return _put("sheet", name=name or _ask("What you will call it"), link=link or _ask("Its link"))
+    return _put("sheet", name=name or ask("What you will call it"), link=link or ask("Its link"))
 
 
 def google(client_id: str | None, client_secret: str | None, *, browser: bool) -> Json:
     """The server takes Google's answer. With none running, that is this command's own, on loopback."""
     if client_id and not client_secret:
-        client_secret = _ask("The client's secret", secret=True)
+        client_secret = ask("The client's secret", secret=True)
     with connect() as client:
         url = client.call("POST", CONSENT, {"client_id": client_id, "client_secret": client_secret})["url"]
         print(f"Open this page, and allow what Sayso may do:\n{harmless(url)}", file=sys.stderr, flush=True)
@@ -83,6 +83,6 @@ def _put(connection: str, /, **body: Any) -> Json:
         return dict(client.call("PUT", f"/connections/{connection}", body))
 
 
-def _ask(question: str, *, secret: bool = False) -> str:
+def ask(question: str, *, secret: bool = False) -> str:
     # A pipe echoes nothing, and hiding would read from the terminal instead of from it.
     return str(typer.prompt(question, hide_input=secret and sys.stdin.isatty(), err=True))

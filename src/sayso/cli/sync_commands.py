@@ -1,1 +1,76 @@
 """The commands for sync. Each imports its work when it runs."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from sayso.cli.commands import Json, app
+from sayso.cli.errand_commands import Id
+
+Name = Annotated[str, typer.Argument(help="As `sayso sync status` shows it.")]
+
+sync_app = typer.Typer()
+app.add_typer(sync_app, name="sync")
+
+
+@sync_app.callback(invoke_without_command=True)
+def sync(
+    context: typer.Context,
+    only: Annotated[str | None, typer.Option(metavar="NAME", help="Just this remote.")] = None,
+    json: Json = False,
+) -> None:
+    """Sync with your calendars and Firestore now."""
+    if context.invoked_subcommand is None:
+        from sayso.cli import syncing
+
+        raise typer.Exit(syncing.run(only, as_json=json))
+
+
+@sync_app.command("status")
+def sync_status(json: Json = False) -> None:
+    """Show each remote, when it was synced, and what is wrong."""
+    from sayso.cli import syncing
+
+    syncing.status(as_json=json)
+
+
+@sync_app.command("use")
+def use_remote(name: Name, json: Json = False) -> None:
+    """Send new events or tasks to this calendar."""
+    from sayso.cli import syncing
+
+    syncing.use(name, as_json=json)
+
+
+@sync_app.command("missing")
+def settle_missing(
+    name: Name, decision: Annotated[Literal["keep", "delete"], typer.Argument()], json: Json = False
+) -> None:
+    """Keep and send again, or delete, the records that a remote no longer lists."""
+    from sayso.cli import syncing
+
+    syncing.settle_missing(name, decision, as_json=json)
+
+
+@sync_app.command("conflicts")
+def list_conflicts(json: Json = False) -> None:
+    """Show the versions that lost when both sides had changed."""
+    from sayso.cli import syncing
+
+    syncing.conflicts(as_json=json)
+
+
+@sync_app.command("restore")
+def restore_version(conflict: Id, json: Json = False) -> None:
+    """Bring back the version that lost."""
+    from sayso.cli import syncing
+
+    syncing.restore(conflict, as_json=json)
+
+
+@sync_app.command("dismiss")
+def dismiss_version(conflict: Id, json: Json = False) -> None:
+    """Forget the version that lost."""
+    from sayso.cli import syncing
+
+    syncing.dismiss(conflict, as_json=json)

@@ -2,6 +2,7 @@
 
 import asyncio
 import ssl
+import zlib
 from functools import cache
 from importlib.metadata import version
 from typing import Any, TypeVar
@@ -52,6 +53,21 @@ async def get(service: str, url: str, params: dict[str, Any], shape: type[Shape]
         return shape.model_validate_json(response.content)
     except ValidationError:
         raise ServiceError(f"{service} sent a reply that could not be read.") from None
+
+
+async def body_of(response: httpx.Response, service: str, limit: int) -> bytes:
+    """Of a streamed reply. Unpacked here, as httpx would unpack a whole chunk, however large that turned out."""
+    is_packed = response.headers.get("Content-Encoding", "identity").lower() != "identity"
+    unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)  # gzip or zlib, by its header
+    content = bytearray()
+    async for chunk in response.aiter_raw():
+        try:
+            content += unpacker.decompress(chunk, limit + 1 - len(content)) if is_packed else chunk
+        except zlib.error:
+            raise Unavailable(f"{service} sent a reply that could not be unpacked.") from None
+        if max(len(content), response.num_bytes_downloaded) > limit:
+            raise Unavailable(f"The reply of {service} is larger than {limit // 1_000_000} MB.")
+    return bytes(content)
 
 
 def unreachable(service: str, error: Exception) -> ServiceFault:

@@ -51,6 +51,9 @@ class Api:
     async def post(self, path: str, shape: type[Shape], body: Any, **params: Any) -> Shape:
         return self._parsed(await self.call("POST", path, body, **params), shape)
 
+    async def patch(self, path: str, shape: type[Shape], body: Any, **params: Any) -> Shape:
+        return self._parsed(await self.call("PATCH", path, body, **params), shape)
+
     async def write(self, journal: Journal, path: str, shape: type[Shape], body: Any, **params: Any) -> Shape:
         """The one call that makes a write. It stays in doubt unless it is known to have been refused."""
         await journal.calling()

@@ -25,14 +25,15 @@ def seal(settings: Settings, user_id: str, name: str, plain: bytes) -> bytes:
     return nonce + _cipher(_secret(settings)).encrypt(nonce, plain, f"{user_id}/{name}".encode())
 
 
-def unseal(settings: Settings, user_id: str, name: str, sealed: bytes) -> bytes:
+def unseal(settings: Settings, user_id: str, name: str, sealed: bytes, *, kind: str = "") -> bytes:
+    """`kind` is what `sayso connect` calls it, where that is not its name."""
     nonce, ciphertext = sealed[:NONCE_BYTES], sealed[NONCE_BYTES:]
     try:
         return _cipher(_secret(settings)).decrypt(nonce, ciphertext, f"{user_id}/{name}".encode())
     except (InvalidTag, ValueError):
         raise NotConnected(
-            f"The {name} connection was stored under another key. "
-            f"Restore SAYSO_SECRET_KEY or {KEY_FILE}, or run `sayso connect {name}` again."
+            f"The {kind or name} connection was stored under another key. "
+            f"Restore SAYSO_SECRET_KEY or {KEY_FILE}, or run `sayso connect {kind or name}` again."
         ) from None
 
 

@@ -1,7 +1,7 @@
 """What Sayso keeps of sync: the remotes, what ties a record to one, and the versions that lost."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
@@ -16,8 +16,6 @@ RemoteKind = Literal["caldav", "google-calendar", "ics", "firestore"]
 FROM_A_CALENDAR = "sync:"
 UNSENT = DAWN_OF_TIME
 """A link's stamp that is no record's, so that the next push looks at it."""
-SHORTEST_WAIT = timedelta(minutes=1)
-LONGEST_WAIT = timedelta(hours=6)
 
 
 class Remote(Value):
@@ -50,15 +48,6 @@ class Remote(Value):
 
     def but(self, **fields: Any) -> "Remote":
         return self.model_copy(update=fields)
-
-    def succeeded(self, now: datetime) -> "Remote":
-        return self.but(tried_at=now, synced_at=now, failures=0, retry_at=None, problem=None)
-
-    def failed(self, now: datetime, problem: str, interval: timedelta, retry_after: timedelta) -> "Remote":
-        """Each failure in a row doubles the wait."""
-        doubled = max(interval, SHORTEST_WAIT) * 2 ** min(self.failures, 10)
-        wait = min(max(doubled, retry_after), LONGEST_WAIT)
-        return self.but(tried_at=now, failures=self.failures + 1, retry_at=now + wait, problem=problem)
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ class Links:
 
     def get(self, record_id: str) -> Link | None:
         row = self._connection.execute(self._whole().where(links.c.record_id == record_id)).first()
-        return Link(*row) if row else None
+        return Link(**row._asdict()) if row else None
 
     def put(self, link: Link) -> None:
         self.remove(link.record_id)
@@ -52,7 +52,7 @@ class Links:
 
     def missing(self) -> list[Link]:
         query = self._whole().where(links.c.missing == true())
-        return [Link(*row) for row in self._connection.execute(query)]
+        return [Link(**row._asdict()) for row in self._connection.execute(query)]
 
     def counts(self) -> tuple[int, int]:
         """How many items are there, and how many are missing."""

@@ -12,14 +12,20 @@ from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
 from sayso.api.routes.consent import CALLBACK
 from sayso.connectors.google.oauth import Client
+from sayso.connectors.site import Login
 from sayso.domain.errors import InvalidInput
 from sayso.domain.paging import Page
-from sayso.domain.values import Line, Value
+from sayso.domain.sync import Remote
+from sayso.domain.values import Line, Name, Value
+from sayso.sync import connecting as to_sync
 
 router = access.router("connections", "/connections")
 
 Credential = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000, pattern=r"^[!-~]+$")]
 Url = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000, pattern=r"^[^\x00-\x20]+$")]
+CloudName = Annotated[
+    str, StringConstraints(strip_whitespace=True, pattern=r"^[A-Za-z0-9(][\w().:@-]{0,127}$")
+]
 
 
 class SmtpAccount(Value, Body):
@@ -46,6 +52,34 @@ class NamedSheet(Value, Body):
 class GoogleClient(Value, Body):
     client_id: Credential | None = Field(default=None, description="In place of the one in the settings")
     client_secret: Credential | None = None
+
+
+class CalDavAccount(Value, Body):
+    url: Url = Field(description="The server, one calendar, `icloud` or `fastmail`")
+    username: Name | None = None
+    password: Annotated[str, StringConstraints(max_length=1000)] = Field(default="", repr=False)
+    calendars: list[Line] = Field(default=[], max_length=50, description="By name. All, unless given")
+
+
+class Subscription(Value, Body):
+    url: Url = Field(description="https:// or webcal://")
+    name: Line | None = None
+
+
+class GoogleCalendar(Value, Body):
+    calendar_id: Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^\w[!-~]{0,300}$")] = (
+        "primary"
+    )
+    name: Line | None = None
+
+
+class FirestoreFolder(Value, Body):
+    project: CloudName | None = Field(default=None, description="The key's, unless given")
+    database: CloudName = "(default)"
+    folder: CloudName | None = Field(default=None, description="The id under users/. Your own, unless given")
+    key: Annotated[str, StringConstraints(max_length=20_000)] | None = Field(
+        default=None, repr=False, description="A service account's JSON. The owner may leave it out"
+    )
 
 
 class ConsentPage(BaseModel):
@@ -88,6 +122,34 @@ async def connect_sheet(body: NamedSheet, core: Sayso, caller: Caller) -> Standi
     """Give a spreadsheet a name. The others keep theirs."""
     await change(core.services, caller.user, lambda mine: connecting.name_sheet(mine, body.name, body.link))
     return await _standing(core, caller, "sheet")
+
+
+@router.put("/caldav")
+async def connect_caldav(body: CalDavAccount, core: Sayso, caller: Caller) -> Page[Remote]:
+    """Finds the account's calendars and task lists, which are synced from now on."""
+    login = Login(body.username, body.password) if body.username else None
+    return Page(items=await to_sync.caldav(core.services, caller.user, body.url, login, body.calendars))
+
+
+@router.put("/ics")
+async def connect_ics(body: Subscription, core: Sayso, caller: Caller) -> Page[Remote]:
+    """Subscribe to a published calendar."""
+    return Page(items=[await to_sync.subscription(core.services, caller.user, body.url, body.name)])
+
+
+@router.put("/google-calendar")
+async def connect_google_calendar(body: GoogleCalendar, core: Sayso, caller: Caller) -> Page[Remote]:
+    """Sync a calendar of the Google account that is connected."""
+    return Page(
+        items=[await to_sync.google_calendar(core.services, caller.user, body.calendar_id, body.name)]
+    )
+
+
+@router.put("/firestore")
+async def connect_firestore(body: FirestoreFolder, core: Sayso, caller: Caller) -> Page[Remote]:
+    """Only the owner may leave out the key, or name another folder than their own."""
+    where = body.project, body.database, body.folder
+    return Page(items=[await to_sync.firestore(core.services, caller.user, *where, body.key)])
 
 
 @router.post("/google/consent")

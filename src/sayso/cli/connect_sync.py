@@ -1,0 +1,77 @@
+"""`sayso connect` and `sayso disconnect`, for what Sayso syncs with."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from sayso.cli import syncing
+from sayso.cli.client import connect
+from sayso.cli.connect import ask, google
+from sayso.cli.output import harmless, show, show_json
+from sayso.domain.errors import InvalidInput
+
+Json = dict[str, Any]
+
+
+def caldav(url: str | None, user: str | None, calendars: list[str] | None) -> Json:
+    url = url or ask("Server (its address, or icloud or fastmail)")
+    has_login = ":" in url.rpartition("://")[2].partition("/")[0].rpartition("@")[0]
+    login = (
+        {} if has_login else {"username": user or ask("User name"), "password": ask("Password", secret=True)}
+    )
+    return {"url": url, "calendars": calendars or [], **login}
+
+
+def ics(url: str | None, name: str | None) -> Json:
+    return {"url": url or ask("The calendar's address (https:// or webcal://)", secret=True), "name": name}
+
+
+def google_calendar(
+    calendars: list[str] | None,
+    name: str | None,
+    client_id: str | None,
+    client_secret: str | None,
+    *,
+    browser: bool,
+) -> Json:
+    """Asks for Google's consent first, if that is lacking."""
+    if calendars and len(calendars) > 1:
+        raise InvalidInput("Connect one Google calendar at a time.")
+    with connect() as client:
+        grant = next(item for item in client.items("/connections/") if item["name"] == "google")
+    if client_id or not (grant["connected"] and "Google Calendar" in grant["detail"]):
+        google(client_id, client_secret, browser=browser)
+    return {"calendar_id": calendars[0] if calendars else None, "name": name}
+
+
+def firestore(project: str | None, database: str | None, folder: str | None, key_file: Path | None) -> Json:
+    try:
+        key = key_file.read_text(encoding="utf-8-sig", errors="replace") if key_file else None
+    except OSError as error:
+        raise InvalidInput(f"{key_file} cannot be read: {error.strerror}.") from None
+    project = project or (None if key else ask("Google Cloud project"))
+    return {"project": project, "database": database, "folder": folder, "key": key}
+
+
+def add(kind: str, body: Json, *, sync: bool, as_json: bool) -> int:
+    """Returns the exit status."""
+    given = {name: value for name, value in body.items() if value is not None}
+    with connect() as client:
+        remotes = client.call("PUT", f"/connections/{kind}", given)["items"]
+        for remote in remotes:
+            connected = f"✓ Connected {remote['name']} at {remote['place']} ({syncing.role(remote)})"
+            print(harmless(connected), file=sys.stderr if as_json else sys.stdout, flush=True)
+        if sync:
+            return syncing.show_reports(client.call("POST", "/sync", {})["items"], as_json=as_json)
+    if as_json:
+        show_json({"items": remotes})
+    return 0
+
+
+def forget(kind: str, name: str, *, as_json: bool) -> None:
+    with connect() as client:
+        remote = client.call("DELETE", syncing.path_of(client, name, kind))
+    done = f"✓ {remote['name']} is no longer synced. Its records stay."
+    if remote["takes_new"] and kind != "firestore":
+        done += " `sayso sync use NAME` picks another calendar for new ones."
+    show_json(remote) if as_json else show(done)

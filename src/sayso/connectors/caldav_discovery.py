@@ -1,0 +1,90 @@
+"""From whatever address a user has of a CalDAV server to their calendars (RFC 6764 and RFC 4791)."""
+
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+import httpx
+
+from sayso.connectors import dav
+from sayso.connectors.dav import CALDAV, DAV, Entry
+from sayso.connectors.http import ServiceError, ServiceFault
+from sayso.connectors.site import Site
+from sayso.domain.errors import InvalidInput
+from sayso.domain.record import Kind
+
+PROVIDERS = {"icloud": "https://caldav.icloud.com/", "fastmail": "https://caldav.fastmail.com/"}
+COMPONENTS: dict[str, Kind] = {"VEVENT": "event", "VTODO": "task"}
+WRITING = {f"{DAV}{name}" for name in ("all", "write", "write-content", "bind")}
+
+TYPE = f"{DAV}resourcetype"
+NAME = f"{DAV}displayname"
+PRIVILEGES = f"{DAV}current-user-privilege-set"
+HOLDS = f"{CALDAV}supported-calendar-component-set"
+PRINCIPAL = f"{DAV}current-user-principal"
+HOME = f"{CALDAV}calendar-home-set"
+DEFAULT = f"{CALDAV}schedule-default-calendar-URL"
+OF_A_CALENDAR = (TYPE, NAME, PRIVILEGES, HOLDS)
+OF_A_PRINCIPAL = (HOME, DEFAULT)
+
+
+@dataclass(frozen=True)
+class Collection:
+    url: httpx.URL
+    name: str
+    holds: list[Kind]
+    read_only: bool
+
+
+async def discover(site: Site) -> list[Collection]:
+    """The calendar at the site's address, or else all that its user has."""
+    is_server = False
+    for start in (site.url, site.url.join("/.well-known/caldav"), site.url.join("/")):
+        try:
+            entries = await dav.properties_of(site, start, *OF_A_CALENDAR, *OF_A_PRINCIPAL, PRINCIPAL)
+        except ServiceFault:
+            raise
+        except ServiceError:  # a web page, or nothing: the next place may know
+            continue
+        is_server = True
+        if entries and (found := _calendars(entries[:1]) or await _calendars_from(site, entries[0])):
+            return found
+    if is_server:
+        raise InvalidInput(f"{site.url.host} shows no calendar for that user. Make one there first.")
+    raise InvalidInput(f"No CalDAV server answers at that address of {site.url.host}.")
+
+
+async def _calendars_from(site: Site, entry: Entry) -> list[Collection]:
+    """The user's default calendar comes first, where the server names one."""
+    for principal in [] if entry.within(HOME) else _targets(site, entry, PRINCIPAL)[:1]:
+        entry = next(iter(await dav.properties_of(site, principal, *OF_A_PRINCIPAL)), entry)
+    found = []
+    for home in _targets(site, entry, HOME) or [entry.url]:
+        members = await dav.properties_of(site, home, *OF_A_CALENDAR, DEFAULT, depth=1)
+        # The standard has the scheduling inbox name it, and Nextcloud the principal.
+        usual = {url.path.rstrip("/") for one in (entry, *members) for url in _targets(site, one, DEFAULT)}
+        found += sorted(_calendars(members), key=lambda calendar: calendar.url.path.rstrip("/") not in usual)
+    return found
+
+
+def _targets(site: Site, entry: Entry, name: str) -> list[httpx.URL]:
+    return [
+        site.joined(entry.url, href.text.strip()) for href in entry.within(name, f"{DAV}href") if href.text
+    ]
+
+
+def _calendars(entries: list[Entry]) -> list[Collection]:
+    calendars = (_calendar(entry) for entry in entries if entry.within(TYPE, f"{CALDAV}calendar"))
+    return [calendar for calendar in calendars if calendar.holds]
+
+
+def _calendar(entry: Entry) -> Collection:
+    """A server that does not say what a calendar holds or allows restricts neither."""
+    path = entry.url.raw_path.decode().partition("?")[0].rstrip("/")
+    components = {found.get("name", "").upper() for found in entry.within(HOLDS)} or set(COMPONENTS)
+    privileges = {found.tag for found in entry.within(PRIVILEGES)}
+    return Collection(
+        url=entry.url.copy_with(raw_path=f"{path}/".encode()),
+        name=entry.text(NAME) or unquote(path.rpartition("/")[2]),
+        holds=[kind for component, kind in COMPONENTS.items() if component in components],
+        read_only=bool(privileges) and not privileges & WRITING,
+    )

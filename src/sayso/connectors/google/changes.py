@@ -1,0 +1,111 @@
+"""What has changed in a Google calendar. Events stay as Google sent them."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+from urllib.parse import quote
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from sayso.connectors.google.calendar import PRODUCT
+from sayso.connectors.google.oauth import Product
+from sayso.connectors.http import ServiceError
+from sayso.connectors.rest import Api
+
+PAGE = 2500
+EXPIRED = 410
+NO_MAIL = {"sendUpdates": "none"}
+
+
+class Resource(BaseModel):
+    """An event, a series, or an exception to a series."""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: str
+    etag: str = ""
+    status: str = "confirmed"
+    series_id: str | None = Field(default=None, alias="recurringEventId")
+
+    @property
+    def is_cancelled(self) -> bool:
+        return self.status == "cancelled"
+
+    def get(self, name: str) -> Any:
+        return (self.model_extra or {}).get(name)
+
+
+class Page(BaseModel):
+    items: list[Resource] = []
+    summary: str = ""
+    role: str = Field(default="owner", alias="accessRole")
+    next_page: str | None = Field(default=None, alias="nextPageToken")
+    sync_token: str | None = Field(default=None, alias="nextSyncToken")
+
+    @property
+    def read_only(self) -> bool:
+        return self.role not in ("owner", "writer")
+
+
+@dataclass(frozen=True)
+class Listing:
+    resources: list[Resource]
+    sync_token: str | None
+    is_whole: bool
+
+
+def product(calendar_id: str) -> Product:
+    return replace(PRODUCT, path=f"calendar/v3/calendars/{quote(calendar_id, safe='')}")
+
+
+async def glance(api: Api) -> Page | None:
+    """Enough to learn the calendar's name, and whether it can be written to."""
+    return await api.find("events", Page, maxResults=1)
+
+
+async def since(api: Api, sync_token: str | None) -> Listing:
+    """Everything, if there is no token or Google has let it expire."""
+    resources: list[Resource] = []
+    page_token = None
+    while True:
+        try:
+            page = await api.get(
+                "events", Page, syncToken=sync_token, pageToken=page_token, showDeleted=True, maxResults=PAGE
+            )
+        except ServiceError as error:
+            if error.status == EXPIRED and sync_token:
+                return await since(api, None)
+            raise
+        resources += page.items
+        if not (page_token := page.next_page):
+            return Listing(resources, page.sync_token, is_whole=sync_token is None)
+
+
+async def find(api: Api, event_id: str) -> Resource | None:
+    return await api.find(_path(event_id), Resource)
+
+
+async def occurrence(api: Api, series_id: str, original_start: str) -> Resource | None:
+    page = await api.get(
+        f"{_path(series_id)}/instances", Page, originalStart=original_start, showDeleted=True
+    )
+    return next(iter(page.items), None)
+
+
+async def insert(api: Api, event_id: str, fields: dict[str, Any]) -> Resource:
+    return await api.post("events", Resource, fields | {"id": event_id}, **NO_MAIL)
+
+
+async def patch(api: Api, resource: Resource, fields: dict[str, Any]) -> Resource:
+    return await _if_unchanged(api, resource).patch(_path(resource.id), Resource, fields, **NO_MAIL)
+
+
+async def delete(api: Api, resource: Resource) -> None:
+    await _if_unchanged(api, resource).delete(_path(resource.id), **NO_MAIL)
+
+
+def _if_unchanged(api: Api, resource: Resource) -> Api:
+    return replace(api, headers={"If-Match": resource.etag}) if resource.etag else api
+
+
+def _path(event_id: str) -> str:
+    return f"events/{quote(event_id, safe='')}"

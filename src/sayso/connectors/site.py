@@ -1,0 +1,158 @@
+"""HTTP to a server that a user named: only to addresses that they may reach, and with their login only for it."""
+
+import asyncio
+import base64
+from collections.abc import Collection, Mapping
+from contextlib import AsyncExitStack, aclosing
+from dataclasses import dataclass, field
+from typing import Self
+from urllib.parse import unquote
+
+import httpx
+
+from sayso.connectors import hosts, http
+from sayso.domain.errors import Forbidden, InvalidInput, Unavailable
+
+MAX_BYTES = 50_000_000
+MAX_REDIRECTS = 5
+CONNECT_SECONDS = 6
+# Generous, as a small server takes long over its first listing of a large calendar.
+SILENCE_SECONDS = 90
+DEADLINE_SECONDS = 180
+# iCloud answers at one name, and keeps each account at another.
+SPREAD_OVER = (".icloud.com",)
+
+
+@dataclass(frozen=True)
+class Login:
+    user: str
+    password: str = field(repr=False)
+
+    @property
+    def header(self) -> str:
+        return f"Basic {base64.b64encode(f'{self.user}:{self.password}'.encode()).decode()}"
+
+
+def address_and_login(text: str) -> tuple[httpx.URL, Login | None]:
+    """An address as people paste it: with no scheme, as webcal://, or with a login inside."""
+    scheme, has_scheme, rest = text.partition("://")
+    if not has_scheme or scheme.lower() in ("webcal", "webcals"):
+        text = f"https://{rest if has_scheme else text}"
+    url = _parsed(text)
+    user, _, password = url.userinfo.decode().partition(":")
+    login = Login(unquote(user), unquote(password)) if user else None
+    return url.copy_with(userinfo=b"", fragment=None), login
+
+
+class Site:
+    """Its connections are kept until it is closed."""
+
+    def __init__(self, url: httpx.URL, login: Login | None, inner_hosts: Collection[str]) -> None:
+        """`inner_hosts` are those that need not be public."""
+        self.url = url
+        self._login = login
+        self._inner_hosts = inner_hosts
+        self._clients: dict[tuple[str, bytes], tuple[httpx.AsyncClient, list[hosts.IpAddress]]] = {}
+        self._open = AsyncExitStack()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._open.aclose()
+
+    def gets_login(self, url: httpx.URL) -> bool:
+        """Its own origin does, and over TLS so do the names under its own."""
+        home = self.url
+        if (url.scheme, url.netloc) == (home.scheme, home.netloc):
+            return True
+        families = (f".{home.host}", *(family for family in SPREAD_OVER if home.host.endswith(family)))
+        return url.scheme == "https" and url.port is None and f".{url.host}".endswith(families)
+
+    async def request(
+        self, method: str, url: httpx.URL, body: bytes | None = None, headers: Mapping[str, str] | None = None
+    ) -> httpx.Response:
+        """The whole reply, whatever its status. Its `url` is where the redirects ended."""
+        try:
+            async with asyncio.timeout(DEADLINE_SECONDS):
+                for _ in range(MAX_REDIRECTS + 1):
+                    response = await self._ask(method, url, body, headers or {})
+                    if not response.has_redirect_location:
+                        return response
+                    url = self.joined(url, response.headers["Location"])
+                    if method in ("PUT", "DELETE") and not self.gets_login(url):
+                        raise Forbidden(
+                            f"{self.url.host} passes writes on to {url.host}, which is not connected."
+                        )
+        except (httpx.HTTPError, TimeoutError) as error:
+            raise http.unreachable(url.host, error) from error
+        raise Unavailable(f"{self.url.host} redirects more than {MAX_REDIRECTS} times.")
+
+    def joined(self, url: httpx.URL, reference: str) -> httpx.URL:
+        """Where a reference that the server gave leads."""
+        try:
+            return _parsed(str(url.join(reference))).copy_with(userinfo=b"")
+        except (httpx.InvalidURL, InvalidInput, ValueError):
+            raise Unavailable(f"{url.host} points to something that is no web address.") from None
+
+    async def _ask(
+        self, method: str, url: httpx.URL, body: bytes | None, headers: Mapping[str, str]
+    ) -> httpx.Response:
+        """Ask the very addresses that were checked, in the host's name."""
+        client, addresses = await self._client_for(url)
+        login = {"Authorization": self._login.header} if self._login and self.gets_login(url) else {}
+        sent = {"Host": url.netloc.decode(), "Accept-Encoding": "gzip", **login, **headers}
+        while True:
+            request = client.build_request(
+                method,
+                url.copy_with(host=str(addresses[0])),
+                content=body,
+                headers=sent,
+                timeout=httpx.Timeout(SILENCE_SECONDS, connect=CONNECT_SECONDS),
+                extensions={"sni_hostname": url.raw_host.decode()},
+            )
+            try:
+                reply = await client.send(request, stream=True)
+                break
+            except (httpx.ConnectError, httpx.ConnectTimeout):
+                if len(addresses) == 1:
+                    raise
+                addresses.pop(0)
+        async with aclosing(reply):
+            content = await http.body_of(reply, url.host, MAX_BYTES)
+        reply.headers.pop("Content-Encoding", None)
+        asked = httpx.Request(method, url)
+        return httpx.Response(reply.status_code, headers=reply.headers, content=content, request=asked)
+
+    async def _client_for(self, url: httpx.URL) -> tuple[httpx.AsyncClient, list[hosts.IpAddress]]:
+        """One for each origin, as a connection shared by two names would skip the second's certificate."""
+        origin = url.scheme, url.netloc
+        if origin not in self._clients:
+            addresses = await self._checked_addresses(url)
+            # A proxy would look the name up itself.
+            self._clients[origin] = (
+                await self._open.enter_async_context(http.client(trust_env=False)),
+                addresses,
+            )
+        return self._clients[origin]
+
+    async def _checked_addresses(self, url: httpx.URL) -> list[hosts.IpAddress]:
+        try:
+            addresses = await hosts.resolve(
+                url.raw_host.decode(), public_only=url.host not in self._inner_hosts
+            )
+        except Forbidden as error:
+            raise Forbidden(f"{error} The owner can allow it in SAYSO_SYNC_HOSTS.") from None
+        if url.scheme == "http" and any(map(hosts.is_public, addresses)):
+            raise Forbidden(f"Plain http:// is only for your own network. Use https:// for {url.host}.")
+        return addresses
+
+
+def _parsed(text: str) -> httpx.URL:
+    try:
+        url = httpx.URL(text)
+        if url.scheme in ("http", "https") and url.host and 0 <= (url.port or 0) <= 65535:
+            return url
+    except (httpx.InvalidURL, ValueError):
+        pass
+    raise InvalidInput("That is not a web address. It should begin with https://")

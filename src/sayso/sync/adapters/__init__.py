@@ -1,0 +1,28 @@
+"""One module for each kind of remote. Each is imported when it is first used, as their libraries are slow to load."""
+
+from contextlib import AbstractAsyncContextManager
+
+from sayso.sync.adapter import Adapter, Source
+from sayso.sync.run import Run
+
+
+def source(run: Run) -> AbstractAsyncContextManager[Source]:
+    if run.remote.kind != "ics":
+        return two_way(run)
+    from sayso.sync.adapters import subscription
+
+    return subscription.opened(run)
+
+
+def two_way(run: Run) -> AbstractAsyncContextManager[Adapter]:
+    if run.remote.kind == "caldav":
+        from sayso.sync.adapters import caldav
+
+        return caldav.opened(run)
+    if run.remote.kind == "google-calendar":
+        from sayso.sync.adapters import google
+
+        return google.opened(run)
+    from sayso.sync.adapters import firestore
+
+    return firestore.opened(run)

@@ -1,0 +1,155 @@
+"""A Google calendar. An item is a whole series, under the id of its first event."""
+
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from sayso.actions.accounts import Connection
+from sayso.connectors.google import changes
+from sayso.connectors.google.changes import Resource
+from sayso.connectors.rest import Api
+from sayso.domain.delivery import NotConnected
+from sayso.domain.events import Event
+from sayso.domain.moments import instant
+from sayso.domain.record import Record
+from sayso.domain.users import User
+from sayso.exchange import identity
+from sayso.sync.adapter import Changes, Item, Known, Refused, Stale, one_write
+from sayso.sync.adapters.google_events import Series, event_of, fields_of, recurrence_of
+from sayso.sync.run import Run
+
+STALE = (404, 409, 410, 412)
+
+
+class GoogleAccess(Connection, frozen=True):
+    name = "google-calendar"
+    calendar_id: str
+    address: str | None
+    """Of the account that was connected, if its grant shows that."""
+
+
+@asynccontextmanager
+async def opened(run: Run) -> AsyncIterator["GoogleCalendar"]:
+    with run.accounts() as accounts:
+        access = accounts.access_to(run.remote, GoogleAccess)
+        product = changes.product(access.calendar_id)
+        grant = accounts.google(product)
+    if access.address and grant.address and access.address != grant.address:
+        raise NotConnected(
+            f"Google is now connected as {grant.address}, but this calendar is {access.address}'s."
+        )
+    yield GoogleCalendar(await grant.api(run.services.settings, product), run.user)
+
+
+class GoogleCalendar:
+    def __init__(self, api: Api, user: User) -> None:
+        self._api = api
+        self._user = user
+
+    async def changes(self, cursor: str | None, known: Known) -> Changes:
+        listing = await changes.since(self._api, cursor)
+        by_series: dict[str, list[Resource]] = defaultdict(list)
+        for resource in listing.resources:
+            by_series[resource.series_id or resource.id].append(resource)
+        items, deleted = [], set()
+        for key, resources in by_series.items():
+            earlier = None if listing.is_whole else known.body(key)
+            series = Series.model_validate_json(earlier) if earlier else Series()
+            for resource in resources:
+                series.add(resource)
+            if not (listing.is_whole or earlier or series.master) and (
+                master := await changes.find(self._api, key)
+            ):
+                series.add(master)
+            if series.master and series.master.is_cancelled:
+                deleted.add(key)
+            else:
+                items.append(_item(key, series))
+        present = {item.key for item in items} if listing.is_whole else None
+        return Changes(listing.sync_token, items, deleted, present)
+
+    def read(self, key: str, body: bytes) -> Event | None:
+        event = event_of(key, Series.model_validate_json(body), self._user)
+        # What Sayso made has its record's id, by which it is known again after a disconnection.
+        return (
+            event.model_copy(update={"event_id": key})
+            if event and identity.id_within(f"{key}@sayso")
+            else event
+        )
+
+    def key_for(self, record: Record) -> str:
+        return record.id
+
+    async def create(self, key: str, record: Record, earlier: bytes | None) -> Item:
+        assert isinstance(record, Event)
+        fields = fields_of(record) | {"recurrence": recurrence_of(record, with_exdates=False)}
+        with one_write(stale=STALE):
+            # A deleted event keeps its id, and Google does not promise to notice one that is taken.
+            found = await changes.find(self._api, key)
+            if found and not found.is_cancelled:
+                raise Stale("Google has another version of it.")
+            if found:
+                master = await changes.patch(self._api, found, fields | {"status": "confirmed"})
+            else:
+                master = await changes.insert(self._api, self.key_for(record), _filled(fields))
+            return await self._with_occurrences(master.id, Series(master=master), record)
+
+    async def update(self, item: Item, record: Record) -> Item:
+        assert isinstance(record, Event)
+        series, theirs = Series.model_validate_json(item.body), self.read(item.key, item.body)
+        assert theirs is not None
+        lead = series.master or next(found for found in series.resources if not found.is_cancelled)
+        fields = _changed(theirs, record)
+        if series.master:
+            has_exdates = any(line.startswith("EXDATE") for line in lead.get("recurrence") or ())
+            lines = recurrence_of(record, with_exdates=has_exdates)
+            if lines != recurrence_of(theirs, with_exdates=has_exdates):
+                times = {name: value for name, value in fields_of(record).items() if name in ("start", "end")}
+                fields |= times | {"recurrence": lines}  # a series must name its zone
+        with one_write(stale=STALE):
+            if fields and (series.master or not theirs.recurrence):
+                series.add(await changes.patch(self._api, lead, fields))
+            updated = await self._with_occurrences(item.key, series, record)
+        return item if updated.version == item.version else updated
+
+    async def delete(self, item: Item) -> None:
+        series = Series.model_validate_json(item.body)
+        with one_write(stale=STALE):
+            for resource in [series.master] if series.master else series.resources:
+                await changes.delete(self._api, resource)
+
+    async def _with_occurrences(self, key: str, series: Series, ours: Event) -> Item:
+        """Write each occurrence that is not yet as we have it."""
+        theirs = self.read(key, series.as_bytes())
+        if theirs is None:
+            raise Refused("Google keeps it as cancelled.")
+        starts = {instant(o.original_start): o.original_start for o in (*theirs.overrides, *ours.overrides)}
+        for start in starts.values():
+            have, wanted = theirs.occurrence_at(start), ours.occurrence_at(start)
+            if wanted:
+                fields = _changed(have, wanted) if have else fields_of(wanted) | {"status": "confirmed"}
+            else:
+                fields = {"status": "cancelled"} if have else {}
+            if fields and (found := await changes.occurrence(self._api, key, start.isoformat())):
+                series.add(await changes.patch(self._api, series.exceptions.get(found.id, found), fields))
+            elif fields and wanted:
+                raise Refused(f"Google's series has no occurrence at {start.isoformat()}.")
+        return _item(key, series)
+
+
+def _item(key: str, series: Series) -> Item:
+    return Item(key, series.version, series.as_bytes())
+
+
+def _changed(theirs: Event, ours: Event) -> dict[str, Any]:
+    if not ours.recurrence or ours.original_start:  # then its zone is only a way of showing it
+        theirs = theirs.model_copy(update={"timezone": ours.timezone})
+    have = fields_of(theirs)
+    return {name: value for name, value in fields_of(ours).items() if value != have[name]}
+
+
+def _filled(fields: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: _filled(value) if isinstance(value, dict) else value for name, value in fields.items() if value
+    }

@@ -1,0 +1,128 @@
+"""Google's events as records, and records as the fields that Google takes.
+
+They are read by way of iCalendar, so that a series means just what it does in a file exported from Google.
+"""
+
+from collections.abc import Iterator
+from datetime import date, datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel
+
+from sayso.connectors.google.changes import Resource
+from sayso.domain.errors import InvalidInput
+from sayso.domain.events import Event
+from sayso.domain.moments import DAY, in_zone
+from sayso.domain.users import User
+from sayso.exchange import identity
+from sayso.exchange.fitting import UNTITLED, quoted
+from sayso.exchange.ical import composing, fields, rules
+from sayso.exchange.ical.components import Component, Property, escaped
+from sayso.exchange.ical.times import time_property
+from sayso.exchange.ical.zones import named
+from sayso.sync.adapters.calendar_text import record_in
+from sayso.when import Moment
+
+REPEATS = ("RRULE", "EXRULE", "RDATE", "EXDATE")
+UTC = ZoneInfo("UTC")
+
+
+class Series(BaseModel):
+    """An event with its exceptions, which Google lists apart. A guest may see only the exceptions."""
+
+    master: Resource | None = None
+    exceptions: dict[str, Resource] = {}
+
+    @property
+    def resources(self) -> list[Resource]:
+        return [*([self.master] if self.master else []), *self.exceptions.values()]
+
+    @property
+    def version(self) -> str:
+        return identity.digest(*sorted(resource.etag for resource in self.resources))
+
+    def add(self, resource: Resource) -> None:
+        if resource.series_id:
+            self.exceptions[resource.id] = resource
+        else:
+            self.master = resource
+
+    def as_bytes(self) -> bytes:
+        return self.model_dump_json(by_alias=True).encode()
+
+
+def event_of(key: str, series: Series, user: User) -> Event | None:
+    live = [resource for resource in series.resources if not resource.is_cancelled]
+    if not live or (series.master and series.master.is_cancelled):
+        return None
+    uid = live[0].get("iCalUID") or f"{key}@google.com"
+    try:
+        components = [Component("VEVENT", list(_properties(resource, uid))) for resource in series.resources]
+    except (ValueError, TypeError, KeyError, AttributeError, OverflowError):
+        raise InvalidInput(f"{quoted(str(live[0].get('summary') or UNTITLED))} cannot be read.") from None
+    event = record_in(Component("VCALENDAR", children=components).as_bytes(), user)
+    assert event is None or isinstance(event, Event)
+    return event
+
+
+def fields_of(event: Event) -> dict[str, Any]:
+    """Of a series or one occurrence. Guests are left out: adding one can make Google mail them."""
+    return {
+        "summary": event.title,
+        "description": event.description,
+        "location": event.location or "",
+        "transparency": "opaque" if event.busy else "transparent",
+        "start": _time(event.start_time, event.timezone),
+        "end": _time(event.end_time + DAY if event.all_day else event.end_time, event.timezone),
+    }
+
+
+def recurrence_of(event: Event, *, with_exdates: bool) -> list[str]:
+    names = REPEATS if with_exdates or not _follows_its_rule(event) else ("RRULE", "RDATE")
+    return [found.source for found in composing.series_properties(event) if found.name in names]
+
+
+def _follows_its_rule(event: Event) -> bool:
+    """If not, only an EXDATE keeps its start from being an occurrence."""
+    return not event.recurrence or rules.falls_on(event.recurrence, event.local_start, event.local_start)
+
+
+def _time(moment: Moment, zone: str) -> dict[str, str | None]:
+    """The nulls let a patch turn a time into a whole day, and back."""
+    if isinstance(moment, datetime):
+        return {"date": None, "dateTime": in_zone(moment, ZoneInfo(zone)).isoformat(), "timeZone": zone}
+    return {"date": moment.isoformat(), "dateTime": None, "timeZone": None}
+
+
+def _properties(resource: Resource, uid: str) -> Iterator[Property]:
+    yield Property.of("UID", escaped(uid))
+    if resource.series_id:
+        yield _time_property("RECURRENCE-ID", resource.get("originalStartTime"))
+    if resource.is_cancelled:
+        yield Property.of("STATUS", "CANCELLED")
+        return
+    yield _time_property("DTSTART", resource.get("start"))
+    yield _time_property("DTEND", resource.get("end") or resource.get("start"))
+    yield from fields.text_properties(
+        SUMMARY=resource.get("summary"),
+        DESCRIPTION=resource.get("description"),
+        LOCATION=resource.get("location"),
+    )
+    lines = (Property.parse(line) for line in resource.get("recurrence") or ())
+    yield from (found for found in lines if found.name in REPEATS)
+    guests = resource.get("attendees") or ()
+    for guest in guests:
+        name, address = " ".join(guest.get("displayName", "").split()), guest.get("email")
+        if name or address:
+            yield fields.guest_property(f"{name} <{address}>" if name and address else name or address)
+    has_declined = any(guest.get("self") and guest.get("responseStatus") == "declined" for guest in guests)
+    if has_declined or resource.get("transparency") == "transparent":
+        yield Property.of("TRANSP", "TRANSPARENT")
+
+
+def _time_property(name: str, time: dict[str, str]) -> Property:
+    if time.get("date"):
+        return time_property(name, date.fromisoformat(time["date"]), UTC)
+    zone, moment = named(time.get("timeZone") or "") or UTC, datetime.fromisoformat(time["dateTime"])
+    return time_property(name, moment if moment.tzinfo else moment.replace(tzinfo=zone), zone)

@@ -1,0 +1,74 @@
+"""The version that loses a conflict is kept, until the user restores or dismisses it."""
+
+from sayso.actions.action import Context
+from sayso.actions.display import line
+from sayso.domain.errors import NotFound
+from sayso.domain.notes import clipped
+from sayso.domain.record import Change, Record
+from sayso.domain.sync import Conflict, Remote
+from sayso.domain.values import short
+from sayso.runner.changes import apply
+from sayso.store import UserData
+from sayso.sync.merging import OCCURRENCE, TIME, taking
+from sayso.when import Clock
+
+EXCERPT_LENGTH = 120
+
+
+def edited_twice(remote: Remote, lost: Record, won: Record, aspects: list[str], clock: Clock) -> Conflict:
+    yours = dict.fromkeys(_described(lost, aspect, clock) for aspect in aspects)
+    summary = f"“{won.title}” changed here and in {remote.name}, whose version was kept. Yours had "
+    return _conflict(won, f"{summary}{'; '.join(yours)}.", lost, aspects)
+
+
+def deleted_here(remote: Remote, won: Record) -> Conflict:
+    return _conflict(won, f"“{won.title}” was deleted here but edited in {remote.name}, so it is back.")
+
+
+def deleted_there(remote: Remote, won: Record) -> Conflict:
+    return _conflict(won, f"“{won.title}” was deleted in {remote.name} but edited here, so it stays.")
+
+
+def restore(ctx: Context, conflict_id: str) -> Conflict:
+    """Let the loser win after all. That is an edit like any other, which the next sync sends."""
+    conflict = dismiss(ctx.data, conflict_id)
+    records = ctx.data.records(conflict.kind)
+    current = records.get(conflict.record_id)
+    if conflict.lost:
+        lost = records.model.model_validate(conflict.lost)
+        wanted = taking(current, lost, conflict.aspects) if current else lost.changed()
+        apply(ctx, Change.replacing(current, wanted) if current else Change.adding(wanted))
+    elif current:
+        delete(ctx, current)
+    return conflict
+
+
+def dismiss(data: UserData, conflict_id: str) -> Conflict:
+    conflict = data.conflicts.get(conflict_id)
+    if conflict is None:
+        raise NotFound("There is no conflict with that id. `sayso sync conflicts` lists them.")
+    data.conflicts.remove(conflict.conflict_id)
+    return conflict
+
+
+def delete(ctx: Context, record: Record) -> None:
+    for event in ctx.data.events.linked_to(record.id) if record.kind == "task" else ():
+        apply(ctx, Change.replacing(event, event.changed(linked_task_id=None)))
+    apply(ctx, Change.removing(record))
+
+
+def _conflict(
+    won: Record, summary: str, lost: Record | None = None, aspects: list[str] | None = None
+) -> Conflict:
+    kept = lost.as_json() if lost else None
+    return Conflict(kind=won.kind, record_id=won.id, summary=summary, lost=kept, aspects=aspects or [])
+
+
+def _described(record: Record, aspect: str, clock: Clock) -> str:
+    if aspect.startswith(OCCURRENCE):
+        return "other changes to single occurrences"
+    if aspect == TIME:
+        return line(record, clock).removesuffix(f" [{short(record.id)}]")
+    value, name = getattr(record, aspect), aspect.replace("_", " ")
+    text = ", ".join(value) if isinstance(value, list) else "" if value is None else str(value)
+    return f"the {name} “{clipped(text, EXCERPT_LENGTH)}”" if text else f"no {name}"

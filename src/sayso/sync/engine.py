@@ -1,0 +1,81 @@
+"""Sync one remote: pull, push, and note how it went."""
+
+import asyncio
+from datetime import timedelta
+
+import structlog
+
+from sayso.domain.delivery import NotConnected, PassingFault
+from sayso.domain.errors import SaysoError
+from sayso.domain.values import utc_now
+from sayso.sync import adapters
+from sayso.sync.lease import Lost
+from sayso.sync.pull import Pull
+from sayso.sync.push import Push
+from sayso.sync.run import Run
+
+ROUNDS = 3
+SHORTEST_WAIT = timedelta(minutes=1)
+LONGEST_WAIT = timedelta(hours=6)
+# A laptop is often offline for a sync or two, which nobody needs to hear of.
+FAILURES_BEFORE_TELLING = 4
+
+log = structlog.get_logger(__name__)
+
+
+def sync(run: Run) -> None:
+    """With the lease held. A failure is stored with the remote, and only `Lost` is raised."""
+    try:
+        asyncio.run(_exchange(run))  # a loop of its own, which the store's blocking calls hold up for nobody
+    except Lost:
+        raise
+    except SaysoError as error:
+        _note_failure(run, error)
+    except Exception as error:
+        log.exception("a sync failed", remote=run.remote.remote_id)
+        _note_failure(run, SaysoError(f"Sayso hit a fault of its own ({type(error).__name__}). See its log."))
+    else:
+        with run.writing() as (ctx, _):
+            run.note(
+                ctx.data, tried_at=utc_now(), synced_at=utc_now(), failures=0, retry_at=None, problem=None
+            )
+    if run.tally.received and "note" in run.remote.holds:
+        run.services.notes.catch_up_if_ready(run.user.user_id)
+
+
+async def _exchange(run: Run) -> None:
+    if run.remote.read_only:
+        async with adapters.source(run) as source:
+            await Pull(run, source).carry_out()
+        return
+    if run.by_hand:
+        with run.writing() as (_, links):
+            links.retry_refused()
+    async with adapters.two_way(run) as adapter:
+        for rounds_left in reversed(range(ROUNDS)):
+            await Pull(run, adapter).carry_out()
+            push = Push(run, adapter, is_last=not rounds_left)
+            await push.carry_out()
+            if not push.met_stale:
+                return
+
+
+def _note_failure(run: Run, error: SaysoError) -> None:
+    failures, now = run.remote.failures + 1, utc_now()
+    wait = _back_off(
+        failures,
+        interval=timedelta(minutes=run.services.settings.sync_minutes),
+        asked=error.retry_after if isinstance(error, PassingFault) else 0,
+    )
+    needs_the_user = isinstance(error, NotConnected)
+    is_news = str(error) != run.remote.problem if needs_the_user else failures == FAILURES_BEFORE_TELLING
+    with run.writing() as (ctx, _):
+        run.note(ctx.data, tried_at=now, failures=failures, retry_at=now + wait, problem=str(error))
+        if is_news:
+            run.tell(ctx.data, "sync has stopped", [str(error)], "Nothing is lost, and Sayso keeps trying.")
+
+
+def _back_off(failures: int, interval: timedelta, asked: float) -> timedelta:
+    """Each failure in a row doubles the wait. The remote may have asked for longer."""
+    doubled = max(interval, SHORTEST_WAIT).total_seconds() * 2 ** min(failures, 10)
+    return timedelta(seconds=min(max(doubled, asked), LONGEST_WAIT.total_seconds()))

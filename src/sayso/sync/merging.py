@@ -1,0 +1,112 @@
+"""A three-way merge of one record.
+
+It works on aspects: a field, the fields that together say when something is, or one changed occurrence.
+Each side is compared with its own past, so what a remote cannot hold never looks like a change there.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sayso.domain.events import Event, Override
+from sayso.domain.moments import instant
+from sayso.domain.record import Record
+
+Aspects = dict[str, Any]
+
+TIME = "time"
+OCCURRENCE = "occurrence "
+TIME_FIELDS = {
+    "event": ("start_time", "end_time", "recurrence"),
+    "task": ("due_date", "due_kind", "duration_minutes", "recurrence", "series_start", "occurrence"),
+}
+NO_ASPECTS = {"created_at", "updated_at", "uid", "source", "timezone", "overrides", "original_start"}
+# Worth syncing where a remote can hold them, but no reason to bring back what was deleted there.
+INCIDENTAL = {"snoozed_until", "linked_task_id"}
+# iCalendar has no property for these, and other programs may drop the ones in which Sayso writes them.
+SAYSOS_OWN = {"due_kind", "duration_minutes", "list_name", "metadata", "evidence", *INCIDENTAL}
+
+
+@dataclass(frozen=True)
+class Merged:
+    record: Record
+    clashes: list[str]
+    """The aspects that both sides changed. The remote's won."""
+
+
+def merged(
+    ours: Record, theirs: Record, *, base: Record | None, before: Record | None, sent: Record | None
+) -> Merged:
+    """`base` and `before` are our and their versions at the last sync. With none, all that is set is new.
+
+    `sent` is a version of ours that may have reached them, and so is no news.
+    """
+    mine, yours = aspects(ours), aspects(theirs)
+    unlike = _differing(mine, yours)
+    news = unlike & _differing(aspects(before), yours)
+    if sent:
+        news &= _differing(aspects(sent), yours)
+    edits = _differing(aspects(base), mine)
+    timing = {name for name in unlike if name == TIME or name.startswith(OCCURRENCE)}
+    if TIME in timing & (news | edits) and news & timing and edits & timing:
+        # A changed occurrence means nothing in a series that the other side has moved.
+        news, edits = news | timing, edits | timing
+    return Merged(taking(ours, theirs, news) if news else ours, sorted(news & edits - INCIDENTAL))
+
+
+def differences(one: Record | None, other: Record | None) -> set[str]:
+    return _differing(aspects(one), aspects(other))
+
+
+def taking(record: Record, other: Record, names: Collection[str]) -> Record:
+    """The record with these aspects as the other has them."""
+    plain = [name for name in names if name != TIME and not name.startswith(OCCURRENCE)]
+    timed = [*TIME_FIELDS[record.kind], "timezone"] if TIME in names else []
+    fields = {name: getattr(other, name) for name in (*plain, *timed)}
+    if isinstance(record, Event) and isinstance(other, Event):
+        kept = [override for override in record.overrides if _name_of(override) not in names]
+        fields["overrides"] = kept + [override for override in other.overrides if _name_of(override) in names]
+    return record.changed(**fields)
+
+
+def filled_in(theirs: Record, ours: Record) -> Record:
+    """A calendar's version, with what only Sayso knows taken from ours where it says nothing."""
+    fields = type(theirs).model_fields
+    unsaid = (name for name, value in theirs if name in SAYSOS_OWN and value in (fields[name].default, {}))
+    return theirs.model_copy(update={name: getattr(ours, name) for name in unsaid})
+
+
+def aspects(record: Record | None) -> Aspects:
+    """Those that are set, in a form that is equal where the meaning is."""
+    if record is None:
+        return {}
+    defaults = type(record).model_fields
+    timed = TIME_FIELDS.get(record.kind, ())
+    found: Aspects = {
+        name: _comparable(value)
+        for name, value in record
+        if name not in NO_ASPECTS and name not in timed and name != f"{record.kind}_id"
+        if value not in (defaults[name].default, [], {})
+    }
+    if any(getattr(record, name) != defaults[name].default for name in timed):
+        fields = dict(record)
+        repeats_by_the_clock = fields["recurrence"] and isinstance(fields[timed[0]], datetime)
+        zone = fields["timezone"] if repeats_by_the_clock else None
+        found[TIME] = (*(_comparable(fields[name]) for name in timed), zone)
+    for override in record.overrides if isinstance(record, Event) else ():
+        times = (_comparable(override.start_time), _comparable(override.end_time))
+        found[_name_of(override)] = "cancelled" if override.cancelled else (*times, override.details)
+    return found
+
+
+def _differing(one: Aspects, other: Aspects) -> set[str]:
+    return {name for name in one.keys() | other.keys() if one.get(name) != other.get(name)}
+
+
+def _name_of(override: Override) -> str:
+    return f"{OCCURRENCE}{_comparable(override.original_start).isoformat()}"
+
+
+def _comparable(value: Any) -> Any:
+    return instant(value) if isinstance(value, datetime) else value

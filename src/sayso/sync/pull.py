@@ -1,0 +1,177 @@
+"""Bring in what a remote changed. The cursor moves last, so a pull that is cut short is simply made again."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+
+from sayso.domain.errors import InvalidInput
+from sayso.domain.events import Event
+from sayso.domain.record import Change, Record
+from sayso.domain.sync import Link
+from sayso.domain.words import counted
+from sayso.runner.changes import apply
+from sayso.store.rows import ID_OR_PREFIX
+from sayso.sync.adapter import Changes, Item, Source
+from sayso.sync.receiving import Arrival, Receiver
+from sayso.sync.recognising import Recogniser
+from sayso.sync.run import Run, batches
+
+# Beyond this, the user is asked before most of what a remote held is deleted.
+MOST_LOST = 10
+MOST_UNREADABLE = 100
+
+
+class Pull:
+    def __init__(self, run: Run, source: Source) -> None:
+        self._run = run
+        self._source = source
+        self._recogniser = Recogniser(run.user.user_id, run.remote)
+        self._gone: set[str] = set()
+        self._unreadable: dict[str, str] = {}
+
+    async def carry_out(self) -> None:
+        changes = await self._source.changes(self._run.remote.cursor, self)
+        self._unreadable |= changes.unreadable
+        self._gone |= set(changes.deleted)
+        if self._gone or changes.present is not None:
+            self._weigh_losses(changes.present)
+        fresh = [item for item in changes.items if self.versions().get(item.key) != item.version]
+        for items in batches(fresh):
+            self._receive([arrival for item in items if (arrival := self._read(item))])
+        for keys in batches(sorted(key for key in self._gone if key in self._record_ids)):
+            self._delete(keys)
+        self._conclude(changes)
+
+    def versions(self) -> dict[str, str]:
+        return self._versions
+
+    def body(self, key: str) -> bytes | None:
+        link = self._link(key)
+        return link.body if link and link.version is not None else None
+
+    @cached_property
+    def _versions(self) -> dict[str, str]:
+        with self._run.links() as links:
+            return links.versions()
+
+    @cached_property
+    def _record_ids(self) -> dict[str, str]:
+        with self._run.links() as links:
+            return links.record_ids()
+
+    def _link(self, key: str) -> Link | None:
+        if key not in self._record_ids:
+            return None
+        with self._run.links() as links:
+            return links.get(self._record_ids[key])
+
+    def _weigh_losses(self, present: Collection[str] | None) -> None:
+        """A remote that has lost its data looks just like one whose user has deleted everything."""
+        known = self.versions().keys()
+        absent = set() if present is None else known - present - self._gone
+        if len(known) > MOST_LOST and known <= self._gone | absent:
+            self._hold(known)
+        elif absent and (not present or len(absent) > max(MOST_LOST, len(known) // 2)):
+            self._hold(absent)
+        else:
+            self._gone |= absent
+
+    def _hold(self, keys: Collection[str]) -> None:
+        record_ids = [self._record_ids[key] for key in keys]
+        with self._run.writing() as (ctx, links):
+            for link in filter(None, map(links.get, record_ids)):
+                links.put(replace(link, missing=True))
+            lines = [f"It no longer lists {counted(len(keys), 'record')}. Nothing was deleted here."]
+            advice = "Decide with `sayso sync missing`, or in Settings."
+            self._run.tell(ctx.data, "records are missing", lines, advice)
+
+    def _read(self, item: Item) -> Arrival | None:
+        """Parsing is slow, and so is done outside any transaction."""
+        try:
+            theirs = self._source.read(item.key, item.body)
+        except InvalidInput as error:
+            self._unreadable[item.key] = str(error)
+            return None
+        if theirs is None:
+            self._gone.add(item.key)
+            return None
+        if isinstance(theirs, Event) and not ID_OR_PREFIX.fullmatch(theirs.linked_task_id or ""):
+            theirs = theirs.model_copy(update={"linked_task_id": None})
+        before = None
+        if (link := self._link(item.key)) and link.body:
+            with suppress(InvalidInput):
+                before = self._source.read(item.key, link.body)
+        return Arrival(item, theirs, before)
+
+    def _receive(self, arrivals: list[Arrival]) -> None:
+        with self._run.writing() as (ctx, links):
+            receiver = Receiver(self._run, ctx, links)
+            for arrival in arrivals:
+                link = links.get(record_id) if (record_id := self._record_ids.get(arrival.item.key)) else None
+                if link and link.kind == arrival.theirs.kind:
+                    self._receive_linked(receiver, arrival, link)
+                    continue
+                if link:  # an event became a task, or the reverse
+                    receiver.delete(link)
+                self._receive_new(receiver, replace(arrival, before=None))
+            receiver.announce()
+
+    def _receive_linked(self, receiver: Receiver, arrival: Arrival, link: Link) -> None:
+        if ours := receiver.ctx.data.records(link.kind).get(link.record_id):
+            receiver.merge(arrival, ours, link)
+        elif link.version is None and not link.sent:  # Sayso deleted it there, and somebody has put it back
+            receiver.add(arrival, link.record_id)
+        else:
+            receiver.meet_deletion(arrival, link)
+
+    def _receive_new(self, receiver: Receiver, arrival: Arrival) -> None:
+        data, theirs = receiver.ctx.data, arrival.theirs
+        ours = self._recogniser.same(data, theirs) or self._adopted_twin(receiver, theirs)
+        if ours is None:
+            receiver.add(arrival, self._recogniser.id_for(data, theirs))
+            return
+        link = receiver.links.get(ours.id)
+        if link is None or link.version is None or link.missing:
+            receiver.merge(arrival, ours, None)
+        elif link.key in self._gone:  # it was only renamed
+            before = self._source.read(link.key, link.body) if link.body else None
+            receiver.merge(replace(arrival, before=before), ours, link)
+        else:
+            self._unreadable[arrival.item.key] = f"“{theirs.title}” is there twice, under one UID."
+            return
+        if link:
+            self._record_ids.pop(link.key, None)
+
+    def _adopted_twin(self, receiver: Receiver, theirs: Record) -> Record | None:
+        twin = self._recogniser.twin(receiver.ctx.data, theirs)
+        if twin is None:
+            return None
+        adopted = twin.changed(uid=dict(theirs)["uid"])
+        apply(receiver.ctx, Change.replacing(twin, adopted))
+        return adopted
+
+    def _delete(self, keys: Sequence[str]) -> None:
+        with self._run.writing() as (ctx, links):
+            receiver = Receiver(self._run, ctx, links)
+            for key in keys:
+                if (
+                    (link := links.get(self._record_ids[key]))
+                    and link.version is not None
+                    and not link.missing
+                ):
+                    receiver.delete(link)
+            receiver.announce()
+
+    def _conclude(self, changes: Changes) -> None:
+        remote = self._run.remote
+        seen = self._gone | {item.key for item in changes.items}
+        earlier = remote.unreadable if changes.present is None else {}  # a whole listing has met them again
+        still = {key: reason for key, reason in earlier.items() if key not in seen}
+        unreadable = dict(list((still | self._unreadable).items())[:MOST_UNREADABLE])
+        if (changes.cursor, unreadable) == (remote.cursor, remote.unreadable):
+            return
+        with self._run.writing() as (ctx, _):
+            if news := [reason for key, reason in unreadable.items() if key not in remote.unreadable]:
+                self._run.tell(ctx.data, "some items were left out", news, "The rest is in sync.")
+            self._run.note(ctx.data, cursor=changes.cursor, unreadable=unreadable)

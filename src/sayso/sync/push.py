@@ -1,0 +1,110 @@
+"""Send what changed in Sayso. Each write is noted before it is made, and its answer after."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sayso.domain.record import Kind, Record
+from sayso.domain.sync import UNSENT, Link
+from sayso.sync.adapter import Adapter, Item, Refused, Stale
+from sayso.sync.run import Run, batches
+
+# Smaller than a pull's: records are read when their batch begins, and each then takes a request.
+BATCH = 25
+
+
+@dataclass(frozen=True)
+class Write:
+    link: Link
+    record: Record | None
+    """None to delete the item."""
+
+
+class Push:
+    def __init__(self, run: Run, adapter: Adapter, *, is_last: bool) -> None:
+        """Unless this `is_last`, another pull and push follow if an item turns out to be stale."""
+        self._run = run
+        self._adapter = adapter
+        self._is_last = is_last
+        self._has_told = False
+        self.met_stale = False
+
+    async def carry_out(self) -> None:
+        for kind in self._run.remote.holds:
+            for record_ids in batches(self._waiting(kind), BATCH):
+                await self._send_all(self._noted(kind, record_ids))
+
+    def _waiting(self, kind: Kind) -> list[str]:
+        remote = self._run.remote
+        with self._run.services.store.reading(self._run.user.user_id) as data:
+            links = data.links(remote)
+            if kind not in remote.takes_new:
+                return links.changed(kind)
+            # An imported record may be from a calendar that has yet to say what it holds.
+            others = (other for other in data.remotes.all() if other.remote_id != remote.remote_id)
+            all_heard = all(other.synced_at for other in others if other.is_calendar and kind in other.holds)
+            return links.changed(kind) + links.homeless(kind, with_imported=all_heard)
+
+    def _noted(self, kind: Kind, record_ids: Sequence[str]) -> list[Write]:
+        writes = []
+        with self._run.writing() as (ctx, links):
+            for record_id in record_ids:
+                link, record = links.get(record_id), ctx.data.records(kind).get(record_id)
+                if link is None:
+                    is_claimed = self._run.remote.is_calendar and links.in_another_calendar(
+                        record_id, two_way=False
+                    )
+                    if record is None or is_claimed:
+                        continue
+                    link = Link(record_id, kind, self._adapter.key_for(record))
+                if record:
+                    version = record.as_json()
+                    links.put(replace(link, base=link.base or version, sent=version, stamp=UNSENT))
+                writes.append(Write(link, record))
+        return writes
+
+    async def _send_all(self, writes: list[Write]) -> None:
+        settled: list[Link] = []
+        refusals: list[str] = []
+        try:
+            for write in writes:
+                try:
+                    settled.append(await self._send(write))
+                except (Stale, Refused) as error:
+                    if isinstance(error, Stale) and not self._is_last:
+                        self.met_stale = True
+                        continue
+                    settled.append(link := _refused(write, error))
+                    if link.refusal and link.refusal != write.link.refusal:
+                        refusals.append(link.refusal)
+        finally:
+            with self._run.writing() as (ctx, links):
+                for link in settled:
+                    links.put(link)
+                if refusals and not self._has_told:  # a remote that refuses one may refuse thousands
+                    self._has_told = True
+                    self._run.tell(ctx.data, "a change was not sent", refusals, "It stands in Sayso.")
+
+    async def _send(self, write: Write) -> Link:
+        link, record, tally = write.link, write.record, self._run.tally
+        there = None if link.version is None else Item(link.key, link.version, link.body or b"")
+        if record is None:
+            if there:
+                await self._adapter.delete(there)
+                tally.deleted_there += 1
+            # The link stays, so that an undo puts the record back where it was.
+            return Link(link.record_id, link.kind, link.key, body=link.body, stamp=None)
+        if there:
+            item = await self._adapter.update(there, record)
+        else:
+            item = await self._adapter.create(link.key, record, link.body)
+        tally.sent += item != there
+        return Link(link.record_id, link.kind, **vars(item), base=record.as_json(), stamp=record.updated_at)
+
+
+def _refused(write: Write, error: Stale | Refused) -> Link:
+    """A refusal is not tried again until the record changes. A stale write is, after the next pull."""
+    link, record = write.link, write.record
+    title = record.title if record else (link.base or {}).get("title", link.key)
+    refusal = f"“{title}” was not {'sent' if record else 'deleted there'}. {error}"
+    stamp = UNSENT if isinstance(error, Stale) else record.updated_at if record else None
+    return replace(link, stamp=stamp, refusal=refusal)

@@ -1,0 +1,120 @@
+"""Apply what a remote changed, within one transaction. A record and its link are always written together."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from sayso.actions.action import Context
+from sayso.domain.record import Change, Record
+from sayso.domain.sync import FROM_A_CALENDAR, UNSENT, Conflict, Link
+from sayso.runner.changes import apply
+from sayso.store.links import Links
+from sayso.sync import conflicts
+from sayso.sync.adapter import Item
+from sayso.sync.merging import INCIDENTAL, differences, filled_in, merged
+from sayso.sync.run import Run
+
+
+@dataclass(frozen=True)
+class Arrival:
+    item: Item
+    theirs: Record
+    before: Record | None
+    """As the remote had it at the last sync."""
+
+
+@dataclass
+class Receiver:
+    run: Run
+    ctx: Context
+    links: Links
+    conflicts: list[Conflict] = field(default_factory=list)
+
+    def add(self, arrival: Arrival, record_id: str) -> Record:
+        theirs = arrival.theirs
+        record = theirs.model_copy(update={f"{theirs.kind}_id": record_id, **self._provenance(theirs)})
+        apply(self.ctx, Change.adding(record))
+        self._link(arrival, record, base=record, is_level=True)
+        if self.run.remote.is_calendar:
+            self.links.forget_deleted_elsewhere(record_id)
+        self.run.tally.received += 1
+        return record
+
+    def merge(self, arrival: Arrival, ours: Record, link: Link | None) -> None:
+        """With no link, this is the first time that the two meet."""
+        remote, theirs = self.run.remote, arrival.theirs
+        if remote.read_only and self.links.in_another_calendar(ours.id, two_way=True):
+            self._link(arrival, ours, base=ours, is_level=True)  # a feed lags behind the calendar itself
+            return
+        base, sent = (_like(ours, link.base), _like(ours, link.sent)) if link else (None, None)
+        before = arrival.before and self._completed(arrival.before, ours)
+        outcome = merged(ours, self._completed(theirs, ours), base=base, before=before, sent=sent)
+        record = outcome.record
+        if record is not ours:
+            self.run.tally.received += 1
+        if record is not ours or (remote.is_calendar and link is None and getattr(ours, "uid", None)):
+            record = record.changed(**self._provenance(ours))
+            apply(self.ctx, Change.replacing(ours, record))
+        if outcome.clashes:
+            self._keep(conflicts.edited_twice(remote, ours, record, outcome.clashes, self.ctx.clock))
+        untouched = base and not (sent or differences(base, ours))
+        is_level = untouched or not differences(record, theirs)
+        self._link(arrival, record, base=record if is_level else theirs, is_level=bool(is_level))
+
+    def meet_deletion(self, arrival: Arrival, link: Link) -> None:
+        """The record was deleted here. That stands, unless the item was edited meanwhile."""
+        theirs = self._completed(arrival.theirs, arrival.before or arrival.theirs)
+        news = differences(arrival.before, theirs) - INCIDENTAL
+        if link.sent:
+            news &= differences(_like(theirs, link.sent), theirs)
+        if news:
+            self._keep(conflicts.deleted_here(self.run.remote, self.add(arrival, link.record_id)))
+        else:
+            self.links.put(replace(link, **vars(arrival.item), stamp=UNSENT, sent=None, missing=False))
+
+    def delete(self, link: Link) -> None:
+        """The item is gone. So is the record, unless it was edited meanwhile or is in another calendar too."""
+        remote = self.run.remote
+        self.links.remove(link.record_id)
+        ours = self.ctx.data.records(link.kind).get(link.record_id)
+        if ours is None:
+            return
+        if remote.is_calendar and self.links.in_another_calendar(ours.id, two_way=not remote.read_only):
+            return
+        if differences(_like(ours, link.base), ours) - INCIDENTAL:
+            self._keep(conflicts.deleted_there(remote, ours))
+            if not remote.read_only:
+                self.links.put(Link(link.record_id, link.kind, link.key, body=link.body))
+        else:
+            conflicts.delete(self.ctx, ours)
+            self.run.tally.deleted_here += 1
+
+    def announce(self) -> None:
+        if self.conflicts:
+            lines = [conflict.summary for conflict in self.conflicts]
+            advice = "What lost is kept: see `sayso sync conflicts`, or Settings."
+            self.run.tell(self.ctx.data, "changed on both sides", lines, advice)
+
+    def _completed(self, theirs: Record, ours: Record) -> Record:
+        return filled_in(theirs, ours) if self.run.remote.is_calendar else theirs
+
+    def _keep(self, conflict: Conflict) -> None:
+        self.ctx.data.conflicts.put(conflict)
+        self.conflicts.append(conflict)
+        self.run.tally.conflicts += 1
+
+    def _link(self, arrival: Arrival, record: Record, *, base: Record, is_level: bool) -> None:
+        stamp = record.updated_at if is_level else UNSENT
+        self.links.put(Link(record.id, record.kind, **vars(arrival.item), base=base.as_json(), stamp=stamp))
+
+    def _provenance(self, record: Record) -> dict[str, Any]:
+        """Marks the text as from outside, and a calendar's record as not to be copied into another."""
+        remote = self.run.remote
+        if record.kind == "note":
+            return {}
+        if remote.is_calendar:
+            return {"source": f"{FROM_A_CALENDAR}{remote.kind}"}
+        return {"source": dict(record)["source"] or remote.kind}
+
+
+def _like(record: Record, version: dict[str, Any] | None) -> Record | None:
+    return record.model_validate(version) if version else None

@@ -1,0 +1,63 @@
+"""Which record an item stands for, the first time that it is seen."""
+
+from collections import defaultdict
+
+from sayso.domain.record import Kind, Record
+from sayso.domain.sync import Remote
+from sayso.exchange import identity
+from sayso.store import UserData
+from sayso.sync.merging import TIME, aspects
+
+
+class Recogniser:
+    """For one pull. It loads the user's uids and titles once, and only if an item needs them."""
+
+    def __init__(self, user_id: str, remote: Remote) -> None:
+        self._user_id = user_id
+        self._remote = remote
+        self._by_uid: dict[Kind, dict[str, str]] = {}
+        self._by_title: dict[tuple[Kind, str], list[str]] = defaultdict(list)
+
+    def same(self, data: UserData, theirs: Record) -> Record | None:
+        """The record with its id or its uid: imported before, restored, or left by an earlier connection."""
+        records = data.records(theirs.kind)
+        found: Record | None = records.get(self.id_for(data, theirs))
+        if found or theirs.kind == "note":
+            return found
+        uid = identity.uid_of(theirs)
+        record_id = self._uids(data, theirs.kind).get(uid) or identity.id_within(uid)
+        return records.get(record_id) if record_id else None
+
+    def twin(self, data: UserData, theirs: Record) -> Record | None:
+        """One that was entered on both sides: it has the same title and time, and is in no calendar yet."""
+        if self._remote.read_only or not self._remote.is_calendar:
+            return None
+        self._uids(data, theirs.kind)
+        links, wanted = data.links(self._remote), _occasion(theirs)
+        for record_id in self._by_title.get((theirs.kind, theirs.title.casefold()), ()):
+            if links.get(record_id) or links.in_another_calendar(record_id, two_way=False):
+                continue
+            record: Record | None = data.records(theirs.kind).get(record_id)
+            if record and _occasion(record) == wanted:
+                return record
+        return None
+
+    def id_for(self, data: UserData, theirs: Record) -> str:
+        """The item's own, unless another user's record has it."""
+        if data.links(self._remote).is_taken(theirs.kind, theirs.id):
+            return identity.record_id(self._user_id, theirs.kind, f"copy of {theirs.id}")
+        return theirs.id
+
+    def _uids(self, data: UserData, kind: Kind) -> dict[str, str]:
+        if kind not in self._by_uid:
+            labels = data.links(self._remote).labels(kind)
+            self._by_uid[kind] = {label.uid: label.record_id for label in labels if label.uid}
+            for label in labels:
+                if not label.uid:
+                    self._by_title[kind, label.title.casefold()].append(label.record_id)
+        return self._by_uid[kind]
+
+
+def _occasion(record: Record) -> object:
+    """Last year's finished "Buy milk" is not today's."""
+    return aspects(record).get(TIME), getattr(record, "is_open", None)

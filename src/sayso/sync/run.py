@@ -1,0 +1,65 @@
+"""One sync of one remote: what its pull and its push share."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from sayso.actions.accounts import Accounts
+from sayso.actions.action import Context
+from sayso.actions.services import Services
+from sayso.domain.notifications import Notification
+from sayso.domain.sync import Remote, Tally
+from sayso.domain.users import Request, User
+from sayso.runner.outcomes import notify
+from sayso.store import UserData
+from sayso.store.links import Links
+from sayso.sync.lease import Lease
+
+T = TypeVar("T")
+
+# Records to a transaction: few enough that the user's own writes hardly wait.
+BATCH = 100
+MOST_LINES = 5
+
+
+@dataclass
+class Run:
+    services: Services
+    user: User
+    remote: Remote
+    lease: Lease
+    by_hand: bool
+    """Asked for by the user, who expects everything to be looked at and tried again."""
+    tally: Tally = field(default_factory=Tally)
+
+    @contextmanager
+    def links(self) -> Iterator[Links]:
+        """For reading."""
+        with self.services.store.reading(self.user.user_id) as data:
+            yield data.links(self.remote)
+
+    @contextmanager
+    def accounts(self) -> Iterator[Accounts]:
+        with self.services.store.reading(self.user.user_id) as data:
+            yield Accounts(self.services.settings, self.user, data)
+
+    @contextmanager
+    def writing(self) -> Iterator[tuple[Context, Links]]:
+        with self.lease.writing() as data:
+            request = Request(self.user, self.user.profile.clock())
+            yield Context(request, data, self.services), data.links(self.remote)
+
+    def note(self, data: UserData, **fields: Any) -> None:
+        """Store facts about the remote, over whatever the user has changed meanwhile."""
+        self.remote = (data.remotes.get(self.remote.remote_id) or self.remote).but(**fields)
+        data.remotes.put(self.remote)
+
+    def tell(self, data: UserData, title: str, lines: Sequence[str], advice: str) -> None:
+        more = [f"… and {len(lines) - MOST_LINES} more."] if len(lines) > MOST_LINES else []
+        text = "\n".join([*lines[:MOST_LINES], *more, advice])
+        notify(data, Notification(kind="sync", title=f"{self.remote.name}: {title}", text=text))
+
+
+def batches(items: Sequence[T], size: int = BATCH) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))

@@ -1,0 +1,134 @@
+"""Finding calendars, the limits on where Sayso goes, and the commands."""
+
+import gzip
+import re
+
+import pytest
+from typer.testing import CliRunner
+
+from sayso.cli import app
+from tests.support.caldav import PASSWORD, calendar_of, vevent
+from tests.support.http_stub import HttpStub, Reply
+from tests.support.syncing import edit_event, sync
+
+READ_ONLY = b"<current-user-privilege-set><privilege><read/></privilege></current-user-privilege-set>"
+
+
+def test_calendars_are_found_behind_a_web_site_and_the_password_stays_sealed(start, account, tmp_path):
+    def behind_a_site(seen, _):
+        pages = {
+            "/": Reply("<html>Welcome</html>"),
+            "/.well-known/caldav": Reply("", 301, {"Location": f"/{account.user}/"}),
+        }
+        return pages.get(seen.path)
+
+    me = start()
+    account.calendar("Home")
+    account.calendar("Home")
+    account.calendar("Journal", "VJOURNAL")
+    account.hook = behind_a_site
+    assert [one["name"] for one in account.connect(me)] == ["Home", "Home 2"]
+    assert len(account.connect(me)) == len(me.items("/sync/remotes/")) == 2
+    visible = b"".join(path.read_bytes() for path in (tmp_path / "home").glob("*.db*"))
+    assert PASSWORD.encode() not in visible + me.request("GET", "/sync/remotes/").content
+
+    other = me.new_user()
+    assert "SAYSO_SYNC_HOSTS" in other.refused(403, "PUT", "/connections/caldav", account.login)["message"]
+    other.refused(404, "DELETE", f"/sync/remotes/{me.items('/sync/remotes/')[0]['remote_id']}")
+
+
+@pytest.mark.parametrize(
+    ("given", "status", "cause"),
+    [
+        ({"password": "wrong"}, 422, "refused the user name and password"),
+        ({"calendars": ["Wrok"]}, 404, "There is: “Work”"),
+        ({"url": "ftp://127.0.0.1/"}, 422, "not a web address"),
+    ],
+)
+def test_a_mistake_is_named_and_nothing_is_stored(me, account, given, status, cause):
+    account.calendar("Work")
+    assert cause in me.refused(status, "PUT", "/connections/caldav", account.login | given)["message"]
+    assert me.items("/sync/remotes/") == []
+
+
+def test_new_records_go_to_the_calendar_that_the_server_calls_the_default(me, account):
+    paths = {name: account.calendar(name).path for name in "AB"}
+    last = account.connect(me)[-1]["name"]
+    me.ok("DELETE", "/connections/caldav")
+    default = (
+        f"<prop><C:schedule-default-calendar-URL><href>{paths[last]}</href></C:schedule-default-calendar-URL>"
+    )
+    account.hook = lambda _, passed_on: Reply(passed_on().body.replace(b"<prop>", default.encode(), 1), 207)
+    assert [one["name"] for one in account.connect(me) if one["takes_new"]] == [last]
+
+
+def test_a_calendar_that_is_shared_for_reading_is_not_written_to(me, account):
+    def shared(seen, passed_on):
+        pattern = rb"<current-user-privilege-set>.*?</current-user-privilege-set>"
+        return seen.method == "PROPFIND" and Reply(re.sub(pattern, READ_ONLY, passed_on().body), 207)
+
+    account.calendar("Team").put(vevent("a", "Yoga"))
+    account.hook = shared
+    account.connect(me)
+    sync(me)
+    edit_event(me, "Yoga", title="Mine")
+    assert (sync(me), account.writes) == ({}, [])
+
+
+def test_a_login_goes_only_to_its_own_origin(me):
+    with HttpStub(lambda _: calendar_of(vevent("a", "Yoga"))) as elsewhere:
+        with HttpStub(lambda _: Reply("", 302, {"Location": elsewhere.url})) as given:
+            me.ok("PUT", "/connections/ics", {"url": given.url.replace("://", "://ann:secret@")})
+        assert [stub.seen[0].headers["Authorization"] for stub in (given, elsewhere)] == [
+            "Basic YW5uOnNlY3JldA==",
+            None,
+        ]
+
+
+def test_a_redirect_cannot_lead_to_an_inner_host_that_is_not_allowed(syncing_owner):
+    with (
+        HttpStub() as inner,
+        HttpStub(
+            lambda _: Reply("", 302, {"Location": inner.url.replace("127.0.0.1", "localhost")})
+        ) as given,
+    ):
+        syncing_owner.refused(403, "PUT", "/connections/ics", {"url": given.url})
+        assert inner.seen == []
+
+
+def test_plain_http_is_refused_for_a_public_address(me, monkeypatch):
+    monkeypatch.setattr("sayso.connectors.hosts.is_public", lambda _: True)
+    with HttpStub() as server:
+        assert "https://" in me.refused(403, "PUT", "/connections/ics", {"url": server.url})["message"]
+        assert server.seen == []
+
+
+def test_a_reply_is_cut_off_at_its_limit_however_well_it_is_packed(me):
+    packed = Reply(gzip.compress(bytes(50_000_001), 1), headers={"Content-Encoding": "gzip"})
+    with HttpStub(lambda _: packed) as server:
+        assert (
+            "larger than 50 MB" in me.refused(503, "PUT", "/connections/ics", {"url": server.url})["message"]
+        )
+
+
+def test_the_commands(start, account, tmp_path):
+    def sayso(*args, typed=None, status=0):
+        result = CliRunner().invoke(app, args, input=typed, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result.output
+
+    me, work = start(SAYSO_HOME=tmp_path / "home"), account.calendar("Work/Life")
+    work.put(vevent("y", "Yoga"))
+    assert "✓ Work/Life: 1 received" in sayso(
+        "connect", "caldav", typed=f"{account.url}\n{account.user}\n{PASSWORD}\n"
+    )
+    work.edit("y.ics", "Yoga", "Theirs")
+    edit_event(me, "Yoga", title="Mine")
+    assert "1 conflict" in sayso("sync")
+    conflict = re.search(r"“Mine”\. \[(\w+)\]", sayso("sync", "conflicts"))[1]
+    assert "Restored “Mine”" in sayso("sync", "restore", conflict)
+    account.hook = lambda *_: Reply("", 503)
+    assert "✗ Work/Life" in sayso("sync", "--only", "work/life", status=1)
+    assert "HTTP 503" in sayso("sync", "status")
+    assert "Its records stay" in sayso("disconnect", "caldav", "--name", "Work/Life")
+    assert me.titles("events") == ["Mine"]

@@ -1,0 +1,144 @@
+"""Both ways with the stand-in for Google Calendar."""
+
+import pytest
+
+from tests.support.google import problem
+from tests.support.service import LOST, once
+from tests.support.syncing import add_event, delete_event, edit_event, event_called, remote, sync
+
+WEEKLY = ["RRULE:FREQ=WEEKLY;COUNT=3"]
+
+
+def at(start, end):
+    times = {"start": start, "end": end}
+    return {
+        name: {"dateTime": f"2035-03-{time}:00-05:00", "timeZone": "America/New_York"}
+        for name, time in times.items()
+    }
+
+
+@pytest.fixture
+def google(me, shared_google):
+    shared_google.reset()
+    shared_google.connect(me)
+    me.ok("PUT", "/connections/google-calendar", {})
+    yield shared_google
+    assert not shared_google.violations
+    assert {write.query["sendUpdates"] for write in shared_google.writes} <= {"none"}
+
+
+def test_events_go_both_ways_and_no_guest_is_added_or_mailed(me, google):
+    guests = [{"email": "kim@example.org", "displayName": "Kim", "responseStatus": "accepted"}]
+    theirs = google.save(
+        {"summary": "Review", "colorId": "5", "attendees": guests, **at("08T14:00", "08T15:00")}
+    )
+    google.save({"summary": "Trip", "start": {"date": "2035-03-20"}, "end": {"date": "2035-03-22"}})
+    declined = [{"email": "ann@gmail.test", "self": True, "responseStatus": "declined"}]
+    google.save({"summary": "Declined", "attendees": declined, **at("09T14:00", "09T15:00")})
+    ours = add_event(me, "Lunch", "2035-03-09T12:00:00-05:00", attendees=["lee@example.org"])
+    assert sync(me) == {"received": 3, "sent": 1}
+    assert event_called(me, "Review")["attendees"] == ["Kim <kim@example.org>"]
+    assert (event_called(me, "Trip")["end_time"], event_called(me, "Declined")["busy"]) == (
+        "2035-03-21",
+        False,
+    )
+    assert "attendees" not in google.stored[ours]
+
+    edit_event(me, "Review", start_time="2035-03-12", end_time="2035-03-12")
+    google.change(ours, location="Cafe")
+    assert sync(me) == {"received": 1, "sent": 1}
+    after = google.stored[theirs["id"]]
+    assert (after["start"], after["colorId"], after["attendees"]) == ({"date": "2035-03-12"}, "5", guests)
+    assert (event_called(me, "Lunch")["location"], event_called(me, "Lunch")["attendees"]) == (
+        "Cafe",
+        ["lee@example.org"],
+    )
+    assert (sync(me), "syncToken" in google.seen[-1].query) == ({}, True)
+
+
+def test_deletions_go_both_ways_and_an_undo_revives_the_same_event(me, google):
+    theirs = google.save({"summary": "Review", **at("09T14:00", "09T15:00")})
+    ours = add_event(me, "Lunch")
+    sync(me)
+    google.change(theirs["id"], status="cancelled")
+    receipt = delete_event(me, "Lunch")
+    assert (sync(me), google.live) == ({"deleted_here": 1, "deleted_there": 1}, [])
+    me.post(f"/receipts/{receipt}/undo")
+    assert (sync(me), [event["id"] for event in google.live]) == ({"sent": 1}, [ours])
+
+
+def test_exceptions_to_a_series_go_both_ways(me, google):
+    series = google.save({"summary": "Standup", "recurrence": WEEKLY, **at("08T09:00", "08T09:30")})["id"]
+    sync(me)
+    google.change_occurrence(series, "2035-03-08T09:00:00-05:00", **at("08T11:00", "08T11:30"))
+    assert (sync(me), me.agenda()) == ({"received": 1}, ["03-08 11:00", "03-15 09:00", "03-22 09:00"])
+    google.change_occurrence(series, "2035-03-15T09:00:00-04:00", status="cancelled")
+    deleted = me.do(
+        "delete_event", event_id=me.only("events")["event_id"], occurrence="2035-03-22T09:00:00-04:00"
+    )
+    assert (sync(me), me.agenda()) == ({"received": 1, "sent": 1}, ["03-08 11:00"])
+    assert (deleted["status"], google.stored[f"{series}_20350322T130000Z"]["status"]) == ("done", "cancelled")
+    assert (google.stored[series]["recurrence"], sync(me)) == (WEEKLY, {})
+
+
+def test_a_series_whose_first_write_was_cut_off_is_finished_not_repeated(me, google):
+    series = add_event(me, "Gym", recurrence="FREQ=WEEKLY;COUNT=3")
+    me.do(
+        "update_event",
+        event_id=series,
+        occurrence="2035-03-15T14:00:00-04:00",
+        start_time="2035-03-15T16:00:00-04:00",
+    )
+    google.hook = once("after_write", LOST)
+    assert me.post("/sync")["items"][0]["problem"]
+    assert sync(me) == {"sent": 1}
+    assert [event["start"]["dateTime"] for event in google.live] == [
+        "2035-03-08T14:00:00-05:00",
+        "2035-03-15T16:00:00-04:00",
+    ]
+    assert (sync(me), me.agenda()) == ({}, ["03-08 14:00", "03-15 16:00", "03-22 14:00"])
+
+
+def test_an_expired_token_leads_to_a_whole_listing(me, google):
+    events = [
+        google.save({"summary": f"Day {day}", **at(f"0{day}T09:00", f"0{day}T10:00")}) for day in range(1, 8)
+    ]
+    assert sync(me) == {"received": 7}
+    google.change(events[0]["id"], status="cancelled")
+    google.change(events[1]["id"], summary="Renamed")
+    google.expire_tokens()
+    assert sync(me) == {"received": 1, "deleted_here": 1}
+
+
+def test_an_edit_at_google_during_a_write_wins_and_ours_is_kept(me, google):
+    ours = add_event(me, "Lunch")
+    sync(me)
+    edit_event(me, "Lunch", title="Mine")
+    edits = [lambda: google.change(ours, summary="Theirs")]
+    google.hook = lambda point: edits and edits.pop()()
+    assert (sync(me), me.titles("events")) == ({"received": 1, "conflicts": 1}, ["Theirs"])
+
+
+def test_an_event_that_sayso_added_to_google_by_name_comes_back_once(me, google):
+    add_event(me, "Dentist")
+    receipt = me.do("create_calendar_event", title="Dentist", start_time="2035-03-08T14:00:00-05:00")
+    assert me.post(f"/receipts/{receipt['id']}/approve")["status"] == "done"
+    google.seen.clear()
+    sync(me)
+    assert (me.titles("events"), len(google.live)) == (["Dentist"], 1)
+
+
+def test_a_rate_limit_and_a_lapsed_grant_are_reported_and_lose_nothing(me, google):
+    add_event(me, "Lunch")
+    google.hook = once("before_write", problem(403, "Slow down", "rateLimitExceeded"))
+    assert "Slow down" in me.post("/sync")["items"][0]["problem"]
+    google.expire_grants()
+    assert "sayso connect google" in me.post("/sync")["items"][0]["problem"]
+    google.connect(me)
+    assert (sync(me), remote(me)["failures"]) == ({"sent": 1}, 0)
+    me.ok("DELETE", "/connections/google")
+    assert me.items("/sync/remotes/") == []
+    google.connect(me)
+    me.refused(404, "PUT", "/connections/google-calendar", {"calendar_id": "nobody@example.org"})
+    me.ok("PUT", "/connections/google-calendar", {})
+    assert (sync(me), me.titles("events")) == ({}, ["Lunch"])
