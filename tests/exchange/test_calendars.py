@@ -181,6 +181,14 @@ def test_a_zone_like_no_other_is_followed_and_the_end_of_a_spelled_out_series_is
     assert "end on 2135-05-08" in report["problems"][0]["message"]
 
 
+def test_moving_a_whole_series_takes_its_added_dates_along(me):
+    text = "UID:1\nSUMMARY:Lecture\nDTSTART:20350308T100000\nDURATION:PT1H\nRDATE:20350313T120000,20350320T100000"
+    imported(me, "a.ics", calendar(text))
+    assert "on set dates" in me.say("what is on tomorrow")["response"]
+    me.do("update_event", event_id="lecture", start_time="an hour later", scope="series")
+    assert me.agenda() == ["03-08 11:00", "03-13 13:00", "03-20 11:00"]
+
+
 def test_a_second_import_keeps_what_was_edited_unless_told_to_replace_it(me):
     imported(me, "google.ics")
     dentist = next(event for event in me.items("/events/") if event["title"] == "Dentist")

@@ -35,8 +35,9 @@ SAVED = {
     "semicolons and a mark": separated_by(";").encode("utf-8-sig"),
     "tabs in UTF-16": separated_by("\t").encode("utf-16"),
     "Windows-1252": CLEAN.encode("cp1252"),
+    "spaces around cells": CLEAN.replace('",', '" , '),
     "Excel's hint": "sep=;\n" + separated_by(";"),
-    "a title and empty rows": "Tasks,,,\n\n" + CLEAN.replace("\n", "\n,,,,,,\n"),
+    "a title and empty rows": "Tasks,,,\n\n" + CLEAN.replace("\n", "\n,,,,,,\n") + "---,---",
     "other headers": CLEAN.replace("Task,Due date,Priority", " TITLE ,due_date,prio").replace(
         "Done", "COMPLETED"
     ),
@@ -66,6 +67,12 @@ def test_dates_that_could_be_either_way_round_are_not_guessed(me):
     assert tasks(me, ["due_date"]) == [("2035-05-05",), ("2035-04-03",)]
 
 
+def test_a_date_with_no_year_is_the_next_one_and_the_report_says_so(me):
+    (remark,) = imported(me, "a.csv", "Task,Due\nOne,5 March")["problems"]
+    assert "“5 March” was read as" in remark["message"]
+    assert me.only("tasks")["due_date"].endswith("-03-05")
+
+
 def test_a_sheet_that_is_no_list_of_tasks_is_refused_with_the_cause(me):
     assert "No column of titles" in refusal(me, "a.csv", "Amount,Payee\n3,Shop")
     assert "two columns are headed “Due”" in refusal(me, "a.csv", "Task,Due,due\nx,,")
@@ -74,9 +81,10 @@ def test_a_sheet_that_is_no_list_of_tasks_is_refused_with_the_cause(me):
 
 
 def test_a_bad_row_is_reported_with_its_line_and_comes_in_once_it_is_mended(me):
-    text = 'Task,Due,Priority\n"Two\nlines",,\nLate,2035-02-30,\n,2035-03-01,\na,b,c,d\n"Open,,\nOdd,,purple\nOdd,,\n'
+    bad = 'Late,2035-02-30,\n,2035-03-01,\na,b,c,d\n"Open,,\n'
+    text = f'Task,Due,Priority\n"Two\nlines",,\n{bad}Odd,,purple\nOdd,,\nTotal,,'
     report = imported(me, "a.csv", text)
-    assert problems(report) == [(4, True), (5, True), (6, True), (7, True), (8, False)]
+    assert problems(report) == [(4, True), (5, True), (6, True), (7, True), (8, False), (10, False)]
     assert me.titles("tasks") == ["Two lines", "Odd", "Odd"]
     assert imported(me, "a.csv", text.replace("02-30", "02-28"))["added"] == {"tasks": 1}
 
@@ -92,7 +100,9 @@ def test_todoists_sections_labels_comments_and_repeats(me):
     assert (lawn["list_name"], lawn["priority"]) == ("garden", "high")
     assert lawn["recurrence"].startswith("FREQ=WEEKLY;INTERVAL=2")
     assert (roses["due_date"], roses["metadata"]) == (None, {"due": "jeden Frühling"})
-    assert imported(me, "renamed.csv", sample("todoist.csv"))["unchanged"] == {"tasks": 4}
+    assert imported(me, "renamed.csv", sample("todoist.csv").replace(b",45,", b",45.0,"))["unchanged"] == {
+        "tasks": 4
+    }
 
 
 def test_an_exported_sheet_runs_no_formula_and_reads_back(me, other):

@@ -64,7 +64,7 @@ def new_feed(*, as_json: bool) -> None:
     show_json(made) if as_json else print(made["url"])
     if not settings.public_url:
         complain(
-            "For another device, set SAYSO_PUBLIC_URL to where it reaches this server, or put that in this address."
+            "This address is for this machine. For a phone, set SAYSO_PUBLIC_URL to where it reaches Sayso."
         )
 
 

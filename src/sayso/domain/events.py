@@ -12,6 +12,7 @@ from sayso import when
 from sayso.domain.moments import END_OF_TIME, Window, between, day_of, in_zone, instant, later
 from sayso.domain.record import Kind, Record
 from sayso.domain.values import Line, Lines, Moment, Text, Value, ZoneName, new_id
+from sayso.when.repeats.rule import ON_SET_DATES
 
 DEFAULT_LENGTH = timedelta(hours=1)
 
@@ -143,12 +144,33 @@ class Event(Record):
         carried: dict[datetime, Override] = {}
         for override in earlier.overrides:
             day = day_of(override.original_start, zone)
-            if successor := self._starting_on(day) or self._starting_on(day + moved_by):
+            if earlier.falls_on(override.original_start):
+                successor = self._starting_on(day) or self._starting_on(day + moved_by)
+            else:
+                successor = self._added_like(earlier, override)
+            if successor:
                 fields: dict[str, Any] = {"original_start": successor.start_time}
                 if instant(override.start_time) == instant(override.original_start):  # it had not been moved
                     fields |= {"start_time": successor.start_time, "end_time": successor.end_time}
                 carried[instant(successor.start_time)] = override.model_copy(update=fields)
         return self.changed(overrides=list(carried.values()))
+
+    def falls_on(self, moment: when.Moment) -> bool:
+        """Whether its rule puts an occurrence there. An override anywhere else adds a date to the series."""
+        found = self.recurrence and next(when.occurrences(self.recurrence, self.local_start, moment), None)
+        return isinstance(found, date) and instant(found) == instant(moment)
+
+    def _added_like(self, earlier: "Event", added: Override) -> "Event | None":
+        """An added date moves as its series did, unless a rule has now replaced a list of dates."""
+        if added.cancelled or earlier.recurrence == ON_SET_DATES != self.recurrence:
+            return None
+        zone = ZoneInfo(earlier.timezone)
+        original, first = in_zone(added.original_start, zone), earlier.local_start
+        if isinstance(original, datetime) and isinstance(first, datetime) and not self.all_day:
+            start = self.local_start + (original - first)  # by the wall clock
+        else:
+            start = self.local_start + (day_of(original, zone) - day_of(first, zone))
+        return self._occurrence(start, start_time=start, end_time=later(start, self.length))
 
     def _starting_on(self, day: date) -> "Event | None":
         zone = ZoneInfo(self.timezone)

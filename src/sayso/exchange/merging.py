@@ -58,7 +58,7 @@ class Merger:
         section = f"{record.kind}s"
         if stored is None:
             self._add(ctx, record)
-        elif arrival.gist(stored) == arrival.gist(record):
+        elif _has_all_of(stored, record) or arrival.gist(stored) == arrival.gist(record):
             self._job.report.count("unchanged", section)
         elif self._job.options.replace:
             self._replace(ctx, stored, arrival)
@@ -101,6 +101,12 @@ class Merger:
 
     def _tell(self, arrival: Arrival, message: str, *, left_out: bool) -> None:
         self._job.report.tell(arrival.file, Problem(arrival.entry.line, message, left_out))
+
+
+def _has_all_of(stored: Record, record: Record) -> bool:
+    """The usual case, which is far quicker to tell than a likeness of gists."""
+    compared = record.model_fields_set - LOCAL_FIELDS - {"updated_at"}
+    return all(getattr(stored, name) == getattr(record, name) for name in compared)
 
 
 def _names(record: Record) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from sayso.domain.events import Event, Override
 from sayso.domain.moments import between, instant
 from sayso.domain.tasks import Task
-from sayso.exchange.ical import events, rules, todos
+from sayso.exchange.ical import events, todos
 from sayso.exchange.ical.components import Component, Property, escaped
 from sayso.exchange.ical.times import stamp_property, time_property
 from sayso.exchange.identity import uid_of
@@ -75,9 +75,7 @@ def needs_component(event: Event, override: Override) -> bool:
 def added_dates(event: Event) -> list[Moment]:
     kept = (override.original_start for override in event.overrides if not override.cancelled)
     return [
-        start
-        for start in kept
-        if instant(start) != instant(event.start_time) and not _is_regular(event, start)
+        start for start in kept if instant(start) != instant(event.start_time) and not event.falls_on(start)
     ]
 
 
@@ -91,9 +89,5 @@ def excluded_dates(event: Event) -> list[Moment]:
 def _unwanted_start(event: Event) -> Iterator[Moment]:
     """To other programs the start is an occurrence even where the rule passes it by."""
     is_overridden = any(instant(o.original_start) == instant(event.start_time) for o in event.overrides)
-    if event.recurrence and not is_overridden and not _is_regular(event, event.start_time):
+    if event.recurrence and not is_overridden and not event.falls_on(event.start_time):
         yield event.start_time
-
-
-def _is_regular(event: Event, moment: Moment) -> bool:
-    return bool(event.recurrence and rules.falls_on(event.recurrence, event.local_start, moment))

@@ -1,5 +1,6 @@
 """A file's repeat rules: kept as a rule where Sayso can follow them, and otherwise spelled out."""
 
+import re
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -13,6 +14,7 @@ from sayso.when.repeats.edit import check_standard_rule
 MAX_SPELLED_OUT = 2_500
 FURTHEST = 100 * 366 * DAY
 DAY_PARTS = ("BYMONTH", "BYMONTHDAY", "BYYEARDAY")
+TIMES_OF_DAY = re.compile(r"BY(HOUR|MINUTE|SECOND)=[^;]*")
 
 
 def rules_of(component: Component, name: str) -> list[str]:
@@ -33,7 +35,8 @@ def followed(rule: str, start: Moment) -> str | None:
     if isinstance(start, datetime) and not isinstance(start.tzinfo, ZoneInfo):
         return None
     try:
-        return check_standard_rule(rule, start)
+        # RFC 5545 has times of day ignored in a series of whole days.
+        return check_standard_rule(rule if isinstance(start, datetime) else TIMES_OF_DAY.sub("", rule), start)
     except BadRule:
         return None
 

@@ -51,7 +51,7 @@ class Times:
             return moment
         if moment.tzinfo:
             return moment.astimezone(self.zones.declared or ZoneInfo("UTC"))
-        tzid = found.parameter("TZID")
+        tzid = found.parameter("TZID").strip()
         zone = self.zones.find(tzid, moment.year) if tzid else self.zones.floating
         if zone is None:
             self.remark(f"its time zone {quoted(tzid)} is unknown, so {self.zones.floating.key} was used.")

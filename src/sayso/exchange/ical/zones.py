@@ -22,7 +22,7 @@ class Zones:
     def __init__(self, calendar: Component, fallback: ZoneInfo) -> None:
         self.declared = named(calendar.text("X-WR-TIMEZONE"))
         self.floating = self.declared or fallback
-        self._definitions = {c.text("TZID"): c for c in calendar.children if c.name == "VTIMEZONE"}
+        self._definitions = {c.text("TZID").strip(): c for c in calendar.children if c.name == "VTIMEZONE"}
         self._found: dict[tuple[str, int], tzinfo | None] = {}
 
     def find(self, tzid: str, year: int) -> tzinfo | None:

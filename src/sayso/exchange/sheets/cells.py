@@ -34,12 +34,17 @@ TICKED = {
 }
 UNTICKED = {"", "-", "[ ]", "n", "no", "false", "0", "0.0", "0%", "nein", "falsch", "non", "faux"}
 DATED = re.compile(r"[0-9]{4}|[0-9][/.-][0-9]{1,2}[/.-][0-9]")
-RANKS: dict[str, Priority] = {"1": "critical", "2": "high", "3": "medium", "4": "low", "5": "low"}
+RANKS: dict[int, Priority] = {1: "critical", 2: "high", 3: "medium", 4: "low", 5: "low"}
 OTHER_PRIORITIES: dict[str, Priority] = {
-    **dict.fromkeys(("", "none", "med", "mid", "mittel"), "medium"),
+    **dict.fromkeys(("", "none", "na", "med", "mid", "mittel"), "medium"),
     "hoch": "high",
     "niedrig": "low",
 }
+
+
+def whole_number_in(cell: str) -> int | None:
+    """Some programs save 45 as 45.0."""
+    return int(found[1]) if (found := re.fullmatch(r"(\d{1,6})(?:[.,]0{1,2})?", cell)) else None
 
 
 def status_in(cell: str) -> Status | None:
@@ -53,8 +58,11 @@ def status_in_done_column(cell: str) -> Status | None:
 
 
 def priority_in(cell: str) -> Priority | None:
-    rank = re.sub(r"[.,]0+$", "", cell)
-    return RANKS.get(rank) or priority_named(cell[:100]) or OTHER_PRIORITIES.get(plain(cell))
+    return (
+        RANKS.get(whole_number_in(cell) or 0)
+        or priority_named(cell[:100])
+        or OTHER_PRIORITIES.get(plain(cell))
+    )
 
 
 def tags_in(cell: str) -> list[str]:

@@ -74,7 +74,8 @@ def read_due(cell: str, clock: Clock) -> Due:
             raise ValueError
     except (ValueError, OverflowError):
         raise ValueError(f"{quoted(cell)} is not a date that Sayso can read") from None
-    return Due(said.usual or said.start, said.recurrence, is_fixed=False)
+    is_run_of_days = said.end and not isinstance(said.end, datetime)  # "March" is due by its last day
+    return Due(said.end if is_run_of_days else said.usual or said.start, said.recurrence, is_fixed=False)
 
 
 def in_zone_named(clock: Clock, name: str) -> Clock:

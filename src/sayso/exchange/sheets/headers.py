@@ -1,6 +1,7 @@
 """Which column holds which field."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from sayso.domain.errors import InvalidInput
@@ -30,7 +31,7 @@ HEADERS = {
 
 def plain(header: str) -> str:
     """Without a hint in brackets, as in "Due (dd/mm/yyyy)"."""
-    return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", header.casefold())
+    return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", unicodedata.normalize("NFKC", header).casefold())
 
 
 NAMES = {field: [plain(name) for name in names.split(", ")] for field, names in HEADERS.items()}

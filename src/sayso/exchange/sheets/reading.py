@@ -77,6 +77,8 @@ class _Reader:
         due = understood("due", lambda _: self._due(row, clock)) or Due(is_fixed=False)
         statuses = understood("status", cells.status_in), understood("done", cells.status_in_done_column)
         priority = understood("priority", cells.priority_in)
+        if due.moment and not (due.is_fixed or due.recurrence):
+            remark(f"{quoted(row['due'])} was read as {when.show(due.moment, clock)}.")
         uid = row["uid"] or self._uid(row, due)
         return Task(
             task_id=record_id(self._user_id, "task", uid),
@@ -117,7 +119,7 @@ def _timing(row: Row, due: Due, clock: Clock) -> dict[str, Any]:
     return {
         "due_date": moment,
         "due_kind": row["due_kind"].lower() or ("scheduled" if is_booked else "deadline"),
-        "duration_minutes": row["minutes"] or None,
+        "duration_minutes": cells.whole_number_in(row["minutes"]) or row["minutes"] or None,
         "timezone": clock.zone.key,
         "recurrence": rule,
         "series_start": moment if rule else None,

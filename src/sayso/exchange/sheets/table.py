@@ -16,6 +16,8 @@ DELIMITERS = ",;\t|"
 HEADER_WITHIN = 30
 # A spreadsheet runs a cell that begins so, unless an apostrophe comes first.
 FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
+RULED = re.compile(r"[-=_~`*]{3,}")
+TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt):?(?: [0-9]+)?", re.IGNORECASE)
 
 csv.field_size_limit(MAX_BYTES)
 
@@ -48,17 +50,19 @@ def read_table(text: str) -> Table:
     table = Table(header, headers.columns_in(header), [], [])
     headers.check_distinct(header, table.columns, line)
     for number, cells in _records(lines, delimiter):
-        if number <= line or cells == header:
+        if number <= line or cells == header or (cells and RULED.fullmatch("".join(cells))):
             continue
         if cells is None:
-            table.problems.append(
-                Problem(number, "A quotation mark in this row is not closed, or is misplaced.")
-            )
+            table.problems.append(Problem(number, "A quotation mark in this row is not closed."))
         elif any(cells[len(header) :]):
             message = f"This row has more cells than the header. Put text that holds {delimiter!r} in quotation marks."
             table.problems.append(Problem(number, message))
         else:
             table.rows.append(_row(table, number, cells))
+    if table.rows and TOTAL.fullmatch(table.rows[-1]["title"]) and not table.rows[-1]["uid"]:
+        table.problems.append(
+            Problem(table.rows.pop().line, "The row of totals was passed over.", left_out=False)
+        )
     return table
 
 
@@ -94,8 +98,11 @@ def _records(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str] 
                     yield start + 1, trimmed
                 start = skipped + reader.line_num
         except csv.Error:
+            # Typed by hand, a row may just have a space after a closing mark.
+            is_closed = lines[start].count('"') % 2 == 0
+            (cells,) = csv.reader([lines[start]], delimiter=delimiter, skipinitialspace=True)
             start += 1
-            yield start, None
+            yield start, [cell.strip() for cell in cells] if is_closed else None
 
 
 def _row(table: Table, line: int, cells: list[str]) -> Row:

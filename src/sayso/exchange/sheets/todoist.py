@@ -6,6 +6,7 @@ from dataclasses import replace
 from sayso.exchange.fitting import paragraphs, quoted
 from sayso.exchange.problems import Problem
 from sayso.exchange.sheets import headers
+from sayso.exchange.sheets.cells import whole_number_in
 from sayso.exchange.sheets.table import Row, Table
 
 LABEL = re.compile(r"(?<!\S)@([\w/-]+)(?!\S)")
@@ -16,22 +17,23 @@ LAYOUT = {"type", "indent", "author", "datelang", "deadlinelang", "duration", "d
 
 def is_todoist(table: Table) -> bool:
     names = set(map(headers.plain, table.header))
-    return {"type", "content"} <= names and any(row.other("type").lower() == "task" for row in table.rows)
+    return {"type", "content"} <= names and any(
+        headers.plain(row.other("type")) == "task" for row in table.rows
+    )
 
 
 def as_plain_rows(table: Table) -> list[Row]:
     tasks: list[Row] = []
     section, parents = "", list[str]()
     for row in table.rows:
-        match row.other("type").lower():
+        match headers.plain(row.other("type")):
             case "section":
                 section, parents = row["title"], []
             case "note" if tasks:
                 comments = paragraphs(tasks[-1]["description"], row["title"])
                 tasks[-1] = replace(tasks[-1], fields=tasks[-1].fields | {"description": comments})
             case "task" | "note" | "":
-                indent = row.other("indent")
-                del parents[max(int(indent) - 1, 0) if re.fullmatch("[0-9]{1,2}", indent) else 0 :]
+                del parents[(whole_number_in(row.other("indent")) or 1) - 1 :]
                 tasks.append(_task(row, section, parents[-1] if parents else ""))
                 parents.append(tasks[-1]["title"])
             case "meta":
@@ -44,13 +46,14 @@ def as_plain_rows(table: Table) -> list[Row]:
 
 
 def _task(row: Row, section: str, parent: str) -> Row:
-    duration, unit = row.other("duration"), MINUTES_IN.get(row.other("durationunit").lower())
+    duration = whole_number_in(row.other("duration"))
+    unit = MINUTES_IN.get(headers.plain(row.other("durationunit")).removesuffix("s"))
     fields = {
         "title": LABEL.sub("", row["title"]).strip() or row["title"],
         "tags": ",".join(filter(None, [*LABEL.findall(row["title"]), row["tags"]])),
         "list": row["list"] or section,
         "due": row["due"] or row.other("deadline"),
-        "minutes": str(int(duration) * unit) if unit and re.fullmatch("[0-9]{1,6}", duration) else "",
+        "minutes": str(duration * unit) if duration and unit else "",
     }
     others = {
         header.lower(): cell for header, cell in row.others.items() if headers.plain(header) not in LAYOUT

@@ -34,7 +34,7 @@ async function imported(fields, bar) {
 function described({ summary, problems, more_problems: more }) {
   const lines = problems.map(({ file, line, message, left_out: isLeftOut }) => {
     const place = element("b", "", line ? `${file}, line ${line}: ` : `${file}: `);
-    return element("li", isLeftOut ? "left-out" : "quiet", place, message);
+    return isLeftOut ? element("li", "left-out", place, message, " Left out.") : element("li", "quiet", place, message);
   });
   if (more) lines.push(element("li", "quiet", `and ${more} more`));
   return [element("p", "", summary), element("ul", "", ...lines)];
