@@ -6,6 +6,7 @@ import pytest
 
 from sayso.api.agent_routes import OPEN_TO_AGENTS
 from tests.support.person import Person, statuses
+from tests.support.speech import HAS_ESPEAK, tell
 
 MAIL = {"to": "kim@example.org", "body": "Hello"}
 
@@ -44,6 +45,13 @@ def test_it_cannot_approve_by_any_path(me, agent):
     drafted = me.post(f"/receipts/{draft['id']}/approve")
     assert "An agent cannot approve" in agent.say(f"approve {draft['id']}")["response"]
     assert me.get(f"/receipts/{draft['id']}") == drafted
+
+
+@pytest.mark.skipif(not HAS_ESPEAK, reason="espeak-ng is not installed")
+def test_nor_by_a_voice_note_which_could_approve_a_soft_step(me, agent):
+    (draft,) = agent.say("add buy milk to my Google Tasks")["tool_calls"]
+    assert "An agent cannot approve" in tell(agent, "Yes, go ahead.")["response"]
+    assert status_of(me, draft) == "pending_approval"
 
 
 def test_every_route_is_closed_to_it_unless_listed(me, agent):

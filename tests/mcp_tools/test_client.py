@@ -117,7 +117,7 @@ def test_a_soft_tool_earns_trust_and_a_hard_one_never_does(using, odd):
 
 
 def test_a_call_that_was_cut_off_is_not_made_again(using, odd):
-    me = using(odd=odd.settings(timeout=1))
+    me = using(odd=odd.settings(timeout=2))
     for tool in ("crash", "hang"):
         assert approved(me, me.do(f"odd__{tool}"))["status"] == "unknown"
     assert odd.calls() == [["crash", {}], ["hang", {}]]
@@ -214,7 +214,7 @@ def test_a_wrong_setting_is_named(servers, complaint):
 
 
 def test_deleting_a_user_stops_their_work_in_hand(using, odd):
-    owner = using(odd=odd.settings(shared=True, risk="local", timeout=1))
+    owner = using(odd=odd.settings(shared=True, risk="local", timeout=2))
     guest = owner.new_user()
     steps = [{"action": "odd__hang"}, {"action": "odd__water_plants", "depends_on": ["step1"]}]
     guest.post("/workflows/trigger", steps=steps)

@@ -25,7 +25,7 @@ T = TypeVar("T")
 Standing = Literal["starting", "ready", "down"]
 
 POLL_SECONDS = 0.02
-IMPORT_SECONDS = 10
+IMPORT_SECONDS = 10  # the SDK's import is Sayso's own delay, and does not count against a server
 CHECK_SECONDS = 30
 FIRST_PAUSE_SECONDS = 5
 LONGEST_PAUSE_SECONDS = 300
@@ -58,7 +58,7 @@ class Link:
     def begin(self) -> None:
         with self._beginning:
             if self._thread.ident is None:
-                self._began_at = time.monotonic()
+                self._began_at = time.monotonic() + IMPORT_SECONDS  # at the latest
                 self._thread.start()
 
     async def settled(self, patience: float) -> None:
@@ -70,7 +70,7 @@ class Link:
     async def check(self) -> None:
         """Make sure that the server answers now, so that a write is not left in doubt by one that was long dead."""
         if self.standing == "starting":
-            await self.settled(self.server.timeout + IMPORT_SECONDS)
+            await self.settled(self.server.timeout + 1)
         else:
             await self._in_own_thread(self._check())
         if self.standing != "ready":
@@ -99,6 +99,7 @@ class Link:
         asyncio.run(self._live())
 
     async def _live(self) -> None:
+        self._began_at = time.monotonic()
         self._loop.set_result(asyncio.get_running_loop())
         watching = asyncio.create_task(self._watch())
         await self._closing.wait()
@@ -110,12 +111,8 @@ class Link:
         pause = 0
         while True:
             await self._check()
-            pause = (
-                CHECK_SECONDS
-                if self.standing == "ready"
-                else min(2 * pause or FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS)
-            )
-            await asyncio.sleep(pause)
+            pause = min(2 * pause or FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS) if self.problem else 0
+            await asyncio.sleep(pause or CHECK_SECONDS)
 
     async def _check(self) -> None:
         try:
