@@ -13,7 +13,7 @@ def import_files(
     paths: Annotated[
         list[Path],
         typer.Argument(
-            metavar="FILE...", help="An .ics, .csv, .md or .zip, a folder of notes, or Sayso's .json."
+            metavar="FILE", help="An .ics, .csv, .md or .zip, a folder of notes, or Sayso's .json."
         ),
     ],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be done.")] = False,

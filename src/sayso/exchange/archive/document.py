@@ -5,7 +5,6 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field, ValidationError
 from pydantic_core import from_json, to_json
 
-from sayso import __version__
 from sayso.connectors.files import decoded
 from sayso.domain.errors import InvalidInput
 from sayso.domain.users import Profile, User
@@ -33,7 +32,6 @@ def write(store: Store, user: User) -> bytes:
     document = {
         "format": "sayso",
         "version": VERSION,
-        "written_by": f"Sayso {__version__}",
         "exported_at": utc_now(),
         "user_id": user.user_id,
         "profile": user.profile,

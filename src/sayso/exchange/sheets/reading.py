@@ -69,7 +69,9 @@ class _Reader:
 
         def understood(field: str, meaning: Callable[[str], Any]) -> Any:
             if (value := meaning(row[field])) is None:
-                remark(f"its {field} {quoted(row[field])} is not known, and was kept in its metadata.")
+                remark(
+                    f"{quoted(row[field])}, under “{field}”, was not understood, and is kept in its metadata."
+                )
                 others[field] = row[field]
             return value
 
