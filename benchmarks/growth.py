@@ -4,7 +4,7 @@ import statistics
 from datetime import timedelta
 from itertools import count
 
-from benchmarks.harness import Row, median_of, milliseconds
+from benchmarks.harness import Bench, Row, milliseconds
 from benchmarks.phrases import Phrases
 from sayso.domain.events import Event
 from sayso.domain.history import Interaction
@@ -15,7 +15,6 @@ from tests.support.person import NOW, statuses
 
 PER_DAY = 8  # of tasks, and of events. More records are more years, so a day's plan stays as long
 DAYS_AHEAD = 60
-TURNS = 5000
 
 
 class Writer:
@@ -26,7 +25,7 @@ class Writer:
 
     def __call__(self, _):
         number, thing = next(self._numbers), self._phrases.thing()
-        day = NOW + timedelta(days=number // 3 + 1)
+        day = self._me.now + timedelta(days=number // 3 + 1)
         message = (
             f"remind me to order the {thing} tomorrow at 6pm",
             f"schedule a review of the {thing} on {day:%B %d %Y} at 8pm",
@@ -44,33 +43,50 @@ def measure(bench):
         measured = f"median {median:.0f} ms, p99 {worst:.0f} ms"
         yield Row("`/query` that writes", "median 40 ms, p99 150 ms", measured, median <= 40 and worst <= 150)
 
-        few, many, talker = owner.new_user(), owner.new_user(), owner.new_user()
-        add_records(core, few, 10_000)
-        add_records(core, talker, 10_000)
+        base = owner.new_user()
+        add_records(core, base, 10_000)
         bench.settle()
-        before = costs(few)
-        add_records(core, many, 100_000)
-        add_turns(core, talker)
-        bench.settle()
-        for work, me in (("from 10,000 to 100,000 records", many), (f"at {TURNS:,} earlier turns", talker)):
-            after = costs(me)
+        for work, records, turns in (
+            ("from 10,000 to 100,000 records", 100_000, 0),
+            ("at 5,000 turns", 10_000, 5000),
+        ):
+            with (
+                Bench(bench.postgres) as other,
+                other.serving() as (_, grown_owner),
+                other.core() as grown_core,
+            ):
+                grown = grown_owner.new_user()
+                add_records(grown_core, grown, records)
+                add_turns(grown_core, grown, turns)
+                other.settle()
+                base.now = grown.now = NOW + timedelta(
+                    days=30 * bool(turns)
+                )  # so that no new event is in the way
+                pairs = [side_by_side(kind(base), kind(grown)) for kind in (Writer, planning, checking)]
             yield Row(
                 f"A write, a day's plan, a conflict check: {work}",
                 "at most twice the time",
-                ", ".join(f"{old:.0f} → {new:.0f} ms" for old, new in zip(before, after, strict=True)),
-                all(new <= 2 * old for old, new in zip(before, after, strict=True)),
+                ", ".join(f"{old:.0f} → {new:.0f} ms" for old, new in pairs),
+                all(new <= 2 * old for old, new in pairs),
             )
 
 
-def costs(me):
-    def ask(message, action):
-        assert [receipt["action"] for receipt in me.say(message)["tool_calls"]] == [action]
+def side_by_side(one, other):
+    """Their medians, taken in turns, so that whatever else the machine does slows both alike."""
+    times = [(milliseconds(one, number), milliseconds(other, number)) for number in range(66)][6:]
+    return [statistics.median(side) for side in zip(*times, strict=True)]
 
-    return [
-        median_of(Writer(me), 60),
-        median_of(lambda _: ask("what's my plan for friday", "daily_plan"), 40),
-        median_of(lambda _: ask("do I have any conflicts on friday at 10am", "check_conflicts"), 40),
-    ]
+
+def planning(me):
+    return lambda _: ask(me, "what's my plan for friday", "daily_plan")
+
+
+def checking(me):
+    return lambda _: ask(me, "do I have any conflicts on friday at 10am", "check_conflicts")
+
+
+def ask(me, message, action):
+    assert [receipt["action"] for receipt in me.say(message)["tool_calls"]] == [action]
 
 
 def add_records(core, me, records):
@@ -87,10 +103,10 @@ def add_records(core, me, records):
                 data.events.put(Event(title=phrases.errand(), start_time=at, end_time=end, timezone=zone))
 
 
-def add_turns(core, me):
+def add_turns(core, me, turns):
     phrases = Phrases(seed=3)
     with core.store.writing(me.user_id) as data:
-        for _ in range(TURNS):
+        for _ in range(turns):
             said = phrases.errand()
             receipt = Receipt(
                 action="create_task",

@@ -28,6 +28,7 @@ class Row:
 
 class Bench:
     def __init__(self, postgres):
+        self.postgres = postgres
         self.database = "PostgreSQL" if postgres else "SQLite"
         self._url = postgres.new_database() if postgres else None
         self._folder = tempfile.TemporaryDirectory()

@@ -159,3 +159,31 @@ def test_history_is_kept_and_can_be_asked_for(me):
         "remind me to descale the kettle",
     ]
     assert len(me.do("get_history", query="kettle")["result"]["items"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("asked", "answer", "span"),
+    [
+        ("when am I free tomorrow", "book the first one for a planning session", ("09:00", "09:30")),
+        ("when am I free tomorrow", "ok, put planning session in the last slot", ("11:00", "12:00")),
+        ("find me 90 minutes tomorrow", "take it for the planning session", ("11:00", "12:30")),
+    ],
+)
+def test_a_free_slot_that_was_just_listed_can_be_booked(me, asked, answer, span):
+    me.say("schedule standup tomorrow 9:30-11am", asked, answer)
+    event = me.items("/events/")[-1]
+    assert (event["title"], event["start_time"][11:16], event["end_time"][11:16]) == (
+        "planning session",
+        *span,
+    )
+
+
+def test_the_first_one_is_never_the_first_of_the_month(me):
+    me.say("book the first one for a planning session")
+    assert me.titles("events") == []
+
+
+def test_a_question_is_answered_from_the_notes_only_where_they_bear_on_it(me):
+    me.post("/notes/", content="Sam is allergic to shellfish")
+    assert "shellfish" in me.say("can Sam eat prawns?")["response"]
+    assert "shellfish" not in me.say("why is the sky blue?")["response"]

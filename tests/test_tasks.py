@@ -167,3 +167,8 @@ def test_a_series_moved_to_an_hour_that_has_passed_is_next_due_tomorrow(me, chan
     me.do("create_task", title="walk", due_date="every day at 6pm")
     me.do("update_task", task_id="walk", **change)
     assert local(me.only("tasks")["due_date"]) == "03-08 09:00"
+
+
+def test_a_reminder_that_is_given_only_a_length_is_due_after_that_long(me):
+    me.do("create_task", title="timer", due_date="25 minutes", due_kind="reminder")
+    assert local(me.only("tasks")["due_date"]) == "03-07 10:25"

@@ -138,7 +138,10 @@ def find_free_time(ctx: Context, args: FindFreeTime) -> Outcome:
         nothing = f"{period} has passed."
     return Outcome(
         listing(f"You are free{wanted}:", [show_window(gap, clock) for gap in gaps]) if gaps else nothing,
-        result={"slots": [window_as_json(gap, clock) for gap in gaps]},
+        result={
+            "slots": [window_as_json(gap, clock) for gap in gaps],
+            "minutes": length and length // timedelta(minutes=1),
+        },
         resolved=as_arguments(window, clock),
     )
 

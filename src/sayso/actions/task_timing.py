@@ -45,6 +45,9 @@ def time_fields(clock: Clock, args: TaskTiming, task: Task, *, whole_series: boo
     from_repeat = timed_repeat(clock, args.recurrence, due) if due else repeat_in_words(args.recurrence)
     if words := args.due_date or from_repeat:
         said = read_time(clock, "due_date", words, hint=task.title, base=None if is_iso(words) else due)
+        said = (
+            _as_timer(said) if args.due_kind == "reminder" and not words.lower().startswith("for") else said
+        )
         fields |= _length(said, task)
         is_new_hour = bool(whole_series and task.recurrence) and not (said.has_date or said.recurrence)
         due = fields["due_date"] = _due(clock, said, due)
@@ -63,6 +66,11 @@ def time_fields(clock: Clock, args: TaskTiming, task: Task, *, whole_series: boo
         rest = when.rest_of_rule(task.recurrence, first, present)
         return fields | _series(clock, when.move_rule(rest, present, in_zone(due, zone)), due, zone)
     return fields
+
+
+def _as_timer(said: When) -> When:
+    """A reminder that is given only a length, as a timer is, is due after that long."""
+    return When(shift=said.duration) if said.duration and not (said.start or said.recurrence) else said
 
 
 def _due(clock: Clock, said: When, current: Moment | None) -> Moment | None:

@@ -14,7 +14,7 @@ from sayso.agents.stage import Events, Stage
 from sayso.agents.turn import Turn, turn_of
 from sayso.agents.voice import kept_as_note
 from sayso.domain.errors import InvalidInput, Unavailable
-from sayso.domain.plans import Plan
+from sayso.domain.plans import Plan, Step
 from sayso.domain.users import Request
 from sayso.planner.planner import OnDevicePlanner, Understanding
 
@@ -28,6 +28,7 @@ SPECIALIST_FOR = {
 NEEDS_NO_MODEL = {"greeting", "thanks", "help", "dismiss", "undo"}
 JUST_TALK = {"greeting", "thanks", "help", "question", "unsupported"}
 KNOWN_TO_MODELS = {"translate", "research"}  # a model may well answer these with no tool
+BEARS_ON_A_QUESTION = 0.45  # more than a search needs, since nobody asked for one
 
 
 class PlannerAgent(Stage):
@@ -42,7 +43,23 @@ class PlannerAgent(Stage):
 
     def _understand(self, request: Request) -> Understanding:
         with self.services.store.reading(request.user_id) as data:
-            return self.planner.understand(Context(request, data, self.services))
+            understanding = self.planner.understand(Context(request, data, self.services))
+        if (
+            understanding.intents == {"question"}
+            and not understanding.plan.steps
+            and self._is_in_the_notes(request)
+        ):
+            return replace(
+                understanding, plan=Plan(steps=[Step(action="search_notes", args={"query": request.message})])
+            )
+        return understanding
+
+    def _is_in_the_notes(self, request: Request) -> bool:
+        """With no model to ask, a question that the user's own notes bear on is answered from them."""
+        if self.services.model and self.services.settings.planner != "local":
+            return False
+        found = self.services.notes.search(request.user_id, request.message, 1)
+        return any(hit.score >= BEARS_ON_A_QUESTION for hit in found.hits)
 
 
 class Router(Stage):

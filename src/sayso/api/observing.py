@@ -34,7 +34,7 @@ class Observed:
 
         def record(status: int) -> None:
             # The route's pattern, never the address, which may hold a secret or a user's words.
-            route = getattr(scope.get("route"), "path", "other")
+            route = getattr(scope.get("route"), "path", None) or scope.get("root_path") or "other"
             method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
             seconds = time.perf_counter() - began
             metrics.REQUESTS.labels(method, route, status).observe(seconds)

@@ -39,13 +39,13 @@ def last_receipts(ctx: Context) -> list[Receipt]:
 
 def model_asked(ctx: Context) -> bool:
     """Whether the last reply was a model's own question, which the message may be answering."""
-    last = last_exchange(ctx)
+    last = last_exchange(ctx) if ctx.services.model else None
     return bool(last and last.is_models_question)
 
 
 def last_exchange(ctx: Context) -> Interaction | None:
     session = ctx.request.session_id
-    return next(iter(ctx.data.history.page(session, limit=1).items), None) if session else None
+    return ctx.data.history.latest(session) if session else None
 
 
 def read_answer(ctx: Context, waiting: list[Receipt]) -> Plan | None:

@@ -10,7 +10,7 @@ from sayso.domain.notes import clipped
 from sayso.domain.plans import MAX_STEPS, Plan, Step
 from sayso.domain.receipts import Receipt
 from sayso.domain.words import words_of
-from sayso.planner import dialogue
+from sayso.planner import dialogue, free_slots
 from sayso.planner.answers import NEGATION, time_given
 from sayso.planner.chains import chained
 from sayso.planner.grounding import SAME_ARGUMENT, is_about_last_reply
@@ -52,6 +52,10 @@ class OnDevicePlanner:
         waiting = dialogue.open_receipts(ctx)
         if answer := dialogue.read_answer(ctx, waiting):
             return Understanding(answer, sure=True, clear=True, is_answer=True)
+        if booking := free_slots.booking(ctx):
+            return Understanding(
+                Plan(steps=[booking]), frozenset({booking.action}), sure=True, clear=True, may_write=True
+            )
         readings = self._reader.read(ctx.request.message)
         if len(readings) > MAX_STEPS:
             raise InvalidInput(f"That is {len(readings)} requests. One message can hold {MAX_STEPS}.")

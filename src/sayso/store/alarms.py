@@ -1,10 +1,13 @@
 """The next alarm of each of one user's records."""
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from sayso.domain.alarms import Alarm
 from sayso.domain.values import from_iso
 from sayso.store.tables import alarms
+
+ADD = insert(alarms)
+REMOVE = delete(alarms).filter_by(user_id=bindparam("whose"), record_id=bindparam("which"))
 
 
 class Alarms:
@@ -21,6 +24,6 @@ class Alarms:
         )
 
     def set(self, record_id: str, alarm: Alarm | None) -> None:
-        self._connection.execute(delete(alarms).filter_by(user_id=self._user_id, record_id=record_id))
+        self._connection.execute(REMOVE, {"whose": self._user_id, "which": record_id})
         if alarm:
-            self._connection.execute(insert(alarms), vars(alarm) | {"user_id": self._user_id})
+            self._connection.execute(ADD, vars(alarm) | {"user_id": self._user_id})

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from sqlalchemy import case, delete, func, select
+from sqlalchemy import bindparam, case, delete, func, select
 
 from sayso.domain.history import Interaction, Totals
 from sayso.domain.moments import Window
@@ -13,6 +13,12 @@ from sayso.store.records import MAX_WORDS
 from sayso.store.rows import Rows
 
 columns = tables.interactions.c
+LATEST = (
+    select(tables.interactions)
+    .filter_by(user_id=bindparam("whose"), session_id=bindparam("session"))
+    .order_by(columns.created_at.desc())
+    .limit(1)
+)
 
 
 class History(Rows[Interaction]):
@@ -25,6 +31,9 @@ class History(Rows[Interaction]):
     ) -> Page[Interaction]:
         conditions = [columns.session_id == session_id] if session_id else []
         return self._page(*conditions, limit=limit, cursor=cursor, newest_first=True)
+
+    def latest(self, session_id: str) -> Interaction | None:
+        return next(self._each(LATEST, whose=self._user_id, session=session_id), None)
 
     def usage_since(self, since: datetime) -> Totals:
         figures = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import func, select, true, update
+from sqlalchemy import bindparam, func, select, true, update
 
 from sayso.domain.paging import Page
 from sayso.domain.receipts import Receipt, Status
@@ -10,6 +10,7 @@ from sayso.store import tables
 from sayso.store.rows import Rows
 
 columns = tables.receipts.c
+OF_WORKFLOW = select(tables.receipts).filter_by(workflow_id=bindparam("which")).order_by(columns.position)
 
 
 class Receipts(Rows[Receipt]):
@@ -34,8 +35,7 @@ class Receipts(Rows[Receipt]):
         ).items
 
     def of_workflow(self, workflow_id: str) -> list[Receipt]:
-        query = self.table.select().where(columns.workflow_id == workflow_id).order_by(columns.position)
-        rows = self._connection.execute(query).mappings()
+        rows = self._connection.execute(OF_WORKFLOW, {"which": workflow_id}).mappings()
         return [self._load(dict(row)) for row in rows if row["user_id"] == self._user_id]
 
     def latest_in(self, session_id: str, limit: int) -> list[Receipt]:

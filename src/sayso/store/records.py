@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from datetime import timedelta
+from functools import cache
 from typing import Any, TypeVar
 
-from sqlalchemy import case, false, func, literal, true
+from sqlalchemy import CompoundSelect, Table, bindparam, case, false, func, literal, select, true, union_all
 
 from sayso.domain.moments import DAY, Window
 from sayso.domain.record import Record
 from sayso.domain.words import UNSPACED_SCRIPTS, stems
+from sayso.store.columns import Instant
 from sayso.store.rows import Condition, Rows
 
 R = TypeVar("R", bound=Record)
@@ -36,20 +38,29 @@ class Records(Rows[R]):
         query = self._select(func.lower(self.table.c.title) == title.lower())
         return list(self._each(query.order_by(self.table.c.created_at.desc()).limit(MAX_CANDIDATES)))
 
-    def _touching(self, window: Window, *conditions: Condition) -> list[R]:
+    def _touching(self, window: Window) -> list[R]:
         """Records whose extent may touch the window.
 
         A short record that does must start near it, which an index finds however many there are before and
         after. Long ones (series, mostly) are few. The window is widened as whole days are stored in UTC.
         """
         start, end = window.start - DAY, window.end + DAY
-        columns = self.table.c
-        short = (columns.is_long == false(), columns.starts_at.between(start - SHORT, end))
-        long = (columns.is_long == true(), columns.ends_at > start, columns.starts_at < end)
-        return [record for side in (short, long) for record in self._each(self._select(*side, *conditions))]
+        return list(
+            self._each(_near(self.table), whose=self._user_id, early=start - SHORT, start=start, end=end)
+        )
 
     def _derived(self, item: R) -> dict[str, Any]:
         return {"search_text": "".join(f" {word}" for word in sorted(stems(item.searchable)))}
+
+
+@cache
+def _near(table: Table) -> CompoundSelect[Any]:
+    columns, mine = table.c, select(table).filter_by(user_id=bindparam("whose"))
+    early, start, end = (bindparam(name, type_=Instant) for name in ("early", "start", "end"))
+    return union_all(
+        mine.where(columns.is_long == false(), columns.starts_at.between(early, end)),
+        mine.where(columns.is_long == true(), columns.ends_at > start, columns.starts_at < end),
+    )
 
 
 def _opening(word: str) -> str:

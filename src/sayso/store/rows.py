@@ -3,25 +3,25 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from importlib import import_module
+from typing import Any, ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel
 from sqlalchemy import (
     Column,
     ColumnElement,
     Connection,
+    Executable,
     Insert,
     Select,
     Table,
-    Update,
     bindparam,
     delete,
-    insert,
     select,
     tuple_,
-    update,
 )
 
+from sayso.domain.errors import WrongState
 from sayso.domain.paging import Page, page_of, position_of
 from sayso.domain.values import SHORT_ID
 
@@ -31,21 +31,22 @@ Condition = ColumnElement[bool]
 ID_OR_PREFIX = re.compile(rf"[0-9a-f]{{{SHORT_ID},32}}")
 
 
-class Statements(NamedTuple):
-    between: Select[Any]
-    update: Update
-    insert: Insert
+# The statements that every request runs are made once: building one takes longer than running it.
+@cache
+def _by_key(table: Table, key_name: str) -> Select[Any]:
+    return select(table).where(table.c[key_name].between(bindparam("lowest"), bindparam("highest")))
 
 
 @cache
-def _by_key(table: Table, key_name: str) -> Statements:
-    """Made once: building a statement takes longer than running it."""
-    key = table.c[key_name]
-    return Statements(
-        select(table).where(key.between(bindparam("lowest"), bindparam("highest"))),
-        update(table).where(table.c.user_id == bindparam("whose"), key == bindparam("which")),
-        insert(table),
+def _upsert(dialect: str, table: Table, names: tuple[str, ...]) -> Insert:
+    statement = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
+    new = statement.excluded
+    upsert: Insert = statement.on_conflict_do_update(
+        index_elements=table.primary_key,
+        set_={name: new[name] for name in names if name not in table.primary_key.columns},
+        where=table.c.user_id == new.user_id,
     )
+    return upsert.execution_options(preserve_rowcount=True)
 
 
 class Rows(Generic[Model]):
@@ -62,19 +63,16 @@ class Rows(Generic[Model]):
         if not ID_OR_PREFIX.fullmatch(key):
             return None
         bounds = {"lowest": key.ljust(32, "0"), "highest": key.ljust(32, "f")}
-        found = self._connection.execute(_by_key(self.table, self.key_name).between, bounds).mappings()
+        found = self._connection.execute(_by_key(self.table, self.key_name), bounds).mappings()
         # The user is compared here, as in SQL that would tempt SQLite away from the primary key.
         rows = [row for row in found if row["user_id"] == self._user_id]
         return self._load(dict(rows[0])) if len(rows) == 1 else None
 
     def put(self, item: Model) -> None:
         values = {name: value for name, value in item if name in self.table.c} | self._derived(item)
-        statements, which = (
-            _by_key(self.table, self.key_name),
-            {"whose": self._user_id, "which": values[self.key_name]},
-        )
-        if not self._connection.execute(statements.update, values | which).rowcount:
-            self._connection.execute(statements.insert, values | {"user_id": self._user_id})
+        upsert = _upsert(self._connection.dialect.name, self.table, tuple(values))
+        if not self._connection.execute(upsert, values | {"user_id": self._user_id}).rowcount:
+            raise WrongState(f"The id {values[self.key_name]} is taken.")
 
     def remove(self, key: str) -> None:
         self._connection.execute(delete(self.table).where(self._mine, self._key == key))
@@ -101,8 +99,8 @@ class Rows(Generic[Model]):
     def _select(self, *conditions: Condition) -> Select[Any]:
         return select(self.table).where(self._mine, *conditions)
 
-    def _each(self, query: Select[Any]) -> Iterator[Model]:
-        return (self._load(dict(row)) for row in self._connection.execute(query).mappings().all())
+    def _each(self, query: Executable, **values: Any) -> Iterator[Model]:
+        return (self._load(dict(row)) for row in self._connection.execute(query, values).mappings().all())
 
     def _load(self, row: dict[str, Any]) -> Model:
         return self.model.model_validate({name: row[name] for name in self.model.model_fields if name in row})

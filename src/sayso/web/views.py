@@ -136,13 +136,13 @@ def activity(core: Core, ctx: Context, query: Query) -> Shown:
 
 
 def trust(core: Core, ctx: Context, query: Query) -> Shown:
-    actions = list(core.registry.open_to(ctx.request.user))
-    risks = {action.name: action.risk for action in actions}
+    risks = {action.name: action.risk for action in core.registry.open_to(ctx.request.user)}
+    log = ctx.data.trust.log(limit=30).items
     return {
         "rungs": ladder(risks, ctx.data.trust.approvals()),
-        "names": {action.name: action.description.rstrip(".") for action in actions},
+        "names": {name: core.registry[name].caption for name in (*risks, *(entry.action for entry in log))},
         "needed": APPROVALS_TO_EARN,
-        "log": ctx.data.trust.log(limit=30).items,
+        "log": log,
     }
 
 

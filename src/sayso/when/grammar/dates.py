@@ -8,6 +8,7 @@ from sayso.when.grammar.parts import Date, Marker, Parts, Year
 from sayso.when.grammar.tokens import Kind
 
 _RELATIVE_YEARS = {"this year": 0, "next year": 1, "last year": -1}
+_COUNTED = frozenset({"one", "slot", "option", "gap", "free", "available"})  # "the first one" is no date
 _AFTER_AN_HOUR = frozenset({"am", "pm", "oclock", "ish"})
 
 
@@ -129,7 +130,7 @@ def _read_year_of_date(cursor: Cursor) -> Year | None:
 def _read_day_alone(cursor: Cursor) -> Date | None:
     before, token = cursor.peek(-1).text, cursor.peek()
     day = _read_day_number(cursor)
-    if day is None:
+    if day is None or (token.kind is Kind.ORDINAL and cursor.peek().text in _COUNTED):
         return None
     if token.kind is Kind.ORDINAL or before in ("the", "on"):
         cursor.take("day")

@@ -1,0 +1,47 @@
+"""Book one of the free slots that the last reply listed: "take the second one for the review"."""
+
+import re
+from datetime import datetime, timedelta
+
+from sayso.actions.action import Context
+from sayso.domain.events import DEFAULT_LENGTH
+from sayso.domain.plans import Step
+from sayso.planner import dialogue
+from sayso.planner.answers import NEGATION
+
+PLACES = {
+    "first": 0,
+    "1st": 0,
+    "earliest": 0,
+    "second": 1,
+    "2nd": 1,
+    "third": 2,
+    "3rd": 2,
+    "fourth": 3,
+    "last": -1,
+}
+LEAD = r"(?:(?:ok|okay|great|good|cool|yes|then|please|let['’]?s|i['’]?ll|can you)[ ,]+)*"
+VERB = r"(?:book|take|use|grab|schedule|put|block(?: out| off)?|reserve|do|go with)"
+SLOT = rf"(?:the (?P<place>{'|'.join(PLACES)})(?: free)?(?: (?:one|slot|gap|option))?|that(?: one| slot)?|it)"
+TITLE = r"(?:an? |the )?(?P<title>.+?)"
+SHAPES = [
+    re.compile(rf"{LEAD}{shape}(?:,? please)?[.!]?", re.IGNORECASE)
+    for shape in (rf"{VERB} {SLOT}(?: (?:for|as|to) {TITLE})?", rf"{VERB} {TITLE} (?:in|into|for|at) {SLOT}")
+]
+
+
+def booking(ctx: Context) -> Step | None:
+    message = ctx.request.message.strip()
+    said = next(filter(None, (shape.fullmatch(message) for shape in SHAPES)), None)
+    if said is None or NEGATION.search(message.lower()):
+        return None
+    offer = next((r.result for r in dialogue.last_receipts(ctx) if r.action == "find_free_time"), {})
+    if not (listed := offer.get("slots")):
+        return None
+    args = {"title": said["title"]} if said["title"] else {}
+    place = PLACES[said["place"].lower()] if said["place"] else 0 if len(listed) == 1 else len(listed)
+    if place < len(listed):  # or else the step asks when
+        start, end = (datetime.fromisoformat(listed[place][name]) for name in ("start_time", "end_time"))
+        wanted = timedelta(minutes=offer["minutes"]) if offer["minutes"] else DEFAULT_LENGTH
+        args |= {"start_time": start.isoformat(), "end_time": min(end, start + wanted).isoformat()}
+    return Step(action="schedule_event", args=args)
