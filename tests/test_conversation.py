@@ -187,3 +187,26 @@ def test_a_question_is_answered_from_the_notes_only_where_they_bear_on_it(me):
     me.post("/notes/", content="Sam is allergic to shellfish")
     assert "shellfish" in me.say("can Sam eat prawns?")["response"]
     assert "shellfish" not in me.say("why is the sky blue?")["response"]
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("what's 2+2", ("calculate", "expression", "2+2")),
+        (
+            "remind me to ask Lee what time it is in Tokyo",
+            ("create_task", "title", "ask Lee what time it is in Tokyo"),
+        ),
+        (
+            "schedule a review five to seven today",
+            ("schedule_event", "end_time", "2035-03-07T19:00:00-05:00"),
+        ),
+        (
+            "schedule a review for 3 hours from 11 am",
+            ("schedule_event", "end_time", "2035-03-07T14:00:00-05:00"),
+        ),
+    ],
+)
+def test_what_the_heads_may_cut_in_two_is_kept_whole(me, message, expected):
+    (step,), (action, name, value) = me.plan(message)["steps"], expected
+    assert (step["action"], step["args"][name]) == (action, value)

@@ -44,14 +44,12 @@ class PlannerAgent(Stage):
     def _understand(self, request: Request) -> Understanding:
         with self.services.store.reading(request.user_id) as data:
             understanding = self.planner.understand(Context(request, data, self.services))
-        if (
-            understanding.intents == {"question"}
-            and not understanding.plan.steps
-            and self._is_in_the_notes(request)
-        ):
-            return replace(
-                understanding, plan=Plan(steps=[Step(action="search_notes", args={"query": request.message})])
-            )
+        is_unanswered = understanding.intents == {"question"} and all(
+            s.doubt for s in understanding.plan.steps
+        )
+        if is_unanswered and self._is_in_the_notes(request):
+            search = Step(action="search_notes", args={"query": request.message})
+            return replace(understanding, plan=Plan(steps=[search]))
         return understanding
 
     def _is_in_the_notes(self, request: Request) -> bool:

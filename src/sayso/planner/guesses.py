@@ -1,5 +1,7 @@
 """From one reading to a step, or to a question that offers the likeliest steps."""
 
+import re
+
 from sayso.actions.action import Context
 from sayso.actions.registry import Registry
 from sayso.domain.notes import clipped
@@ -13,6 +15,10 @@ WORTH_OFFERING = 0.1
 # A wrong delete or completion is the worst mistake, so those need more than a plausible reading.
 ENDS_SOMETHING = ("delete_", "complete_")
 ENOUGH_TO_END = (PLAUSIBLE + SURE) / 2
+# Symbols give the heads little to go on. A dash or a slash alone may be a range or a date.
+BARE_SUM = re.compile(
+    r"(?:what(?:['’]?s| is) )?((?=.*\d ?[+*×^÷] ?[\d(])[\d .,()+*×^÷/-]{3,200})[=? ]*", re.IGNORECASE
+)
 
 
 class Guesses:
@@ -23,6 +29,8 @@ class Guesses:
     def step_for(self, ctx: Context, reading: Reading) -> Step | None:
         """None when the reading asks for no action, and no action is a likely second reading."""
         if reading.intent not in self._registry:
+            if sum_asked := BARE_SUM.fullmatch(reading.text):
+                return Step(action="calculate", args={"expression": sum_asked[1]})
             return self._doubted(ctx, reading) if reading.confidence < PLAUSIBLE else None
         needed = ENOUGH_TO_END if reading.intent.startswith(ENDS_SOMETHING) else PLAUSIBLE
         if reading.confidence >= needed or not self._registry[reading.intent].writes:

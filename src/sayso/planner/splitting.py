@@ -12,6 +12,8 @@ from sayso.planner.words import Word, split_words
 
 _LINE = re.compile(r"\S.*\s*")
 _BULLET = re.compile(r"^(?:[-*+\u2013]\s+|[•·▪◦☐]\s*|\d{1,3}[.)]\s+|(?=\[ ?\]))(?:\[ ?\]\s*)?(?=\S)")
+_ASKING = re.compile(r"\b(?:(?:ask|tell|show)(?: \w+){0,2}|check|find out|work out|see)$", re.IGNORECASE)
+_QUESTION_WORD = re.compile(r"what|when|where|who|why|how|which|whether|if", re.IGNORECASE)
 _OPENING_WORDS = 12
 _POSSIBLE_CUT = 0.01
 _CUT_DOUBT = 0.1  # a small power: two halves that each read well say more than the cut's own probability
@@ -80,7 +82,9 @@ def parts(model: Model, text: str) -> Iterator[Part]:
         window, position = [*carried, *fresh], fresh.stop
         passage = model.encode(text, [words[index] for index in window])
         spans, probability = model.split(passage)
-        spans = _with_opening_whole(spans, len(carried)) or [crf.Span(0, 0, len(window))]
+        spans = _with_opening_whole(_with_questions_inside(spans, passage.words), len(carried)) or [
+            crf.Span(0, 0, len(window))
+        ]
         probability **= 1 / max(len(spans) - 1, 1)  # each request answers for its own boundary
         carried = []
         if position < len(words):
@@ -97,12 +101,28 @@ def halves(model: Model, text: str, part: Part) -> tuple[Part, Part] | None:
     if len(words) < 2 or words[-1].end < part.end:
         return None
     cut = model.likeliest_cut(part.passage)
-    if cut.probability < _POSSIBLE_CUT:
+    if cut.probability < _POSSIBLE_CUT or _is_embedded(words, cut.end, cut.start):
         return None
     probability = cut.probability**_CUT_DOUBT
     return Part.of(model, text, words[: cut.end], probability), Part.of(
         model, text, words[cut.start :], probability
     )
+
+
+def _with_questions_inside(spans: list[crf.Span], words: Sequence[Word]) -> list[crf.Span]:
+    joined = spans[:1]
+    for span in spans[1:]:
+        if _is_embedded(words, joined[-1].end, span.start):
+            joined[-1] = joined[-1]._replace(end=span.end)
+        else:
+            joined.append(span)
+    return joined
+
+
+def _is_embedded(words: Sequence[Word], end: int, start: int) -> bool:
+    """In "ask Lee what time it is", the question is for Lee."""
+    before = " ".join(word.text for word in words[max(end - 3, 0) : end])
+    return end == start and bool(_ASKING.search(before) and _QUESTION_WORD.fullmatch(words[start].text))
 
 
 def _with_opening_whole(spans: list[crf.Span], carried: int) -> list[crf.Span]:

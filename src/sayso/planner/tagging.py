@@ -14,6 +14,7 @@ from sayso.planner.words import Word
 _CONJUNCTIONS = frozenset({"and", "&", "then", "also", "plus", ".", ";", "\n"})
 _LEAD_INS = frozenset({"at", "on", "for", "in", "during", "over", "from", "until", "the", "now", "coming"})
 _PLACES_IN_LIST = frozenset({"first", "second", "third", "last", "other"})
+_LINKS = frozenset({"to", "till", "until", "-"})
 _TITLE = "title"
 _ITEMS = (_TITLE, slots.ANOTHER, slots.LIKEWISE)
 
@@ -44,6 +45,8 @@ def tag(model: Model, text: str, part: Part, intent: Intent) -> Tagging:
     strays = len(novel - _covered(stretches)) if intent.slots else 0
     flaws = _stitches(words, stretches, intent)
     if intent.time_slot:
+        for time in _ranges(words, part.passage.times):
+            stretches = _with_time_whole(stretches, time, intent.time_slot)
         for time in _times(words, part.passage.times):
             stretches = _with_time_whole(stretches, time, intent.time_slot)
             flaws += not any(_overlap(stretch, time) for stretch in stretches)
@@ -119,11 +122,25 @@ def _times(words: Sequence[Word], spans: Sequence[when.Span]) -> list[range]:
     """The words of each unmistakable time, without opening words that may belong to what comes before."""
     times = []
     for span in spans:
-        inside = [at for at, word in enumerate(words) if word.start < span.end and span.start < word.end]
-        telling = [at for at in inside if words[at].text.lower() not in _LEAD_INS]
+        inside = _inside(words, span)
+        # "For 3 hours from 10" lasts that long, and "3 hours from 10" begins that much later.
+        lead_ins = (
+            _LEAD_INS - {"for"} if any(words[at].text.lower() == "from" for at in inside) else _LEAD_INS
+        )
+        telling = [at for at in inside if words[at].text.lower() not in lead_ins]
         if span.strong and telling:
             times.append(range(telling[0], inside[-1] + 1))
     return times
+
+
+def _ranges(words: Sequence[Word], spans: Sequence[when.Span]) -> list[range]:
+    """Words such as "five to seven", which may be no time, but are all of one if a part of them is."""
+    weak = (_inside(words, span) for span in spans if not span.strong)
+    return [range(at[0], at[-1] + 1) for at in weak if len(at) == 3 and words[at[1]].text.lower() in _LINKS]
+
+
+def _inside(words: Sequence[Word], span: when.Span) -> list[int]:
+    return [at for at, word in enumerate(words) if word.start < span.end and span.start < word.end]
 
 
 def _with_time_whole(stretches: list[_Stretch], time: range, slot: str) -> list[_Stretch]:
