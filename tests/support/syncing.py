@@ -6,7 +6,7 @@ TOMORROW_AT_TWO = "2035-03-08T14:00:00-05:00"
 def sync(person, remote=None):
     """What was done, summed over the remotes, none of which may fail."""
     reports = person.post("/sync", remote=remote)["items"]
-    assert [report["problem"] for report in reports] == [None] * len(reports)
+    assert not any(report["problem"] for report in reports), reports
     totals = {name: sum(report["tally"][name] for report in reports) for name in reports[0]["tally"]}
     return {name: total for name, total in totals.items() if total}
 

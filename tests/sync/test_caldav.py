@@ -56,6 +56,15 @@ def test_edits_deletions_and_undo_travel_and_unknown_properties_survive(me, home
         assert kept in home.text()
 
 
+def test_an_item_under_a_new_name_is_the_same_record(me, home):
+    home.put(vevent("a", "Yoga"))
+    sync(me)
+    edit_event(me, "Yoga", location="Park")
+    home.delete("a.ics")
+    home.put(vevent("a", "Yoga"), "renamed.ics")
+    assert (sync(me), home.names()) == ({"sent": 1}, ["renamed.ics"])
+
+
 def test_a_series_keeps_its_exceptions_from_both_sides(me, home):
     home.put(vevent("s", "Standup", "20350308T090000", "20350308T091500", "RRULE:FREQ=WEEKLY;COUNT=3"))
     sync(me)

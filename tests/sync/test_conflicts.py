@@ -83,6 +83,7 @@ def test_a_moved_series_does_not_keep_an_occurrence_of_the_old_one(me, home):
     )
     assert sync(me) == {"received": 1, "conflicts": 1}
     assert me.agenda() == ["03-08 10:00", "03-15 10:00"]
+    assert "the time Thu, Mar 8, 2035, 9:00 AM" in news(me)[0]
     restore(me)
     assert me.agenda() == ["03-08 09:00", "03-15 15:00"]
 

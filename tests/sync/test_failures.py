@@ -1,5 +1,6 @@
 """Errors, answers that cannot be trusted, crashes, and the schedule."""
 
+import re
 import subprocess
 import sys
 import threading
@@ -57,6 +58,20 @@ def test_an_empty_listing_deletes_nothing_until_the_user_says(me, home, account,
     me.post(f"/sync/remotes/{remote(me)['remote_id']}/missing", decision=decision)
     sync(me)
     assert sorted(me.titles("events")) == home.titles() == left
+
+
+def test_what_was_missing_for_a_moment_is_found_again(me, home, account):
+    def emptied(seen, passed_on):
+        if b"radicale.org/ns/sync" in seen.body:
+            return Reply("", 403)
+        return Reply(re.sub(rb"<response>.*</response>", b"", passed_on().body), 207)
+
+    home.put(vevent("a", "Yoga"))
+    sync(me)
+    account.hook = emptied
+    assert (sync(me), remote(me)["missing"]) == ({}, 1)
+    account.hook = lambda *_: None
+    assert (sync(me), remote(me)["missing"], remote(me)["records"]) == ({}, 0, 1)
 
 
 def test_the_deletion_of_everything_at_once_waits_for_the_user(me, home):

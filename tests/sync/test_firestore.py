@@ -74,9 +74,9 @@ def test_records_go_both_ways_and_other_fields_survive(me, folder):
 
 def test_a_fresh_sayso_restores_itself_and_the_two_stay_in_step(me, folder, home, account, start):
     home.put(vevent("theirs", "From the calendar", "20350310T100000", "20350310T110000"))
-    series = add_event(me, "Gym", recurrence="FREQ=WEEKLY")
+    task = me.post("/tasks/", title="Milk", tags=["shop"], metadata={"grid": [[1, 2]]})["task_id"]
+    series = add_event(me, "Gym", recurrence="FREQ=WEEKLY", linked_task_id=task)
     me.do("delete_event", event_id=series, occurrence="2035-03-15T14:00:00-04:00")
-    me.post("/tasks/", title="Milk", tags=["shop"], metadata={"grid": [[1, 2]]})
     note = me.post("/notes/", content="The spare key is under the blue flowerpot")["note_id"]
     sync(me)
 

@@ -88,8 +88,7 @@ def refusal(site: Site, response: httpx.Response) -> SaysoError:
             "If you trust it, connect that address."
         )
     return NotConnected(
-        f"{url.host} refused the user name and password. iCloud and Fastmail take only an app password. "
-        "Run `sayso connect caldav` to give another."
+        f"{url.host} refused the user name and password. iCloud and Fastmail take only an app password."
     )
 
 

@@ -71,7 +71,8 @@ async def body_of(response: httpx.Response, service: str, limit: int) -> bytes:
 
 
 def unreachable(service: str, error: Exception) -> ServiceFault:
-    return ServiceFault(f"{service} could not be reached ({str(error) or 'no answer in time'}).")
+    silence = "it hung up" if isinstance(error, httpx.NetworkError) else "no answer in time"
+    return ServiceFault(f"{service} could not be reached ({str(error) or silence}).")
 
 
 def error_of(

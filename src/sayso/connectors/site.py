@@ -16,9 +16,9 @@ from sayso.domain.errors import Forbidden, InvalidInput, Unavailable
 MAX_BYTES = 50_000_000
 MAX_REDIRECTS = 5
 CONNECT_SECONDS = 6
-# Generous, as a small server takes long over its first listing of a large calendar.
-SILENCE_SECONDS = 90
-DEADLINE_SECONDS = 180
+DEADLINE_SECONDS = 60
+# A small server can take minutes over its first report on a large calendar.
+REPORT_SECONDS = 600
 # iCloud answers at one name, and keeps each account at another.
 SPREAD_OVER = (".icloud.com",)
 
@@ -74,7 +74,7 @@ class Site:
     ) -> httpx.Response:
         """The whole reply, whatever its status. Its `url` is where the redirects ended."""
         try:
-            async with asyncio.timeout(DEADLINE_SECONDS):
+            async with asyncio.timeout(REPORT_SECONDS if method == "REPORT" else DEADLINE_SECONDS):
                 for _ in range(MAX_REDIRECTS + 1):
                     response = await self._ask(method, url, body, headers or {})
                     if not response.has_redirect_location:
@@ -108,7 +108,7 @@ class Site:
                 url.copy_with(host=str(addresses[0])),
                 content=body,
                 headers=sent,
-                timeout=httpx.Timeout(SILENCE_SECONDS, connect=CONNECT_SECONDS),
+                timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
                 extensions={"sni_hostname": url.raw_host.decode()},
             )
             try:

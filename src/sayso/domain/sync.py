@@ -68,7 +68,7 @@ class Link:
     sent: dict[str, Any] | None = None
     """The record as it was last sent, until the answer is stored. After a crash it tells an echo from an edit."""
     missing: bool = False
-    """A listing that could not be trusted left the item out."""
+    """The item went in a way that may be the remote's fault, and the user has yet to decide."""
     refusal: str | None = None
     """Why the remote did not take the last change."""
 

@@ -64,10 +64,10 @@ class Links:
         query = select(links.c.refusal).where(self._mine, links.c.refusal.is_not(None))
         return list(self._connection.scalars(query.order_by(links.c.refusal).limit(limit)))
 
-    def retry_refused(self) -> None:
-        self._connection.execute(
-            update(links).where(self._mine, links.c.refusal.is_not(None)).values(stamp=UNSENT)
-        )
+    def retry_refused(self) -> int:
+        """Returns how many there are."""
+        refused = update(links).where(self._mine, links.c.refusal.is_not(None))
+        return self._connection.execute(refused.values(stamp=UNSENT)).rowcount
 
     def changed(self, kind: Kind) -> list[str]:
         """The linked records that were edited, deleted or brought back since they were synced."""
@@ -90,7 +90,7 @@ class Links:
         query = select(_id(kind)).where(table.c.user_id == self._user_id, ~has_home.exists())
         if self._remote.is_calendar:
             query = query.where(or_(table.c.source.is_(None), ~table.c.source.startswith(FROM_A_CALENDAR)))
-            query = query if with_imported else query.where(table.c.uid.is_(None))
+            query = query if with_imported else query.where(table.c.uid.is_(None), table.c.source.is_(None))
         return list(self._connection.scalars(query.order_by(table.c.created_at)))
 
     def in_another_calendar(self, record_id: str, *, two_way: bool) -> bool:

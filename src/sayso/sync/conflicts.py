@@ -1,12 +1,13 @@
 """The version that loses a conflict is kept, until the user restores or dismisses it."""
 
+from sayso import when
 from sayso.actions.action import Context
-from sayso.actions.display import line
 from sayso.domain.errors import NotFound
+from sayso.domain.events import Event
 from sayso.domain.notes import clipped
 from sayso.domain.record import Change, Record
 from sayso.domain.sync import Conflict, Remote
-from sayso.domain.values import short
+from sayso.domain.tasks import Task
 from sayso.runner.changes import apply
 from sayso.store import UserData
 from sayso.sync.merging import OCCURRENCE, TIME, taking
@@ -68,7 +69,20 @@ def _described(record: Record, aspect: str, clock: Clock) -> str:
     if aspect.startswith(OCCURRENCE):
         return "other changes to single occurrences"
     if aspect == TIME:
-        return line(record, clock).removesuffix(f" [{short(record.id)}]")
+        return _time_of(record, clock)
     value, name = getattr(record, aspect), aspect.replace("_", " ")
     text = ", ".join(value) if isinstance(value, list) else "" if value is None else str(value)
     return f"the {name} “{clipped(text, EXCERPT_LENGTH)}”" if text else f"no {name}"
+
+
+def _time_of(record: Record, clock: Clock) -> str:
+    assert isinstance(record, Event | Task)
+    if isinstance(record, Event):
+        time = when.show_span(record.start_time, record.end_time, clock)
+    elif record.due_date:
+        time = when.show(record.due_date, clock)
+    else:
+        return "no due date"
+    return f"the time {time}" + (
+        f", {when.describe_rule(record.recurrence, clock)}" if record.recurrence else ""
+    )

@@ -44,13 +44,12 @@ def sync(run: Run) -> None:
 
 
 async def _exchange(run: Run) -> None:
+    if run.by_hand:
+        _look_again(run)
     if run.remote.read_only:
         async with adapters.source(run) as source:
             await Pull(run, source).carry_out()
         return
-    if run.by_hand:
-        with run.writing() as (_, links):
-            links.retry_refused()
     async with adapters.two_way(run) as adapter:
         for rounds_left in reversed(range(ROUNDS)):
             await Pull(run, adapter).carry_out()
@@ -58,6 +57,14 @@ async def _exchange(run: Run) -> None:
             await push.carry_out()
             if not push.met_stale:
                 return
+
+
+def _look_again(run: Run) -> None:
+    """What is missing or was refused may be due to something that a list of changes does not show."""
+    with run.writing() as (ctx, links):
+        _, missing = links.counts()
+        if links.retry_refused() or missing:
+            run.note(ctx.data, cursor=None)
 
 
 def _note_failure(run: Run, error: SaysoError) -> None:
@@ -72,7 +79,8 @@ def _note_failure(run: Run, error: SaysoError) -> None:
     with run.writing() as (ctx, _):
         run.note(ctx.data, tried_at=now, failures=failures, retry_at=now + wait, problem=str(error))
         if is_news:
-            run.tell(ctx.data, "sync has stopped", [str(error)], "Nothing is lost, and Sayso keeps trying.")
+            advice = "Connect it again to go on." if needs_the_user else "Sayso keeps trying."
+            run.tell(ctx.data, "sync has stopped", [str(error)], f"Nothing is lost. {advice}")
 
 
 def _back_off(failures: int, interval: timedelta, asked: float) -> timedelta:

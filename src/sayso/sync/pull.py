@@ -6,12 +6,10 @@ from dataclasses import replace
 from functools import cached_property
 
 from sayso.domain.errors import InvalidInput
-from sayso.domain.events import Event
 from sayso.domain.record import Change, Record
 from sayso.domain.sync import Link
 from sayso.domain.words import counted
 from sayso.runner.changes import apply
-from sayso.store.rows import ID_OR_PREFIX
 from sayso.sync.adapter import Changes, Item, Source
 from sayso.sync.receiving import Arrival, Receiver
 from sayso.sync.recognising import Recogniser
@@ -29,6 +27,7 @@ class Pull:
         self._recogniser = Recogniser(run.user.user_id, run.remote)
         self._gone: set[str] = set()
         self._unreadable: dict[str, str] = {}
+        self._has_held = False
 
     async def carry_out(self) -> None:
         changes = await self._source.changes(self._run.remote.cursor, self)
@@ -79,6 +78,7 @@ class Pull:
 
     def _hold(self, keys: Collection[str]) -> None:
         record_ids = [self._record_ids[key] for key in keys]
+        self._has_held = True
         with self._run.writing() as (ctx, links):
             for link in filter(None, map(links.get, record_ids)):
                 links.put(replace(link, missing=True))
@@ -96,8 +96,6 @@ class Pull:
         if theirs is None:
             self._gone.add(item.key)
             return None
-        if isinstance(theirs, Event) and not ID_OR_PREFIX.fullmatch(theirs.linked_task_id or ""):
-            theirs = theirs.model_copy(update={"linked_task_id": None})
         before = None
         if (link := self._link(item.key)) and link.body:
             with suppress(InvalidInput):
@@ -107,7 +105,8 @@ class Pull:
     def _receive(self, arrivals: list[Arrival]) -> None:
         with self._run.writing() as (ctx, links):
             receiver = Receiver(self._run, ctx, links)
-            for arrival in arrivals:
+            for found in arrivals:
+                arrival = replace(found, theirs=self._recogniser.relinked(ctx.data, found.theirs))
                 link = links.get(record_id) if (record_id := self._record_ids.get(arrival.item.key)) else None
                 if link and link.kind == arrival.theirs.kind:
                     self._receive_linked(receiver, arrival, link)
@@ -139,9 +138,6 @@ class Pull:
             receiver.merge(replace(arrival, before=before), ours, link)
         else:
             self._unreadable[arrival.item.key] = f"“{theirs.title}” is there twice, under one UID."
-            return
-        if link:
-            self._record_ids.pop(link.key, None)
 
     def _adopted_twin(self, receiver: Receiver, theirs: Record) -> Record | None:
         twin = self._recogniser.twin(receiver.ctx.data, theirs)
@@ -155,11 +151,8 @@ class Pull:
         with self._run.writing() as (ctx, links):
             receiver = Receiver(self._run, ctx, links)
             for key in keys:
-                if (
-                    (link := links.get(self._record_ids[key]))
-                    and link.version is not None
-                    and not link.missing
-                ):
+                link = links.get(self._record_ids[key])
+                if link and link.key == key and link.version is not None and not link.missing:
                     receiver.delete(link)
             receiver.announce()
 
@@ -169,9 +162,10 @@ class Pull:
         earlier = remote.unreadable if changes.present is None else {}  # a whole listing has met them again
         still = {key: reason for key, reason in earlier.items() if key not in seen}
         unreadable = dict(list((still | self._unreadable).items())[:MOST_UNREADABLE])
-        if (changes.cursor, unreadable) == (remote.cursor, remote.unreadable):
+        cursor = None if self._has_held else changes.cursor  # a second listing may show them again
+        if (cursor, unreadable) == (remote.cursor, remote.unreadable):
             return
         with self._run.writing() as (ctx, _):
             if news := [reason for key, reason in unreadable.items() if key not in remote.unreadable]:
                 self._run.tell(ctx.data, "some items were left out", news, "The rest is in sync.")
-            self._run.note(ctx.data, cursor=changes.cursor, unreadable=unreadable)
+            self._run.note(ctx.data, cursor=cursor, unreadable=unreadable)

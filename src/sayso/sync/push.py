@@ -39,7 +39,7 @@ class Push:
             links = data.links(remote)
             if kind not in remote.takes_new:
                 return links.changed(kind)
-            # An imported record may be from a calendar that has yet to say what it holds.
+            # An imported or restored record may be from a calendar that has yet to say what it holds.
             others = (other for other in data.remotes.all() if other.remote_id != remote.remote_id)
             all_heard = all(other.synced_at for other in others if other.is_calendar and kind in other.holds)
             return links.changed(kind) + links.homeless(kind, with_imported=all_heard)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from sayso.domain.events import Event
 from sayso.domain.record import Kind, Record
 from sayso.domain.sync import Remote
 from sayso.exchange import identity
@@ -41,6 +42,14 @@ class Recogniser:
             if record and _occasion(record) == wanted:
                 return record
         return None
+
+    def relinked(self, data: UserData, theirs: Record) -> Record:
+        """An event that another Sayso wrote names its task by the id that it has there."""
+        if not (isinstance(theirs, Event) and (named := theirs.linked_task_id)):
+            return theirs
+        ids = (named, identity.record_id(self._user_id, "task", f"{named}@sayso"))
+        task = next(filter(None, map(data.tasks.get, ids)), None)
+        return theirs.model_copy(update={"linked_task_id": task and task.id})
 
     def id_for(self, data: UserData, theirs: Record) -> str:
         """The item's own, unless another user's record has it."""

@@ -101,6 +101,7 @@ def settle_missing(ctx: Context, name: str, decision: Literal["keep", "delete"])
     missing = links.missing()
     if not missing:
         raise WrongState(f"Nothing is missing from {remote.name}.")
+    ctx.data.remotes.put(remote.but(cursor=None))  # so that any which are there after all are found
     for link in missing:
         links.remove(link.record_id)
         record = ctx.data.records(link.kind).get(link.record_id)

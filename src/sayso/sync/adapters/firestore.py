@@ -9,7 +9,6 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic_core import to_json
 
-from sayso import when
 from sayso.actions.accounts import Connection
 from sayso.connectors.firestore import CHANGED, DELETED, Document, Folder
 from sayso.domain.errors import InvalidInput
@@ -19,6 +18,7 @@ from sayso.domain.record import Record
 from sayso.domain.tasks import Task
 from sayso.domain.values import utc_now
 from sayso.exchange import identity
+from sayso.exchange.archive.checking import checked
 from sayso.exchange.problems import reason
 from sayso.sync.adapter import Changes, Item, Known, one_write
 from sayso.sync.run import Run
@@ -85,9 +85,10 @@ class Firestore:
         collection, _, name = key.partition("/")
         model = MODELS[collection]
         try:
-            return _checked(model.model_validate(self._fields(model, name, json.loads(body))))
-        except (ValueError, TypeError, OverflowError) as error:
+            record: Record = checked(model, collection, self._fields(model, name, json.loads(body)))
+        except (ValueError, TypeError, OverflowError, RecursionError) as error:
             raise InvalidInput(f"The document {key}: {reason(error)}") from None
+        return record
 
     def key_for(self, record: Record) -> str:
         return f"{record.kind}s/{record.id}"
@@ -142,17 +143,3 @@ def _stored(record: Record) -> dict[str, Any]:
     if "metadata" in fields:  # as text, since Firestore takes no list within a list
         fields["metadata"] = json.dumps(fields["metadata"], ensure_ascii=False, sort_keys=True)
     return fields
-
-
-def _checked(record: Record) -> Record:
-    """What the actions see to in a record that is made in Sayso."""
-    if record.created_at.tzinfo is None or record.updated_at.tzinfo is None:
-        raise ValueError("created_at and updated_at need an offset")
-    if isinstance(record, Event):
-        if record.recurrence:
-            next(when.occurrences(record.recurrence, record.local_start), None)
-        for override in record.overrides:
-            record.changed(**override.details)
-    if isinstance(record, Event | Task):
-        record.extent()
-    return record

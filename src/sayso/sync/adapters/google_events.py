@@ -17,7 +17,7 @@ from sayso.domain.moments import DAY, in_zone
 from sayso.domain.users import User
 from sayso.exchange import identity
 from sayso.exchange.fitting import UNTITLED, quoted
-from sayso.exchange.ical import composing, fields, rules
+from sayso.exchange.ical import composing, fields
 from sayso.exchange.ical.components import Component, Property, escaped
 from sayso.exchange.ical.times import time_property
 from sayso.exchange.ical.zones import named
@@ -79,13 +79,10 @@ def fields_of(event: Event) -> dict[str, Any]:
 
 
 def recurrence_of(event: Event, *, with_exdates: bool) -> list[str]:
-    names = REPEATS if with_exdates or not _follows_its_rule(event) else ("RRULE", "RDATE")
+    # Only an EXDATE keeps a start that the rule passes by from being an occurrence.
+    starts_apart = event.recurrence and not event.falls_on(event.start_time)
+    names = REPEATS if with_exdates or starts_apart else ("RRULE", "RDATE")
     return [found.source for found in composing.series_properties(event) if found.name in names]
-
-
-def _follows_its_rule(event: Event) -> bool:
-    """If not, only an EXDATE keeps its start from being an occurrence."""
-    return not event.recurrence or rules.falls_on(event.recurrence, event.local_start, event.local_start)
 
 
 def _time(moment: Moment, zone: str) -> dict[str, str | None]:
