@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal, Overflow
+from functools import reduce
 
 from sayso.domain.calculator.tokens import Token
 from sayso.domain.errors import InvalidInput
@@ -30,15 +31,16 @@ FUNCTIONS: dict[str, Callable[[Decimal], Decimal]] = {
 }
 # Sums that lead with their operation: "add 2 and 3", "subtract 2 from 3".
 VERBS: dict[str, Callable[[list[Decimal]], Decimal]] = {
-    **dict.fromkeys(("add", "sum", "total"), lambda terms: sum(terms, Decimal(0))),
     **dict.fromkeys(("multiply", "product"), lambda terms: math.prod(terms, start=Decimal(1))),
     **dict.fromkeys(("average", "mean"), lambda terms: sum(terms, Decimal(0)) / len(terms)),
     **dict.fromkeys(("divide", "split"), lambda terms: terms[0] / math.prod(terms[1:], start=Decimal(1))),
-    "subtract": lambda terms: terms[-1] - sum(terms[:-1]),
     "difference": lambda terms: max(terms) - min(terms),
 }
+ADDING = {"add": "+", "sum": "+", "total": "+", "subtract": "-"}
 SEPARATORS = ("and", ",", "to", "by", "from", "between", "with", "into")
-BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "mod": 2, "of": 3, "on": 3, "off": 3, "^": 5}
+BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "mod": 2, "of": 2, "on": 2, "off": 2, "^": 5}
+OF_A_WHOLE = ("of", "on", "off")
+SHARE_BINDING = 3  # 100 / 10% of 50 is 20, but 3/4 of 100 is 75
 SIGN_BINDING = 4
 
 
@@ -51,20 +53,28 @@ class Amount:
 
 def evaluate(tokens: list[Token]) -> Decimal:
     tokens = [token for token in tokens if token not in FILLER]
-    if tokens and tokens[0] in VERBS:
+    if tokens and (tokens[0] in VERBS or tokens[0] in ADDING):
         parser = Parser(tokens[2:] if tokens[1:2] in (["of"], ["up"], ["between"]) else tokens[1:])
-        terms = [parser.expression().value]
+        terms = [parser.expression()]
         while parser.take(*SEPARATORS):
             parser.take("and")
-            terms.append(parser.expression().value)
+            terms.append(parser.expression())
         parser.finish()
-        return VERBS[str(tokens[0])](terms)
+        return _applied(str(tokens[0]), terms)
     parser = Parser(["+" if token == "and" else token for token in tokens])
     value = parser.expression().value
     parser.finish()
     if not value.is_finite():
         raise InvalidInput("That has no finite answer.")
     return value
+
+
+def _applied(verb: str, terms: list[Amount]) -> Decimal:
+    if verb in VERBS:
+        return VERBS[verb]([term.value for term in terms])
+    # The whole comes first, as a percentage is of that: "add 10% to 50" is 55.
+    terms = [terms[-1], *terms[:-1]] if verb == "subtract" else sorted(terms, key=lambda term: term.is_share)
+    return reduce(lambda whole, term: _combined(whole, ADDING[verb], term), terms).value
 
 
 class Parser:
@@ -87,11 +97,12 @@ class Parser:
         while self._rest:
             implied = self._rest[-1] == "(" or self._rest[-1] in CONSTANTS  # as in 2(3 + 4)
             operator = "*" if implied else str(self._rest[-1])
-            if BINDING.get(operator, 0) <= above:
+            binding = SHARE_BINDING if left.is_share and operator in OF_A_WHOLE else BINDING.get(operator, 0)
+            if binding <= above:
                 break
             if not implied:
                 self._rest.pop()
-            left = _combined(left, operator, self.expression(BINDING[operator] - (operator == "^")))
+            left = _combined(left, operator, self.expression(binding - (operator == "^")))
         self._depth -= 1
         return left
 
@@ -142,7 +153,9 @@ def _combined(left: Amount, operator: str, right: Amount) -> Amount:
         return Amount(a / b if operator == "/" else a % b)
     if operator == "^":
         return Amount(a**b)  # decimal sees an overflow before it multiplies, so a huge power costs nothing
-    return Amount(b - a * b if operator == "off" else a * b)
+    if operator == "off":  # "20% off", "half off" or "5 off"
+        return Amount(b - (a * b if left.is_share or a < 1 else a))
+    return Amount(a * b)
 
 
 def _factorial(value: Decimal) -> Decimal:

@@ -28,7 +28,9 @@ PHRASES = {
     r"square root(?: of)?|√": " sqrt ",
     r"cube root(?: of)?": " cbrt ",
     r"multiplied (?:by|with)|times|×|(?<![a-z])x(?![a-z])": " * ",
-    r"(?:divided|split) (?:by|between|among)|over|÷": " / ",
+    r"(?:divided|split) (?:by|between|among)|over|out of|÷": " / ",
+    r"(?:is what|as a) (?:per ?cent(?:age)?|%) of": " * 100 / ",
+    r"[$€£¥] ?([\d.,]+) off": r" subtract \1 from ",
     r"plus|added to": " + ",
     r"minus|negative|take away|−|–": " - ",
     r"per ?cent(?!age)": " % ",
@@ -92,6 +94,8 @@ def _whole_at(tokens: list[Token], start: int) -> tuple[Decimal | None, int]:
             group, room = token, 0
         elif SMALL.get(token, room) < room:
             group, room = group + SMALL[token], 10 if SMALL[token] >= 20 else 0
+        elif token in SCALES and after_scale and not group:  # "a thousand million"
+            total *= SCALES[token]
         elif token in SCALES:
             group, room = (group if at > start else Decimal(1)) * SCALES[token], 100
             if SCALES[token] > 100:
