@@ -216,3 +216,23 @@ def test_only_what_is_still_to_come_rings(start):
     )
     me.http.app.state.core.engine.keep_time()
     assert [one["title"] for one in eventually(lambda: me.items("/notifications/"))] == ["Reminder: soon"]
+
+
+def test_times_with_no_zone_are_in_that_of_the_start(me):
+    text = calendar(
+        "UID:1\nSUMMARY:Class\nDTSTART;TZID=Europe/Berlin:20350305T090000\nDTEND:20350305T100000\n"
+        "RRULE:FREQ=WEEKLY;COUNT=3\nEXDATE:20350312T090000",
+        "UID:1\nSUMMARY:Moved\nRECURRENCE-ID:20350319T090000\n"
+        "DTSTART;TZID=Europe/Berlin:20350320T110000\nDURATION:PT1H",
+    )
+    imported(me, "a.ics", text)
+    assert stored(me) == by_the_oracle(text) == by_the_oracle(exported(me, "ics"))
+
+
+def test_whole_days_may_be_named_by_their_midnights_in_utc(me):
+    text = calendar(
+        "UID:1\nSUMMARY:Fair\nDTSTART;TZID=W. Europe Standard Time:20350312T000000\nDURATION:P1D\n"
+        "RRULE:FREQ=DAILY;UNTIL=20350314T230000Z\nEXDATE:20350312T230000Z\nX-MICROSOFT-CDO-ALLDAYEVENT:TRUE"
+    )
+    imported(me, "a.ics", text)
+    assert me.agenda() == ["03-12", "03-14", "03-15"]

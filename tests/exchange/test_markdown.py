@@ -85,3 +85,8 @@ def test_a_file_of_another_kind_is_refused_with_the_cause(me):
     assert "too much" in refusal(me, "notes.zip", zipped({"a.md": b" " * 101 * 2**20}))
     assert "no kind" in refusal(me, "scan.pdf", "%PDF-1.7")
     assert "event: error" in upload(me, {"scan.pdf": "%PDF-1.7"}, stream=True).text
+
+
+def test_a_date_that_cannot_be_read_stays_in_the_text(me):
+    imported(me, "a.md", "---\ndate: Spring 2031\n---\nBody")
+    assert "Spring 2031" in me.only("notes")["content"]

@@ -119,3 +119,27 @@ def test_an_exported_sheet_runs_no_formula_and_reads_back(me, other):
     assert imported(me, "own.csv", sheet)["unchanged"] == {"tasks": 6}
     imported(other, "own.csv", sheet)
     assert tasks(other, (*FIELDS, "recurrence")) == tasks(me, (*FIELDS, "recurrence"))
+
+
+@pytest.mark.parametrize(
+    ("row", "due", "metadata"),
+    [
+        ("Tue 2035-04-03,", "2035-04-03", {}),
+        ("3-5 April 2035,", "2035-04-05", {}),
+        ("2035-04-03,14:00-15:00", "2035-04-03T14:00:00-04:00", {}),
+        ("2035-04-03 09:00-10:00,", "2035-04-03T09:00:00-04:00", {}),
+        ("2035-04-03 09:00:00-07:00,", "2035-04-03T12:00:00-04:00", {}),
+        ("2035-04-03,2h", "2035-04-03", {"time": "2h"}),
+        ("2035-04-03,45", "2035-04-03", {"time": "45"}),
+        (",14:00", None, {"time": "14:00"}),
+        ("2035-04-03,,daily at 5pm", "2035-04-03T17:00:00-04:00", {}),
+        ("2035-04-03,,,0/0/00,0", "2035-04-03", {}),
+    ],
+)
+def test_a_cell_is_not_taken_for_what_it_only_looks_like(me, row, due, metadata):
+    imported(me, "a.csv", f"Task,Due,Time,Repeat,Date completed,Minutes\nOne,{row}")
+    assert tasks(me, ("due_date", "metadata", "status")) == [(due, metadata, "pending")]
+
+
+def test_a_year_and_a_month_are_no_time_of_day(me):
+    assert problems(imported(me, "a.csv", "Task,Due\nOne,2035-04")) == [(2, True)]

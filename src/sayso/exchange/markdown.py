@@ -37,11 +37,11 @@ def read(file: File, request: Request) -> Contents:
         title, body = (heading[1] or heading[2]).rstrip().removesuffix(" #"), body[heading.end() :]
     title, whole_title = fitted(title or PurePosixPath(file.name).stem)
     # Front matter that says more than a note has fields for stays in its text.
-    content = paragraphs(
-        block.strip() if facts.keys() - KNOWN_KEYS else "", whole_title, body.strip("\n").rstrip()
-    )
+    written = _written(facts, request)
+    says_more = facts.keys() - KNOWN_KEYS or (not written and (facts.get("date") or facts.get("created")))
+    content = paragraphs(block.strip() if says_more else "", whole_title, body.strip("\n").rstrip())
     uid = _text(facts, "sayso_id") or digest(file.name, title)
-    fields = {"tags": _tags(facts)} | _written(facts, request)
+    fields = {"tags": _tags(facts)} | written
     parts = list(_parts(content))
     try:
         for number, part in enumerate(parts, 1):

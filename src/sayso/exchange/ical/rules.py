@@ -1,7 +1,8 @@
 """A file's repeat rules: kept as a rule where Sayso can follow them, and otherwise spelled out."""
 
 import re
-from datetime import datetime, timedelta
+from contextlib import suppress
+from datetime import datetime, time, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
 from sayso import when
@@ -14,6 +15,7 @@ from sayso.when.repeats.edit import check_standard_rule
 MAX_SPELLED_OUT = 2_500
 FURTHEST = 100 * 366 * DAY
 DAY_PARTS = ("BYMONTH", "BYMONTHDAY", "BYYEARDAY")
+UNTIL_IN_UTC = re.compile(r"(?<=UNTIL=)[12][0-9]{7}T[0-9]{6}Z")
 TIMES_OF_DAY = re.compile(r"BY(HOUR|MINUTE|SECOND)=[^;]*")
 
 
@@ -39,6 +41,15 @@ def followed(rule: str, start: Moment) -> str | None:
         return check_standard_rule(rule if isinstance(start, datetime) else TIMES_OF_DAY.sub("", rule), start)
     except BadRule:
         return None
+
+
+def until_a_day(rule: str, zone: tzinfo) -> str:
+    """Outlook names the last of a series of whole days by its midnight in UTC, which may be the day before."""
+    if found := UNTIL_IN_UTC.search(rule):
+        with suppress(ValueError):
+            if (local := datetime.fromisoformat(found[0]).astimezone(zone)).time() == time.min:
+                return rule.replace(found[0], f"{local:%Y%m%d}")
+    return rule
 
 
 def falls_on(rule: str, start: Moment, moment: Moment) -> bool:

@@ -99,6 +99,10 @@ class Series:
 
     def _follow_rules(self, *, spell_out: bool) -> None:
         included, excluded = rules.rules_of(self._lead, "RRULE"), rules.rules_of(self._lead, "EXRULE")
+        if not isinstance(self._start, datetime):
+            written = self._times.one(self._lead, "DTSTART")
+            zone = (written.tzinfo if isinstance(written, datetime) else None) or self._times.zones.floating
+            included = [rules.until_a_day(rule, zone) for rule in included]
         if len(included) == 1 and not (excluded or spell_out):
             self._rule = rules.followed(included[0], self._start)
         if included and not self._rule:

@@ -27,32 +27,34 @@ class Times:
         self.remark = remark
 
     def one(self, component: Component, name: str) -> Moment | None:
-        return self._moment(found, found.value) if (found := component.first(name)) else None
+        return self._moment(component, found, found.value) if (found := component.first(name)) else None
 
     def each(self, component: Component, name: str) -> Iterator[tuple[Moment, Moment | None]]:
         """Every value of a list such as RDATE, with its end if it is a period."""
         for found in component.all(name):
             for value in filter(str.strip, found.value.split(",")):
                 first, _, last = value.partition("/")
-                start = self._moment(found, first)
+                start = self._moment(component, found, first)
                 if "P" in last.upper():
                     yield start, shifted(start, _duration(last))
                 else:
-                    yield start, self._moment(found, last) if last else None
+                    yield start, self._moment(component, found, last) if last else None
 
     def end(self, component: Component, name: str, start: Moment | None) -> Moment | None:
         """DTEND or DUE, which may be given as a DURATION instead."""
         length = component.text("DURATION")
         return self.one(component, name) or (shifted(start, _duration(length)) if start and length else None)
 
-    def _moment(self, found: Property, value: str) -> Moment:
+    def _moment(self, component: Component, found: Property, value: str) -> Moment:
         moment = _parsed(found.name, value)
         if not isinstance(moment, datetime):
             return moment
-        if moment.tzinfo:
-            return moment.astimezone(self.zones.declared or ZoneInfo("UTC"))
-        tzid = found.parameter("TZID").strip()
+        # Some programs name the zone on the start alone.
+        start = component.first("DTSTART") or found
+        tzid = (found.parameter("TZID") or start.parameter("TZID")).strip()
         zone = self.zones.find(tzid, moment.year) if tzid else self.zones.floating
+        if moment.tzinfo:
+            return moment.astimezone((zone if tzid else None) or self.zones.declared or ZoneInfo("UTC"))
         if zone is None:
             self.remark(f"its time zone {quoted(tzid)} is unknown, so {self.zones.floating.key} was used.")
         return moment.replace(tzinfo=zone or self.zones.floating)

@@ -33,6 +33,7 @@ TICKED = {
     "sí",
 }
 UNTICKED = {"", "-", "[ ]", "n", "no", "false", "0", "0.0", "0%", "nein", "falsch", "non", "faux"}
+NO_DAY = re.compile(r"none|null|0+[/.-]0+[/.-]0+[ 0:]*", re.IGNORECASE)
 DATED = re.compile(r"[0-9]{4}|[0-9][/.-][0-9]{1,2}[/.-][0-9]")
 RANKS: dict[int, Priority] = {1: "critical", 2: "high", 3: "medium", 4: "low", 5: "low"}
 OTHER_PRIORITIES: dict[str, Priority] = {
@@ -54,6 +55,8 @@ def status_in(cell: str) -> Status | None:
 
 def status_in_done_column(cell: str) -> Status | None:
     """It may hold the day on which the task was done."""
+    if NO_DAY.fullmatch(cell):
+        return "pending"
     return status_in(cell) or ("done" if DATED.search(cell) else None)
 
 

@@ -18,7 +18,10 @@ from sayso.when import Clock, Moment
 NUMERIC = re.compile(
     r"(?<![\w/.:+-])([0-9]{1,2})([/.-]) ?([0-9]{1,2})(?:\2 ?([0-9]{4}|[0-9]{2}))?(?![\w/:-])"
 )
-YEAR_FIRST = re.compile(r"[0-9]{4}")
+YEAR_FIRST = re.compile(r"[^0-9]*[0-9]{4}")
+YEAR = re.compile(r"\b(?:19|20)[0-9]{2}\b")
+# dateutil takes the end of "9:00-10:00" for an offset from UTC.
+RANGE_OF_HOURS = re.compile(r" [0-9]{1,2}(?::[0-9]{2}(?: ?[ap]m)?| ?[ap]m)( ?)-\1[0-9]{1,2}(?![0-9])", re.I)
 SERIAL = re.compile(r"[2-7][0-9]{4}([.,][0-9]+)?")
 SERIAL_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 NO_DATE = {"", "-", "–", "—", "n/a", "na", "none", "null", "no date", "tbd", "someday"}
@@ -70,12 +73,20 @@ def read_due(cell: str, clock: Clock) -> Due:
         if moment := _serial(text) or _in_full(text, clock):
             return Due(check_year(_placed(moment, clock.zone)))
         said = when.resolve(text.replace("every!", "every").replace(" @ ", " at "), clock)
-        if said.start is None or text.isdecimal():
+        if said.start is None or text.isdecimal() or (YEAR.match(text) and not said.has_date):
             raise ValueError
     except (ValueError, OverflowError):
         raise ValueError(f"{quoted(cell)} is not a date that Sayso can read") from None
     is_run_of_days = said.end and not isinstance(said.end, datetime)  # "March" is due by its last day
     return Due(said.end if is_run_of_days else said.usual or said.start, said.recurrence, is_fixed=False)
+
+
+def is_time_of_day(cell: str, clock: Clock) -> bool:
+    """A column headed "Time" may as well say how long a task takes."""
+    try:
+        return bool(re.search("[0-9]:[0-9]{2}", cell)) or when.resolve(cell[:LONGEST], clock).has_time
+    except when.UnclearTime:
+        return False
 
 
 def in_zone_named(clock: Clock, name: str) -> Clock:
@@ -103,7 +114,8 @@ def _in_full(text: str, clock: Clock) -> datetime | None:
         )
     except ValueError:
         return None
-    if one != other:
+    years = YEAR.findall(text)  # it reads "3-5 April 2035" as a day of 2003
+    if one != other or RANGE_OF_HOURS.search(text) or (years and str(one.year) not in years):
         return None
     named = re.search(r"\b(?:UTC|GMT) ?[+-]", text)  # dateutil reads "GMT+2" as POSIX does, backwards
     return one.replace(tzinfo=timezone(-(one.utcoffset() or timedelta()))) if named else one

@@ -76,7 +76,11 @@ class _Reader:
             return value
 
         clock = dates.in_zone_named(self._clock, row["timezone"])
-        due = understood("due", lambda _: self._due(row, clock)) or Due(is_fixed=False)
+        is_dated = row["due"].casefold() not in dates.NO_DATE
+        hour = row["time"] if is_dated and dates.is_time_of_day(row["time"], clock) else ""
+        if row["time"] != hour:
+            others["time"] = row["time"]
+        due = understood("due", lambda day: self._due(f"{day} {hour}".strip(), clock)) or Due(is_fixed=False)
         statuses = understood("status", cells.status_in), understood("done", cells.status_in_done_column)
         priority = understood("priority", cells.priority_in)
         if due.moment and not (due.is_fixed or due.recurrence):
@@ -96,9 +100,9 @@ class _Reader:
             **_timing(row, due, clock),
         )
 
-    def _due(self, row: Row, clock: Clock) -> Due | None:
+    def _due(self, cell: str, clock: Clock) -> Due | None:
         try:
-            return dates.read_due(f"{row['due']} {row['time']}".strip() if row["due"] else "", clock)
+            return dates.read_due(cell, clock)
         except ValueError:
             if self._forgives_dates:
                 return None
@@ -117,11 +121,13 @@ def _timing(row: Row, due: Due, clock: Clock) -> dict[str, Any]:
     moment, rule = due.moment, due.recurrence
     if row["recurrence"].casefold() not in {*dates.NO_DATE, *cells.UNTICKED, "never"}:
         rule, moment = _repeat(row["recurrence"], moment, clock)
-    is_booked = row["minutes"] and isinstance(moment, datetime)
+    minutes = cells.whole_number_in(row["minutes"])
+    length = row["minutes"] if minutes is None else minutes
+    is_booked = length and isinstance(moment, datetime)
     return {
         "due_date": moment,
         "due_kind": row["due_kind"].lower() or ("scheduled" if is_booked else "deadline"),
-        "duration_minutes": cells.whole_number_in(row["minutes"]) or row["minutes"] or None,
+        "duration_minutes": length or None,
         "timezone": clock.zone.key,
         "recurrence": rule,
         "series_start": moment if rule else None,
@@ -139,4 +145,6 @@ def _repeat(words: str, due: Moment | None, clock: Clock) -> tuple[str, Moment]:
         said = when.When()
     if not (said.recurrence and said.start):
         raise ValueError(f"{quoted(words)} is not a repeat that Sayso can read")
+    if due and not isinstance(due, datetime) and isinstance(said.start, datetime):  # "daily at 5pm"
+        due = datetime.combine(due, said.start.timetz())
     return when.check_rule(said.recurrence, due or said.start), due or said.start
