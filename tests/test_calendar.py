@@ -261,3 +261,46 @@ def test_a_patch_can_shift_the_end_or_change_the_zone_alone(me):
     me.patch(path, timezone="Europe/Paris")
     event = me.only("events")
     assert (local(event["end_time"]), event["timezone"]) == ("04-02 21:00", "Europe/Paris")
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        {"event_id": "choir", "occurrence": "march 12", "every_match": True},
+        {"event_id": ["choir"], "scope": "occurrence"},
+    ],
+)
+def test_one_occurrence_is_all_that_goes_however_the_series_is_named(me, args):
+    schedule(me, "choir", "every monday at 7pm")
+    me.do("delete_event", **args)
+    assert me.agenda() == ["03-19 19:00", "03-26 19:00"]
+
+
+def test_a_length_between_two_times_does_not_take_all_of_them(me):
+    words = "tomorrow between 2 and 5 for 30 minutes"
+    assert "When exactly" in me.cannot(422, "schedule_event", title="call", start_time=words)["message"]
+    assert local(schedule(me, "call", words, pick_time=True)["end_time"]) == "03-08 14:30"
+
+
+def test_a_length_in_days_covers_just_those_days(me):
+    assert schedule(me, "trip", "2035-04-02", end_time="3 days")["end_time"] == "2035-04-04"
+    schedule(me, "market", "saturday 9am")
+    assert not me.do("check_conflicts", start_time="friday for 3 days")["result"]["free"]
+
+
+def test_free_time_from_an_hour_may_be_longer_than_that_hour(me):
+    (slot,) = me.do("find_free_time", start_time="tomorrow at 3pm for 2 hours")["result"]["slots"]
+    assert local(slot["end_time"]) == "03-08 17:00"
+
+
+def test_before_an_hour_of_a_day_is_about_that_day_alone(me):
+    schedule(me, "dentist", "tomorrow 9am")
+    assert me.do("check_conflicts", start_time="friday before noon")["result"]["free"]
+    assert not me.do("check_conflicts", start_time="before friday noon")["result"]["free"]
+
+
+@pytest.mark.parametrize(("answer", "start"), [("10", "03-09 10:00"), ("you pick", "03-09 09:00")])
+def test_an_event_before_an_hour_is_not_booked_at_that_hour(me, answer, start):
+    assert me.say("schedule a haircut friday before noon")["tool_calls"][0]["status"] == "needs_input"
+    me.say(answer)
+    assert me.agenda() == [start]

@@ -178,3 +178,17 @@ def test_a_server_pushes_and_streams_a_reminder_that_it_slept_through(sayso):
             streamed = json.loads(next(line for line in stream.iter_lines() if line.startswith("data: "))[6:])
         (pushed,) = eventually(lambda: phone.seen)
     assert streamed["title"] == pushed.json["title"] == "Reminder: water the fern (late)"
+
+
+def test_a_routine_in_another_zone_runs_on_that_zones_day(me, news_at):
+    receipt = me.do("create_routine", request="show my plan", schedule="every monday 9am Tokyo time")
+    assert "Monday at 9:00 AM, Asia/Tokyo time" in receipt["summary"]
+    assert news_at("03-11 19:59") == []
+    assert [one["kind"] for one in news_at("03-11 20:00")] == ["routine"]
+
+
+def test_only_a_routine_of_the_sort_that_was_named_is_stopped(me):
+    me.do("create_routine", request="show my plan", schedule="every morning")
+    for other in ("the price watch", "my evening routine"):
+        me.cannot(404, "delete_routine", routine_id=other)
+    me.do("delete_routine", routine_id="my morning routine")

@@ -172,3 +172,18 @@ def test_a_series_moved_to_an_hour_that_has_passed_is_next_due_tomorrow(me, chan
 def test_a_reminder_that_is_given_only_a_length_is_due_after_that_long(me):
     me.do("create_task", title="timer", due_date="25 minutes", due_kind="reminder")
     assert local(me.only("tasks")["due_date"]) == "03-07 10:25"
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"due_date": None, "recurrence": "every monday"}, {"due_date": "every monday", "recurrence": None}],
+)
+def test_a_null_beside_a_repeat_does_not_drop_it(me, fields):
+    assert me.post("/tasks/", title="bins", **fields)["recurrence"] == "FREQ=WEEKLY;BYDAY=MO"
+
+
+def test_a_scheduled_task_that_is_given_a_deadline_frees_its_time(me):
+    me.do("create_task", title="report", due_date="tomorrow at 3pm")
+    assert (
+        me.do("update_task", task_id="report", due_date="by friday 5pm")["result"]["due_kind"] == "deadline"
+    )

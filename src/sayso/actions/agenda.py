@@ -121,6 +121,8 @@ def find_free_time(ctx: Context, args: FindFreeTime) -> Outcome:
     said = read_time(clock, "start_time", args.start_time) if args.start_time else when.When()
     length = timedelta(minutes=args.duration_minutes) if args.duration_minutes else said.duration
     window = window_of(replace(said, duration=None), clock) if said.start else coming_days(clock, 7)
+    if length and isinstance(said.start, datetime) and not (said.end or said.deadline):
+        window = replace(window, end=max(window.end, window.start + length))  # "two hours from 3pm"
     if args.end_time:
         window = read_window(clock, "start_time", args.start_time or "now", args.end_time)
     window = _at_most(window, LONGEST_SEARCH)

@@ -123,8 +123,8 @@ def delete_event(ctx: Context, args: DeleteEvent) -> Outcome:
     matches = targets.several(ctx, "event", args.event_id, every_match=args.every_match)
     if args.scope == "series":
         matches = list({match.record.id: Match(match.record) for match in matches}.values())
-    elif not (args.every_match or isinstance(args.event_id, list)):
-        matches = [_part_to_delete(ctx, matches[0], args)]
+    elif args.occurrence or args.scope or not (args.every_match or isinstance(args.event_id, list)):
+        matches = [_part_to_delete(ctx, match, args) for match in matches]
     originals: dict[str, Event] = {match.record.id: match.record for match in matches}
     remaining = dict(originals)
     for match in matches:

@@ -102,7 +102,10 @@ def new_timing(ctx: Context, args: EventTiming, title: str, *, pick_by: Priority
     said = args.read_start(clock, words, title) if words else When()
     length = args.length or said.duration
     start = said.start.date() if args.all_day and isinstance(said.start, datetime) else said.start
-    if isinstance(start, datetime) and not said.loose:
+    is_limit = said.deadline and not said.recurrence  # "before noon" is not at noon
+    if isinstance(start, datetime) and is_limit and not pick_by:
+        raise _missing_time_before(clock, args, said, start, title)
+    if isinstance(start, datetime) and not (said.loose or is_limit):
         end = said.end or later(start, length or DEFAULT_LENGTH)
     elif pick_by:
         start = _picked(ctx, args, said, length or DEFAULT_LENGTH, pick_by)
@@ -200,6 +203,16 @@ def _missing_time(clock: Clock, said: When, title: str) -> NeedsInput:
     return ask_time("start_time", question, options, **settled)
 
 
+def _missing_time_before(
+    clock: Clock, args: EventTiming, said: When, limit: datetime, title: str
+) -> NeedsInput:
+    """The answer amends the day alone, or it would be one more limit."""
+    pick = Option(label="You pick", args={"pick_time": True, "start_time": args.start_time})
+    minutes = {"duration_minutes": said.duration // timedelta(minutes=1)} if said.duration else {}
+    question = f"When exactly is “{title}”, before {when.show(limit, clock)}?"
+    return ask_time("start_time", question, [pick], start_time=f"on {limit.date()}", **minutes)
+
+
 def _within(clock: Clock, said: When) -> str:
     assert said.start
     return f"within {when.show_span(said.start, said.end or said.start, clock)}"
@@ -228,5 +241,8 @@ def _told_end(clock: Clock, args: EventTiming, words: str, timing: Timing) -> Mo
     said = read_time(args.clock_for(clock, words), "end_time", words, base=base)
     if change := said.shift or said.stretch:
         return shifted(timing.end_time, change)
-    end = said.start or (said.duration and later(timing.start_time, said.duration)) or timing.end_time
+    if said.duration and not said.start:
+        is_timed = isinstance(timing.start_time, datetime)
+        return later(timing.start_time, said.duration if is_timed else max(said.duration, DAY) - DAY)
+    end = said.start or timing.end_time
     return (end - timedelta.resolution).date() if args.all_day and isinstance(end, datetime) else end

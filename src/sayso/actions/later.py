@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Annotated
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 from pydantic import BeforeValidator, StringConstraints
 
@@ -30,7 +31,7 @@ from sayso.domain.words import stems
 
 SNOOZE = timedelta(minutes=10)
 MOST_WATCHES = 200
-ABOUT_ANY = stems("routine watch watching price tracking alert stop sending daily morning evening weekly")
+ABOUT_ANY = stems("alert stop sending daily weekly")
 # A dollar is whichever dollar the shop uses.
 CURRENCIES = {
     "USD CAD AUD NZD SGD HKD MXN": r"\$|dollars?|bucks|usd",
@@ -91,8 +92,10 @@ def create_routine(ctx: Context, args: CreateRoutine) -> Outcome:
     if not (said.recurrence and said.start):
         raise ask_time("schedule", "How often should that be? For instance, every weekday at 7.")
     start = said.usual or said.start
+    zone = said.zone or clock.zone
     if not isinstance(start, datetime):
-        start = datetime.combine(start, ctx.request.user.profile.morning, clock.zone)
+        start = datetime.combine(start, ctx.request.user.profile.morning, zone)
+    start = start.astimezone(zone)
     steps = ctx.services.plan_alone(ctx, args.request)
     if not steps or any(step.doubt or step.action == "create_routine" for step in steps):
         question = f"I could not do “{args.request}” by myself. What should I do each time?"
@@ -101,7 +104,7 @@ def create_routine(ctx: Context, args: CreateRoutine) -> Outcome:
         title=args.request,
         recurrence=read_rule(clock, said.recurrence, start),
         series_start=start,
-        timezone=clock.zone.key,
+        timezone=zone.key,
         steps=[step.model_dump(mode="json", exclude_defaults=True) for step in steps],
     )
     return Outcome(described(ctx, routine), routine.as_json(), changes=[Change.adding(routine)])
@@ -140,9 +143,10 @@ def list_routines(ctx: Context, args: Arguments) -> Outcome:
 @action("tasks", "local", Wording("Stopped", "Stop"))
 def delete_routine(ctx: Context, args: DeleteRoutine) -> Outcome:
     """Stop a routine or a price watch."""
-    stored, wanted = everything(ctx), stems(args.routine_id) - ABOUT_ANY
+    stored = everything(ctx)
+    wanted = stems(args.routine_id) - ABOUT_ANY if args.given("routine_id") else set()
     fitting = [one for one in stored if short(one.id) in args.routine_id]
-    fitting = fitting or [one for one in stored if wanted <= stems(one.searchable)]
+    fitting = fitting or [one for one in stored if wanted <= stems(f"{one.searchable} {_sort_of(one)}")]
     if not fitting:
         raise NotFound(f"Not found: no routine or watch matches “{args.routine_id}”.")
     if len(fitting) > 1:
@@ -152,6 +156,15 @@ def delete_routine(ctx: Context, args: DeleteRoutine) -> Outcome:
         )
     (one,) = fitting
     return Outcome(described(ctx, one), one.as_json(), {"routine_id": one.id}, changes=[Change.removing(one)])
+
+
+def _sort_of(one: Routine | Watch) -> str:
+    """What else it may be called: "the price watch", "my evening routine"."""
+    if isinstance(one, Watch):
+        return "price watch tracking"
+    assert isinstance(one.series_start, datetime)
+    is_early = one.series_start.astimezone(ZoneInfo(one.timezone)).hour < 12
+    return f"routine {'morning' if is_early else 'evening'}"
 
 
 def _to_snooze(ctx: Context, named: str | None) -> Task | Event:
@@ -191,10 +204,11 @@ def described(ctx: Context, one: Routine | Watch) -> str:
     if isinstance(one, Routine):
         assert isinstance(one.series_start, datetime)
         there = ctx.request.user.profile.clock(ctx.clock.now, one.timezone)
+        zone = "" if one.timezone == ctx.clock.zone.key else f", {one.timezone} time"
         actions = ", ".join(step["action"].replace("_", " ") for step in one.steps)
         details = [
             actions,
-            f"{when.describe_rule(one.recurrence, there)} at {when.show_time(one.series_start, there)}",
+            f"{when.describe_rule(one.recurrence, there)} at {when.show_time(one.series_start, there)}{zone}",
         ]
     else:
         memory = alarm.memory if (alarm := ctx.data.alarms.get(one.id)) else {}

@@ -36,9 +36,11 @@ class TaskTiming(Arguments):
 def time_fields(clock: Clock, args: TaskTiming, task: Task, *, whole_series: bool) -> dict[str, Any]:
     """The fields to change on `task`, which is new or stored. A repeating one moves once, unless `whole_series`."""
     given = args.given("due_date", "recurrence", "duration_minutes")
-    if "due_date" in given and (args.due_date or "none").lower() in NO_TIME:
-        return {"due_date": None, **NO_SERIES}
     fields = {name: value for name, value in given.items() if name == "duration_minutes"}
+    # A null clears a date, and says nothing where there is none.
+    is_cleared = args.due_date.lower() in NO_TIME if args.due_date else "due_date" in given and task.due_date
+    if is_cleared:
+        return fields | {"due_date": None, **NO_SERIES}
     # The series moves from where its rule puts it, not from where one repeat was put off to.
     current = (whole_series and task.occurrence) or task.due_date
     said, due = When(), current and in_zone(current, clock.zone)
@@ -56,7 +58,7 @@ def time_fields(clock: Clock, args: TaskTiming, task: Task, *, whole_series: boo
         fields["due_kind"] = _kind(words, said, task)
     if args.due_kind:
         fields["due_kind"] = args.due_kind
-    if "recurrence" in given and (args.recurrence or "none").lower() in NO_TIME:
+    if "recurrence" in given and (args.recurrence or said.recurrence or "none").lower() in NO_TIME:
         return fields | NO_SERIES
     if rule := args.recurrence or said.recurrence:
         return fields | _series(clock, rule, due or clock.today, said.zone or clock.zone)
@@ -96,7 +98,7 @@ def _length(said: When, task: Task) -> dict[str, int]:
 
 def _kind(words: str, said: When, task: Task) -> DueKind:
     """Only a time that was named for doing the thing occupies it."""
-    if task.due_kind == "reminder" or isinstance(task.due_date, datetime):
+    if task.due_kind == "reminder" or (isinstance(task.due_date, datetime) and not said.deadline):
         return task.due_kind
     named_a_time = said.has_time and not (said.deadline or said.loose or is_iso(words))
     return "scheduled" if named_a_time else "deadline"

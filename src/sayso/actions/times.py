@@ -130,10 +130,12 @@ def window_of(said: When, clock: Clock) -> Window:
     if said.end:
         return Window.of(start, said.end, clock.zone)
     if said.deadline:
-        return Window.of(clock.today, start, clock.zone)
+        is_one_day = said.within_day and isinstance(start, datetime)
+        first = day_of(start - timedelta.resolution, clock.zone) if is_one_day else clock.today
+        return Window.of(first, start, clock.zone)
     if isinstance(start, datetime):
         return Window.of(start, later(start, said.duration or timedelta(hours=1)))
-    return Window.of(start, start, clock.zone)
+    return Window.of(start, start + max(said.duration or DAY, DAY) - DAY, clock.zone)
 
 
 def days_of(window: Window, clock: Clock) -> tuple[date, date]:

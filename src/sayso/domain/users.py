@@ -9,8 +9,8 @@ from zoneinfo import ZoneInfo
 from pydantic import Field, model_validator
 
 from sayso.domain.errors import InvalidInput
-from sayso.domain.values import YEARS, Line, Name, Value, ZoneName, new_id, utc_now
-from sayso.when import Clock
+from sayso.domain.values import Line, Name, Value, ZoneName, new_id, utc_now
+from sayso.when.clock import YEARS, Clock
 
 Weekday = Annotated[int, Field(ge=0, le=6, description="Monday is 0")]
 # Agents talk in conversations of their own, so a draft of theirs is never what the user's "yes" answers.

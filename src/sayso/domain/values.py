@@ -17,14 +17,13 @@ from pydantic import (
 )
 
 from sayso import when
+from sayso.when.clock import YEARS
 
 MAX_MESSAGE = 10_000
 MAX_TITLE = 500
 MAX_TEXT = 200_000
 MAX_METADATA = 20_000
 SHORT_ID = 8
-# Far enough from datetime's own bounds that no zone or length can overflow them.
-YEARS = range(1000, 9000)
 
 
 class Value(BaseModel):

@@ -13,6 +13,8 @@ MomentT = TypeVar("MomentT", bound=date)
 DAY = timedelta(days=1)
 WEEK = timedelta(weeks=1)
 LAST_SECOND = time(23, 59, 59)
+# Far enough from datetime's own bounds that no zone or length can overflow them.
+YEARS = range(1000, 9000)
 
 
 @dataclass(frozen=True)

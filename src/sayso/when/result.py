@@ -27,6 +27,8 @@ class When:
     usual: Moment | None = None
     """The moment in a loose window that a reminder should take."""
     deadline: bool = False
+    within_day: bool = False
+    """The deadline is about its own day alone: "Friday before noon", and not "before Friday noon"."""
     shift: timedelta | None = None
     """A relative move: "half an hour later"."""
     stretch: timedelta | None = None

@@ -281,6 +281,8 @@ class Marker(Enum):
     BY = auto()
     BEFORE = auto()
     AFTER = auto()
+    WITHIN_DAY = auto()
+    """A "by" or "before" that follows its day."""
     SINCE = auto()
     EXCEPT = auto()
     ALL_DAY = auto()

@@ -41,6 +41,7 @@ def _correct(old: Reading, new: Reading) -> Reading:
         zones=new.zones or old.zones,
         markers=new.markers | (old.markers - {Marker.ALL_DAY} if new.start.names_time else old.markers),
         replaced_times=_replaced_times(old, new),
+        times_by_day=new.times_by_day or (old.times_by_day and not new.start.names_time),
     )
 
 

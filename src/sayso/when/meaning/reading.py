@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import groupby
 from zoneinfo import ZoneInfo
 
 from sayso.when.clock import Clock
@@ -78,6 +79,8 @@ class Reading:
     markers: set[Marker] = field(default_factory=set)
     replaced_times: tuple[ClockTime, ClockTime | None] | None = None
     """The start and end that a correction replaced, whose half of the day and length carry over."""
+    times_by_day: bool = False
+    """Days and times took turns, as in "Tuesday at 9 and Thursday at 10"."""
 
 
 def sort_parts(parts: list[Part], clock: Clock) -> Reading:
@@ -88,6 +91,7 @@ def sort_parts(parts: list[Part], clock: Clock) -> Reading:
             sorter.mark(part, parts[place + 1 : place + _LOOKAHEAD])
         else:
             sorter.add(part)
+    sorter.reading.times_by_day = len(list(groupby(sorter.turns))) > 3
     return sorter.reading
 
 
@@ -97,12 +101,15 @@ class _Sorter:
         self._clock = clock
         self._repeats = repeats
         self._side = self.reading.start
+        self.turns: list[str] = []
 
     def mark(self, marker: Marker, following: list[Part]) -> None:
         reading = self.reading
         if marker is Marker.BEFORE:  # a deadline too, but one that leaves out a window of days
             reading.markers.add(marker)
             marker = Marker.BY
+        if marker is Marker.BY and reading.start.names_day and not reading.start.names_time:
+            reading.markers.add(Marker.WITHIN_DAY)
         if self._opens_end(marker, following):
             self._side = reading.end
             reading.markers.discard(Marker.BETWEEN)
@@ -169,6 +176,7 @@ class _Sorter:
         # In "daily until Friday at 9", nine is the time of every one.
         at_end = self._side is end and (start.names_time or not (self._repeats and end.names_day))
         side = end if at_end else start
+        self.turns += ["time"] * (side is start)
         match part:
             case TimeRange(first, last):
                 start.times.append(first)
@@ -182,6 +190,7 @@ class _Sorter:
 
     def _add_day(self, part: Day | Period | WeekdayRange) -> None:
         side = self._side
+        self.turns += ["day"] * (side is self.reading.start)
         if side is self.reading.start and self.reading.end.times and not self._repeats:
             # A second day after a range of times is its end: "Monday 10pm to 2am Tuesday".
             taken = side.weekdays if isinstance(part, Weekday) else side.days

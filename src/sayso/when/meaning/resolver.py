@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from sayso.when.clock import Clock, Moment, day_of
+from sayso.when.clock import YEARS, Clock, Moment, day_of
 from sayso.when.errors import BadRule, UnclearTime
 from sayso.when.grammar.parts import Direction, Length, Marker, Part, Repeat, Timestamp, Weekday
 from sayso.when.grammar.scan import scan
@@ -15,9 +15,6 @@ from sayso.when.meaning.moments import Setting, resolve_moment
 from sayso.when.meaning.reading import Reading, local_timestamp
 from sayso.when.meaning.series import resolve_series
 from sayso.when.result import When
-
-# Well inside what `datetime` holds, so that callers can add to a result and convert it.
-_YEARS = range(1000, 9000)
 
 
 def resolve(
@@ -32,7 +29,7 @@ def resolve(
     parts = [part for piece in scan(words, day_first=clock.day_first) for part in piece.parts]
     try:
         when = _resolve(parts, Setting(clock, hint, base and clock.local(base), looking_back))
-        if any(moment and moment.year not in _YEARS for moment in (when.start, when.end)):
+        if any(moment and moment.year not in YEARS for moment in (when.start, when.end)):
             raise OverflowError("year out of range")
     except OverflowError:
         raise UnclearTime("That is too far from today. When do you mean?") from None
@@ -53,11 +50,14 @@ def _resolve(parts: list[Part], setting: Setting) -> When:
     when = _in_zone(reading, setting, zone) if zone else _place(reading, setting)
     all_day = Marker.ALL_DAY in reading.markers
     when = replace(when, duration=_duration(reading, when, setting), all_day=all_day, zone=zone)
+    if _is_not_filled(when):  # "half an hour between 2 and 5"
+        when = replace(when, loose=True, usual=when.start)
     if all_day and reading.start.names_time:
         raise UnclearTime("That is both all day and at a time. Which do you mean?")
     if when.start is None and when.duration is None and not all_day:
         raise UnclearTime("That names no day or time. When do you mean?")
-    return replace(when, deadline=Marker.BY in reading.markers and not reading.end)
+    deadline = Marker.BY in reading.markers and not reading.end
+    return replace(when, deadline=deadline, within_day=deadline and Marker.WITHIN_DAY in reading.markers)
 
 
 def _place(reading: Reading, setting: Setting) -> When:
@@ -131,10 +131,18 @@ def _duration(reading: Reading, when: When, setting: Setting) -> timedelta | Non
     duration = _as_timedelta(lengths[0], day_of(when.start or setting.clock.now))
     if len(set(lengths)) > 1 or not duration:
         raise UnclearTime("That is not one length of time. How long should it be?")
-    ranged = isinstance(when.start, datetime) and isinstance(when.end, datetime) and not when.loose
-    if ranged and when.start and when.start + duration != when.end and Marker.BETWEEN not in reading.markers:
+    if _is_not_filled(replace(when, duration=duration)) and Marker.BETWEEN not in reading.markers:
         raise UnclearTime("That length does not match the start and end. How long should it be?")
     return duration
+
+
+def _is_not_filled(when: When) -> bool:
+    """Whether it is a range of times, with a length that is not the range's."""
+    if when.loose or not (
+        when.duration and isinstance(when.start, datetime) and isinstance(when.end, datetime)
+    ):
+        return False
+    return when.start + when.duration != when.end
 
 
 def _as_timedelta(length: Length, start: date) -> timedelta:

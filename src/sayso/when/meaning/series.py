@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 from itertools import islice, takewhile
 
 from sayso.when.clock import DAY, Moment, day_of, existing
-from sayso.when.errors import BadRule, UnclearTime
+from sayso.when.errors import UnclearTime
 from sayso.when.grammar.holidays import HOLIDAYS
 from sayso.when.grammar.parts import (
     Cycle,
@@ -46,14 +46,13 @@ def resolve_series(reading: Reading, setting: Setting) -> When:
         hours, rule = _on_following_days(hours, rule)
     window = settle_days(reading.begins or bounds, setting.calendar._replace(today_counts=True))
     first_day = window.first if isinstance(window, Days) else window
+    if isinstance(window, Days) and window.first < setting.clock.today <= window.last:
+        first_day = setting.clock.today  # "every day this week"
     start = _first(rule, first_day, hours, setting)
     if not rule.names_days and first_day is None and setting.base:
         rule = fall_on_last_day(rule, setting.base)
     within = window.last if isinstance(window, Days) and not reading.begins else None
-    try:
-        recurrence = check_rule(str(_ending(rule, start, within, reading, setting)), start)
-    except BadRule as error:
-        raise UnclearTime(f"{error} How should it repeat?") from error
+    recurrence = check_rule(str(_ending(rule, start, within, reading, setting)), start)
     end = None
     if hours and hours.end and isinstance(start, datetime):
         end = existing(start + (hours.end - hours.start))
@@ -178,6 +177,8 @@ def _times(rule: Rule, reading: Reading, setting: Setting) -> tuple[Hours | None
         several = [chooser.choose(time, None) % DAY for time in side.times]
     elif not side.times and len(side.day_parts) > 1:
         several = [part.usual * HOUR for part in side.day_parts]
+    if several and reading.times_by_day:
+        raise UnclearTime("A repeat has the same times on each of its days. Which day and time should I set?")
     if several:
         if len(set(several)) < len(several) or len({time % HOUR for time in several}) > 1:
             raise UnclearTime("One repeat can't hold those times. Which one should I set first?")
