@@ -17,6 +17,7 @@ from sqlalchemy import (
     select,
     table,
     text,
+    union,
     update,
 )
 
@@ -27,12 +28,14 @@ from sayso.store.vector_cache import Batch, VectorCache
 
 MAX_KEYWORDS = 32
 LOADED_AT_ONCE = 5000
+RANKED_PER_WORD = 300
 # An iterative scan goes on until it has enough of this user's passages, among all users' in the index.
 HNSW_SETTINGS = text(
     "SELECT set_config('hnsw.ef_search', '200', true), set_config('hnsw.iterative_scan', 'relaxed_order', true)"
 )
 
 columns = tables.passages.c
+TSVECTOR: Any = literal_column("text_fts")
 fts = table("passages_fts", column("rowid"), column("text"), column("rank"))
 
 
@@ -96,14 +99,7 @@ class Passages:
         words = [word for word in words if WORD.fullmatch(word)][:MAX_KEYWORDS]
         if not words:
             return []
-        ids = select(columns.passage_id).filter_by(user_id=self._user_id)
-        if self._is_sqlite:
-            wanted = fts.c.text.match(" OR ".join(f'"{word}"' for word in words))
-            ids = ids.join(fts, fts.c.rowid == columns.passage_id).where(wanted).order_by(fts.c.rank)
-        else:
-            document: Any = literal_column("text_fts")
-            terms = func.to_tsquery(literal_column("'english'"), " | ".join(words))
-            ids = ids.where(document.bool_op("@@")(terms)).order_by(func.ts_rank(document, terms).desc())
+        ids = self._by_fts5(words) if self._is_sqlite else self._by_tsvector(words)
         best = self._connection.scalars(ids.limit(sought.limit)).all()
         return self._compared(self._any.where(columns.passage_id.in_(best)), sought)
 
@@ -120,6 +116,24 @@ class Passages:
     @property
     def _all(self) -> Select[Any]:
         return self._any.filter_by(user_id=self._user_id)
+
+    def _by_fts5(self, words: Sequence[str]) -> Select[Any]:
+        wanted = fts.c.text.match(" OR ".join(f'"{word}"' for word in words))
+        ids = select(columns.passage_id).filter_by(user_id=self._user_id)
+        return ids.join(fts, fts.c.rowid == columns.passage_id).where(wanted).order_by(fts.c.rank)
+
+    def _by_tsvector(self, words: Sequence[str]) -> Select[Any]:
+        """Ranking reads each match. So it gets some with all the words, and some with each: all, of a rare one."""
+
+        def terms(expression: str) -> Any:
+            return func.to_tsquery(literal_column("'english'"), expression)
+
+        mine = select(columns.passage_id, TSVECTOR.label("words")).where(columns.user_id == self._user_id)
+        samples = (mine.where(TSVECTOR.bool_op("@@")(terms(some))) for some in {" & ".join(words), *words})
+        found = union(*(sample.limit(RANKED_PER_WORD) for sample in samples)).subquery()
+        return select(found.c.passage_id).order_by(
+            func.ts_rank(found.c.words, terms(" | ".join(words))).desc()
+        )
 
     def _lacking(self, model: str) -> list[Select[Any]]:
         """Two ranges, where "not equal" would not use the index."""

@@ -1,4 +1,4 @@
-"""Times a first and an idle sync of a large calendar: python -m tests.sync.measure [EVENTS]"""
+"""Times a first and an idle sync of a large calendar: python -m benchmarks.syncing [EVENTS]"""
 
 import sys
 import tempfile
