@@ -304,3 +304,32 @@ def test_an_event_before_an_hour_is_not_booked_at_that_hour(me, answer, start):
     assert me.say("schedule a haircut friday before noon")["tool_calls"][0]["status"] == "needs_input"
     me.say(answer)
     assert me.agenda() == [start]
+
+
+def test_a_series_under_way_moves_its_cancellations_by_as_much_as_its_repeats(me):
+    schedule(me, "choir", "every monday at 7pm")
+    for day in ("march 12", "april 2"):
+        me.do("delete_event", event_id="choir", occurrence=day)
+    me.now += timedelta(days=14)
+    me.do("update_event", event_id="choir", start_time="tuesday", scope="series")
+    assert me.agenda(days=22) == ["03-27 19:00", "04-10 19:00"]
+
+
+@pytest.mark.parametrize(
+    ("change", "left"),
+    [
+        ({"duration_minutes": 30}, ["03-07 20:00", "03-08 08:00"]),
+        ({"start_time": "9pm"}, ["03-07 21:00", "03-08 09:00"]),
+    ],
+)
+def test_of_two_repeats_a_day_the_one_that_was_named_goes_and_stays_gone(me, change, left):
+    schedule(me, "drops", "every day at 8am and 8pm")
+    me.do("delete_event", event_id="drops", occurrence="tomorrow evening")
+    me.do("update_event", event_id="drops", scope="series", **change)
+    assert [start for start in me.agenda(days=2) if start < "03-09"] == left
+
+
+def test_a_days_occurrence_is_the_one_that_starts_on_it(me):
+    schedule(me, "night shift", "every day 10pm-6am for 3 days")
+    me.do("delete_event", event_id="night shift", occurrence="march 8")
+    assert me.agenda() == ["03-07 22:00", "03-09 22:00"]

@@ -1,5 +1,6 @@
 """The actions that change the calendar."""
 
+from datetime import datetime
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -26,7 +27,7 @@ from sayso.actions.matching import Match, search
 from sayso.actions.times import ask_time, days_of, read_time, this_weeks_too, window_of
 from sayso.domain.errors import InvalidInput, NotFound
 from sayso.domain.events import Event
-from sayso.domain.moments import Window
+from sayso.domain.moments import Window, instant
 from sayso.domain.receipts import NeedsInput, Option, Question
 from sayso.domain.record import Change
 from sayso.domain.tasks import priority_in
@@ -98,7 +99,7 @@ def update_event(ctx: Context, args: UpdateEvent) -> Outcome:
     edited, resolved = part.changed(**fields), target
     if args.names_a_time or args.timezone or args.given("recurrence"):
         timing = changed_timing(ctx.clock, args, part)
-        edited, resolved = _retimed(edited, timing), target | timing.as_arguments()
+        edited, resolved = _retimed(edited, timing, ctx.clock.now), target | timing.as_arguments()
         if not args.allow_overlap and _takes_other_time(part, edited):
             rest = old.with_occurrence(part, cancelled=True) if match.occurrence else None
             booking = edited.changed(recurrence=None) if rest else edited
@@ -199,19 +200,30 @@ def _on_day(ctx: Context, series: Event, words: str) -> Match:
     said = read_time(clock, "occurrence", words)
     for time in this_weeks_too(words, said, clock):
         exact = series.occurrence_at(time.start) if time.start and series.recurrence else None
-        days = Window.of(*days_of(window_of(time, clock), clock), clock.zone)
-        if found := exact or next(series.occurrences(days, clock.zone), None):
+        if found := exact or _occurrence_in(series, window_of(time, clock), clock):
             return Match(series, found if series.recurrence else None)
     raise NotFound(
         f"Not found: “{series.title}” does not take place on {when.show(said.start or clock.today, clock)}."
     )
 
 
-def _retimed(event: Event, timing: Timing) -> Event:
+def _occurrence_in(series: Event, window: Window, clock: when.Clock) -> Event | None:
+    """One that starts then, or else on that day, before one that only runs on into it."""
+    days = Window.of(*days_of(window, clock), clock.zone)
+    starting = (
+        event
+        for within in (window, days)
+        for event in series.occurrences(within, clock.zone)
+        if within.holds(instant(event.start_time, clock.zone))
+    )
+    return next(starting, None) or next(series.occurrences(days, clock.zone), None)
+
+
+def _retimed(event: Event, timing: Timing, now: datetime) -> Event:
     if event.original_start:
         return event.changed(start_time=timing.start_time, end_time=timing.end_time)
     moved = event.changed(**vars(timing), overrides=[])
-    return moved.with_overrides_of(event) if moved.recurrence else moved
+    return moved.with_overrides_of(event, now) if moved.recurrence else moved
 
 
 def _takes_other_time(old: Event, new: Event) -> bool:

@@ -137,15 +137,20 @@ class Event(Record):
         others = [o for o in self.overrides if instant(o.original_start) != instant(override.original_start)]
         return self.changed(overrides=[*others, override])
 
-    def with_overrides_of(self, earlier: "Event") -> "Event":
+    def with_overrides_of(self, earlier: "Event", now: datetime) -> "Event":
         """Carry over the cancelled and changed occurrences of this series from before it was moved."""
         zone = ZoneInfo(self.timezone)
-        moved_by = day_of(self.start_time, zone) - day_of(earlier.start_time, zone)
+        replaced = earlier.start_time
+        if earlier.recurrence and instant(self.start_time, zone) >= instant(now):  # it starts anew
+            replaced = next(when.occurrences(earlier.recurrence, earlier.local_start, now), replaced)
+        moved_by = day_of(self.start_time, zone) - day_of(replaced, zone)
+        shift = instant(self.start_time, zone) - instant(replaced, zone) - moved_by
         carried: dict[datetime, Override] = {}
         for override in earlier.overrides:
             day = day_of(override.original_start, zone)
             if earlier.falls_on(override.original_start):
-                successor = self._starting_on(day) or self._starting_on(day + moved_by)
+                near = instant(override.original_start, zone) + shift
+                successor = self._starting_on(day, near) or self._starting_on(day + moved_by, near + moved_by)
             else:
                 successor = self._added_like(earlier, override)
             if successor:
@@ -172,10 +177,11 @@ class Event(Record):
             start = self.local_start + (day_of(original, zone) - day_of(first, zone))
         return self._occurrence(start, start_time=start, end_time=later(start, self.length))
 
-    def _starting_on(self, day: date) -> "Event | None":
+    def _starting_on(self, day: date, near: datetime) -> "Event | None":
         zone = ZoneInfo(self.timezone)
         touching = self.occurrences(Window.of(day, day, zone), zone)
-        return next((event for event in touching if day_of(event.start_time, zone) == day), None)
+        starting = (event for event in touching if day_of(event.start_time, zone) == day)
+        return min(starting, key=lambda event: abs(instant(event.start_time, zone) - near), default=None)
 
     def _regular(self, window: Window, zone: tzinfo) -> Iterator["Event"]:
         if not self.recurrence:
