@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -9,13 +10,17 @@ from datetime import datetime, timedelta
 
 import httpx
 import psutil
+import psycopg
 import pytest
 
+from tests.conftest import running
 from tests.support.google import Google
+from tests.support.http_stub import HttpStub
 from tests.support.mail import Mailbox
 from tests.support.person import NOW
 from tests.support.postgres import Postgres
 from tests.support.processes import Command
+from tests.support.service import approved
 from tests.support.waiting import at_rest, eventually, outcomes, receipt_of
 
 MAIL = {"to": "lee@example.com", "subject": "Hello", "body": "Hi"}
@@ -87,20 +92,62 @@ def a_crash_of_the_database_loses_nothing_acknowledged(nodes, postgres, mailbox)
     assert mailbox.subjects == ["Hello", "After"]
 
 
+def a_mail_that_left_as_the_database_crashed_is_known_to_have_left(nodes, postgres, mailbox):
+    crashed = threading.Event()
+
+    def crash(point):
+        if point == "after_write" and not crashed.is_set():
+            postgres.crash()
+            crashed.set()
+
+    mailbox.hook = crash
+    draft = nodes[0].do("send_email", **MAIL | {"subject": "During"})
+    nodes[0].refused(503, "POST", f"/receipts/{draft['id']}/approve")
+    assert crashed.wait(60)
+    time.sleep(0.5)  # for the sender to find the database gone
+    postgres.start()
+    assert outcomes(at_rest(nodes[1], draft)) == {"step1": "done"}
+    assert any("During" in news["text"] for news in nodes[1].items("/notifications/"))
+
+
+def a_command_leaves_its_mail_to_the_nodes(url, home, mailbox):
+    with running(home, url) as command:  # which has no mail account
+        assert approved(command, "send_email", **MAIL | {"subject": "Beside"})["status"] == "done"
+        with psycopg.connect(url) as connection:
+            assert connection.execute("SELECT count(*) FROM nodes").fetchone() == (2,)
+    assert mailbox.subjects[-1] == "Beside"
+
+
+def a_node_that_is_stopping_keeps_its_job(started, searxng):
+    workflow = started[0][1].post(
+        "/workflows/trigger", steps=[{"action": "research", "args": {"query": "x"}}]
+    )
+    eventually(lambda: searxng.seen)
+    stopping, staying = sorted(started, key=lambda node: not is_calling(node[0], searxng))
+    stopping[0].terminate()
+    assert outcomes(at_rest(staying[1], workflow)) == {"step1": "done"}
+    assert len(searxng.seen) == 1
+
+
 @pytest.mark.usefixtures("postgres")  # for its skip. This test crashes a server, and so has its own
 def test_two_nodes_act_as_one(tmp_path):
     """One test, since starting the nodes takes longer than all that they are asked."""
     with ExitStack() as stack:
         postgres, mailbox = stack.enter_context(Postgres()), stack.enter_context(Mailbox())
-        nodes = [
-            me for _, me in started_together(stack, tmp_path, postgres.new_database(), **mailbox.variables)
-        ]
+        # It takes longer than a silence.
+        searxng = stack.enter_context(HttpStub(lambda _: time.sleep(5) or {"results": []}))
+        url = postgres.new_database()
+        started = started_together(stack, tmp_path, url, SAYSO_SEARXNG_URL=searxng.url, **mailbox.variables)
+        nodes = [me for _, me in started]
         assert nodes[0].get("/me") == nodes[1].get("/me")
 
         racing_bookings_give_one_event(nodes)
         racing_approvals_give_one_mail(nodes, mailbox)
         reminders_fire_once_and_reach_a_listener_on_either_node(nodes)
         a_crash_of_the_database_loses_nothing_acknowledged(nodes, postgres, mailbox)
+        a_mail_that_left_as_the_database_crashed_is_known_to_have_left(nodes, postgres, mailbox)
+        a_command_leaves_its_mail_to_the_nodes(url, tmp_path / "command", mailbox)
+        a_node_that_is_stopping_keeps_its_job(started, searxng)
 
 
 def test_a_living_node_finishes_what_a_dead_one_was_sending_and_sends_it_once(postgres, tmp_path):

@@ -175,7 +175,7 @@ class Engine:
             self._syncer.run_due()
 
     def _dbos(self) -> ModuleType | None:
-        if self._durable is None and self._member.join():
+        if self._durable is None and self._member.join(to_stay=self._keeps_time):
             try:
                 from sayso.runner import durable
 

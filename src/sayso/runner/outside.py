@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Mapping
 from dataclasses import replace
 from datetime import datetime
+from itertools import count
 from typing import Any
 
 import structlog
@@ -12,7 +13,7 @@ from sayso.actions.action import Context, Outcome
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
 from sayso.domain.delivery import NotConnected, OutcomeUnknown, PassingFault
-from sayso.domain.errors import SaysoError
+from sayso.domain.errors import SaysoError, Unavailable
 from sayso.domain.receipts import JournalEntry, Receipt
 from sayso.domain.users import Request, User
 from sayso.domain.values import new_id
@@ -23,6 +24,8 @@ from sayso.runner.steps import Steps, transaction
 from sayso.store import Store, UserData
 from sayso.store.backlog import Job
 from sayso.telemetry.context import correlated, span
+
+RECORDING_TRIES = 60
 
 log = structlog.get_logger(__name__)
 
@@ -124,13 +127,22 @@ async def attempt_step(
     if isinstance(ending, PassingFault) and not last:
         raise ending
 
-    def record() -> None:
+    def record(is_forsaken: bool) -> None:
         with transaction(services, registry, request, attended=False) as steps:
-            if receipt.updated_at < started:  # the request that waited for it went with its process
+            if is_forsaken:
                 steps.leave_unattended(receipt.workflow_id)
             finish(steps, receipt, ending)
 
-    await asyncio.to_thread(record)
+    # Only this attempt knows that a write went out, so it waits for a database that is away.
+    for tries in count(1):
+        try:
+            # The request that waited for it has gone with its process, or with the database.
+            await asyncio.to_thread(record, receipt.updated_at < started or tries > 1)
+            return
+        except Unavailable:
+            if tries == RECORDING_TRIES or not isinstance(ending, Outcome):
+                raise
+            await asyncio.sleep(1)
 
 
 def _claim(services: Services, job: Job) -> tuple[User, Workflow, Receipt] | None:
