@@ -1,6 +1,7 @@
 import asyncio
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,36 @@ from google.adk.runners import InMemoryRunner
 
 import sayso as package
 from sayso import Assistant, SaysoError, Settings
+from tests.conftest import running
+from tests.support.mail import Mailbox
+
+IMPATIENT = """
+import asyncio, pathlib
+from sayso import Assistant
+
+async def main():
+    assistant = Assistant()
+    draft = await assistant.call("send_email", to="lee@example.com", subject="Hello", body="Hi")
+    approval = asyncio.create_task(assistant.ask(f"approve {draft.id[:8]}"))
+    while not (pathlib.Path("sending").exists() or approval.done()):
+        await asyncio.sleep(0.02)
+
+asyncio.run(main())
+"""
+
+
+def test_a_program_that_ends_during_a_send_and_never_closes_loses_nothing(sayso, tmp_path):
+    def slowly(point):
+        (tmp_path / "sending").touch()
+        time.sleep(0.5)
+
+    with Mailbox(hook=slowly) as mailbox:
+        command, env = [sys.executable, "-c", IMPATIENT], sayso.env | mailbox.variables
+        ended = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    assert (ended.returncode, ended.stderr, mailbox.subjects) == (0, "", ["Hello"])
+    with running(sayso.home) as me:
+        assert me.only("receipts")["status"] == "done"
+        assert "lee@example.com" in me.only("notifications")["text"]
 
 
 def test_a_program_can_ask_and_call(tmp_path):

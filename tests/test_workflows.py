@@ -223,3 +223,11 @@ def test_a_step_that_outlives_its_request_reports_back_from_the_next_start(start
             core.engine.resume()
     assert len(mailbox.messages) == 1
     assert "lee@example.com" in me.only("notifications")["text"]
+
+
+def test_an_approval_is_answered_in_its_reply_and_not_by_a_notification_too(start):
+    with Mailbox() as mailbox:
+        me = start(**mailbox.variables)
+        draft = receipt_of(trigger(me, step("mail", "send_email", **MAIL)), "mail")
+        assert me.post(f"/receipts/{draft['id']}/approve")["status"] == "done"
+    assert "Waiting for your approval" in me.only("notifications")["text"]

@@ -1,6 +1,8 @@
 """Builds the whole of Sayso, and is its Python API."""
 
 import asyncio
+import os
+import threading
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
@@ -123,6 +125,7 @@ class Assistant:
 
     def __init__(self, settings: Settings | None = None) -> None:
         self._core = Core(settings or Settings.load())
+        _unclosed[self._core] = os.getpid()
         self._core.engine.resume()
 
     @property
@@ -153,7 +156,21 @@ class Assistant:
     async def __aexit__(
         self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
+        _unclosed.pop(self._core, None)
         await asyncio.to_thread(self._core.close)
+
+
+def _close_the_unclosed() -> None:
+    while _unclosed:
+        core, process = _unclosed.popitem()
+        if process == os.getpid():  # a forked child must leave its parent's connections alone
+            core.close()
+
+
+_unclosed: dict[Core, int] = {}
+# `atexit` is too late: by then no thread pool takes work, and a send under way could not be recorded.
+# These hooks run last to first, and the pools' own is in place since the imports above.
+threading._register_atexit(_close_the_unclosed)  # type: ignore[attr-defined]
 
 
 def _query(**fields: Any) -> Query:

@@ -41,6 +41,8 @@ def decide(steps: Steps, decision: Decision) -> Receipt:
     receipt = receipt_to_decide(data, steps.ctx.request, decision)
     if receipt.by_agent and not steps.ctx.request.by_agent:
         receipt = _taken_over(steps, receipt)
+    if decision.verb in ("answer", "approve") and not steps.ctx.request.by_agent:
+        steps.attend(receipt.workflow_id)
     match decision.verb:
         case "undo":
             undone = undo(steps.ctx, receipt)

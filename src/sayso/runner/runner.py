@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -10,7 +11,7 @@ from sayso.actions.action import Outcome
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
 from sayso.domain.delivery import PassingFault
-from sayso.domain.errors import NotFound, SaysoError
+from sayso.domain.errors import NotFound, SaysoError, Unavailable
 from sayso.domain.plans import Decision, Plan, Step
 from sayso.domain.receipts import UNSETTLED, Receipt
 from sayso.domain.users import Request
@@ -145,6 +146,14 @@ class Runner:
 
     async def _settled(self, request: Request, workflow_id: str, *, wait: bool = True) -> list[Receipt]:
         """The workflow's receipts, once no step is under way or the reply has waited long enough."""
+        try:
+            return await self._polled(request, workflow_id, wait=wait)
+        except asyncio.CancelledError:  # a server is stopping, or a program has given up
+            with suppress(Unavailable):
+                await self._drive(request, lambda steps: steps.leave_unattended(workflow_id))
+            raise
+
+    async def _polled(self, request: Request, workflow_id: str, *, wait: bool) -> list[Receipt]:
         began = time.monotonic()
         while True:
             receipts = await self._read(request, lambda data: data.receipts.of_workflow(workflow_id))

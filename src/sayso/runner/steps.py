@@ -74,6 +74,15 @@ class Steps:
             data.workflows.put(workflow.model_copy(update={"unattended": True}))
         return data.receipts.of_workflow(workflow_id)
 
+    def attend(self, workflow_id: str) -> None:
+        """The user now waits for what follows, so the reply tells it. Work already under way still has no one."""
+        data = self.ctx.data
+        workflow = data.workflows.get(workflow_id)
+        if workflow is None or not workflow.unattended:
+            return
+        if not any(receipt.running for receipt in data.receipts.of_workflow(workflow_id)):
+            data.workflows.put(workflow.model_copy(update={"unattended": False}))
+
     def save(self, receipt: Receipt) -> Receipt:
         self.ctx.data.receipts.put(receipt)
         self._touched.add(receipt.workflow_id)
