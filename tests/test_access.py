@@ -1,11 +1,10 @@
 """Tokens, users and rate limits."""
 
 import json
-import sqlite3
-from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
+from sqlalchemy import NullPool, create_engine, inspect, text
 
 from sayso import Settings
 from sayso.api import rates
@@ -59,8 +58,9 @@ def test_only_the_owner_manages_others_and_cannot_be_deleted(me, owner):
     assert (me.user_id in listed, other.user_id in listed) == (False, True)
 
 
-def test_a_deleted_user_leaves_nothing_behind(start, tmp_path):
-    owner = start(SAYSO_DATABASE_URL=f"sqlite:///{tmp_path / 'users.db'}")
+@pytest.mark.both_databases
+def test_a_deleted_user_leaves_nothing_behind(start, database_url, tmp_path):
+    owner = start()
     owner.do("create_note", content="The owner's marmalade recipe")
     kim = owner.new_user()
     kim.do("create_note", content="zanzibar")
@@ -73,9 +73,11 @@ def test_a_deleted_user_leaves_nothing_behind(start, tmp_path):
     owner.ok("DELETE", f"/users/{kim.user_id}")
     kim.refused(401, "GET", "/me")
     assert not list((tmp_path / "home" / "drafts").iterdir())
-    with closing(sqlite3.connect(tmp_path / "users.db")) as db:
-        tables = [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
-        everything = repr([db.execute(f"SELECT * FROM {table}").fetchall() for table in tables])
+    url = database_url or f"sqlite:///{tmp_path / 'home' / 'sayso.db'}"
+    with create_engine(url, poolclass=NullPool).connect() as db:
+        tables = inspect(db).get_table_names()
+        everything = repr([list(map(tuple, db.execute(text(f"SELECT * FROM {name}")))) for name in tables])
+    assert "marmalade" in everything
     assert "anzibar" not in everything
     assert kim.user_id not in everything
     assert owner.post("/notes/search", query="marmalade")["items"]

@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from sayso.domain.errors import Unavailable
+from sayso.store.history import History
 from tests.support.person import Person
 
 RECORDS = {
@@ -160,3 +162,15 @@ def test_a_repeated_idempotency_key_gets_the_first_reply(owner, me):
     assert me.request("POST", "/tasks/", {"title": "two"}, key).status_code == 422
     assert me.titles("tasks") == ["one"]
     assert owner.new_user().request("POST", "/tasks/", {"title": "two"}, key).status_code == 201
+
+
+def test_a_request_that_the_database_cut_off_after_its_write_is_not_repeated(me, monkeypatch):
+    def away(*_):
+        raise Unavailable("The database is away.")
+
+    repeat = ("POST", "/query", me.said("remind me to buy oats"), {"Idempotency-Key": "once"})
+    with monkeypatch.context() as patch:
+        patch.setattr(History, "put", away)
+        assert me.request(*repeat).status_code == 503
+    assert me.request(*repeat).status_code == 409
+    assert len(me.titles("tasks")) == 1

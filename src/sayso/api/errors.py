@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from sayso.domain.errors import InvalidInput, SaysoError, TooManyRequests, describe_problem
+from sayso.runner.attempt import own_fault
 
 STATUSES = {
     "unauthorized": 401,
@@ -66,9 +67,7 @@ def handle_errors(app: FastAPI) -> None:
 
     @app.exception_handler(Exception)
     async def broken(_: Request, error: Exception) -> JSONResponse:
-        return error_response(
-            500, "internal", f"Sayso hit a fault of its own ({type(error).__name__}). See its log."
-        )
+        return error_response(500, "internal", str(own_fault(error)))
 
 
 def _explained(problem: dict[str, Any]) -> str:

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 from collections.abc import Awaitable, Callable
+from datetime import datetime
 from typing import Any, TypeVar
 
 from fastapi import Request, Response
@@ -10,7 +11,8 @@ from fastapi.exceptions import RequestValidationError
 from python_multipart.multipart import parse_options_header
 
 from sayso.domain import users
-from sayso.domain.errors import InvalidInput, SaysoError, WrongState
+from sayso.domain.errors import InvalidInput, SaysoError, Unavailable, WrongState
+from sayso.domain.values import utc_now
 from sayso.store import Store
 from sayso.store.idempotency import Attempt, IdempotencyKeys
 
@@ -42,16 +44,24 @@ async def at_most_once(
     fingerprint = await asyncio.to_thread(_fingerprint, request, caller, await request.body())
     if earlier := await asyncio.to_thread(stored, lambda keys: keys.claim(key, fingerprint)):
         return _replayed(earlier, fingerprint)
+    began = utc_now()
     try:
         response = await handle(request)
-    except (SaysoError, RequestValidationError):
-        # A refused request wrote nothing, so it may be tried again. After any other fault that is not known.
-        await asyncio.to_thread(stored, lambda keys: keys.release(key))
+    except (SaysoError, RequestValidationError) as error:
+        # A refused request wrote nothing, so it may be tried again. But the database can fail it halfway.
+        is_cut_off = isinstance(error, Unavailable) and await asyncio.to_thread(_wrote, store, caller, began)
+        if not is_cut_off:
+            await asyncio.to_thread(stored, lambda keys: keys.release(key))
         raise
     keepable = "no-store" not in response.headers.get("Cache-Control", "")
     body = bytes(response.body) if keepable else None
     await asyncio.to_thread(stored, lambda keys: keys.finish(key, response.status_code, body))
     return response
+
+
+def _wrote(store: Store, caller: users.Request, since: datetime) -> bool:
+    with store.reading(caller.user_id) as data:
+        return any(receipt.created_at >= since for receipt in data.receipts.page(limit=1).items)
 
 
 def _fingerprint(request: Request, caller: users.Request, body: bytes) -> str:

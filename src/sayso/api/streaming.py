@@ -18,6 +18,10 @@ def event(name: str, data: Any) -> str:
     return f"event: {name}\ndata: {json.dumps(data)}\n\n"
 
 
+def error_event(error: SaysoError) -> str:
+    return event("error", ErrorReply(error=Problem(code=error.code, message=str(error))).model_dump())
+
+
 def event_stream(events: AsyncIterator[str]) -> StreamingResponse:
     headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
     return StreamingResponse(events, media_type="text/event-stream", headers=headers)
@@ -37,6 +41,6 @@ def streamed_reply(answer: Callable[[Callable[[str], None]], Awaitable[Reply]]) 
         try:
             yield event("reply", task.result().model_dump(mode="json"))
         except SaysoError as error:
-            yield event("error", ErrorReply(error=Problem(code=error.code, message=str(error))).model_dump())
+            yield error_event(error)
 
     return event_stream(events())

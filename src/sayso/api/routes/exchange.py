@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field
 
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
-from sayso.api.errors import ErrorReply, Problem
-from sayso.api.streaming import event, event_stream
+from sayso.api.errors import ErrorReply
+from sayso.api.streaming import error_event, event, event_stream
 from sayso.domain.errors import NotFound, SaysoError
 from sayso.domain.paging import Page
 from sayso.domain.tokens import Token
@@ -130,4 +130,4 @@ async def _with_progress(run: Callable[[Progress], Report]) -> AsyncIterator[str
     try:
         yield event("report", work.result().model_dump(mode="json"))
     except SaysoError as error:
-        yield event("error", ErrorReply(error=Problem(code=error.code, message=str(error))).model_dump())
+        yield error_event(error)
