@@ -3,11 +3,13 @@
 import json
 from datetime import timedelta
 
+import psutil
 import pytest
 
-from tests.support.http_stub import Reply
+from tests.support.http_stub import Handler, Reply
 from tests.support.models import BLOCKED, DRIPPING, EMPTY, MALFORMED, OpenAI, call
 from tests.support.person import local, statuses
+from tests.support.waiting import at_rest, eventually
 
 VET = "remind me to call the vet tomorrow at 5pm"
 VET_CALL = call("create_task", title="call the vet", due_date="tomorrow at 5pm", due_kind="reminder")
@@ -274,3 +276,21 @@ def test_googles_variables_choose_the_model(start, gemini, variables, path):
 def test_the_model_can_be_kept_out_of_it(start, gemini, variables):
     start(**gemini.settings(), **variables).say("tell me a story about otters")
     assert gemini.seen == []
+
+
+def test_a_background_job_leaves_no_connection_to_the_model_open(me, model, monkeypatch):
+    monkeypatch.setattr(
+        Handler, "protocol_version", "HTTP/1.1"
+    )  # which keeps connections, as real servers do
+    answer = model.answer
+
+    def with_length(seen):
+        body = json.dumps(answer(seen))
+        return Reply(body, headers={"Content-Type": "application/json", "Content-Length": str(len(body))})
+
+    model.answer = with_length
+    model.will("Bonjour")
+    steps = [{"action": "translate", "args": {"text": "Hello", "language": "French"}}]
+    assert at_rest(me, me.post("/workflows/trigger", steps=steps))["status"] == "completed"
+    port = int(model.url.rpartition(":")[2])
+    eventually(lambda: all(c.raddr[1:] != (port,) for c in psutil.Process().net_connections()), 10)

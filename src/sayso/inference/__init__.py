@@ -1,1 +1,1 @@
-"""Models that run on this machine. Each loads on first use, so importing this package is cheap."""
+"""Models, on this machine or behind a server. Each loads on first use, so importing this package is cheap."""

@@ -5,12 +5,11 @@ import math
 import re
 import uuid
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
-from contextlib import aclosing, contextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import aclosing, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 from sayso.domain.history import Usage
 from sayso.inference import written_calls
@@ -98,7 +97,7 @@ class LanguageModel:
         self._choice = choice
         self._timeout = timeout
         # An SDK's connections belong to the event loop that opened them.
-        self._clients: WeakKeyDictionary[asyncio.AbstractEventLoop, BaseLlm] = WeakKeyDictionary()
+        self._clients: dict[asyncio.AbstractEventLoop, tuple[BaseLlm, AsyncIterator[None]]] = {}
 
     async def complete(self, instruction: str, text: str) -> str:
         """One question with no tools."""
@@ -147,8 +146,20 @@ class LanguageModel:
     async def _client(self) -> "BaseLlm":
         loop = asyncio.get_running_loop()
         if loop not in self._clients:
-            self._clients[loop] = await asyncio.to_thread(self._choice.connect)  # which imports its SDK
-        return self._clients[loop]
+            llm = await asyncio.to_thread(self._choice.connect)  # which imports its SDK
+            if loop not in self._clients:  # another call may have been quicker
+                self._clients[loop] = llm, (keeper := self._kept_open(loop, llm))
+                await anext(keeper)
+        return self._clients[loop][0]
+
+    async def _kept_open(self, loop: asyncio.AbstractEventLoop, llm: "BaseLlm") -> AsyncIterator[None]:
+        """A loop closes its generators as it ends. Each background job has a loop, and would leave a socket."""
+        try:
+            yield
+        finally:
+            del self._clients[loop]
+            with suppress(Exception):  # a client that could not sign in cannot be closed either
+                await self._choice.disconnect(llm)
 
     async def _call(
         self,

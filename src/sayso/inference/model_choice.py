@@ -36,6 +36,9 @@ class ModelChoice:
             model=self.name, client=AsyncOpenAI(base_url=self.url, max_retries=0, **self.credentials)
         )
 
+    async def disconnect(self, llm: Any) -> None:
+        await (llm.api_client.aio.aclose() if self.is_gemini else llm.client.close())
+
 
 def choose_model(settings: Settings) -> ModelChoice | None:
     if (settings.model or "").lower() == "none":
