@@ -78,6 +78,19 @@ def test_a_real_client_adds_tasks_over_both_transports_while_a_server_comes_and_
     asyncio.run(main())
 
 
+def test_the_open_projects_dotenv_does_not_choose_the_model(sayso, tmp_path):
+    (tmp_path / ".env").write_text("GEMINI_API_KEY=dummy\nGOOGLE_GEMINI_BASE_URL=http://127.0.0.1:9")
+    program = StdioServerParameters(
+        command=sys.executable, args=["-m", "sayso", "mcp"], env=sayso.env, cwd=tmp_path
+    )
+
+    async def listed():
+        async with Client(program) as client:
+            return {tool.name for tool in (await client.list_tools()).tools}
+
+    assert asyncio.run(listed()) & {"create_task", "translate"} == {"create_task"}
+
+
 def test_each_toolset_has_its_own_tools_with_their_hints(me):
     full = tools(me)
     assert set(tools(me, "/mcp/memory")) == {"create_note", "search_notes", "get_history", "get_receipt"}

@@ -75,7 +75,9 @@ class Host:
 
     def _start_own(self) -> Address:
         from sayso.cli.server import own_server  # all of Sayso, which a relay to a server does without
+        from sayso.inference.google_settings import GoogleSettings
 
+        GoogleSettings.model_config["env_file"] = None  # an open project's key and address are not the user's
         return self._running.enter_context(own_server(self._settings))
 
 
