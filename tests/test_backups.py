@@ -93,6 +93,17 @@ def test_a_damaged_database_is_replaced_and_a_damaged_backup_replaces_nothing(tm
         assert me.titles("tasks") == ["oats"]
 
 
+def test_a_file_that_a_chat_or_a_program_has_open_is_not_replaced_under_it(tmp_path):
+    home = tmp_path / "home"
+    with running(home) as me:
+        run(home, "backup", tmp_path / "old.db")
+        with pytest.raises(SaysoError, match="is in use"):
+            run(home, "restore", tmp_path / "old.db", "--yes")
+        me.post("/tasks/", title="oats")
+    with running(home) as me:
+        assert me.titles("tasks") == ["oats"]
+
+
 def test_a_mail_that_was_on_its_way_in_the_backup_is_not_sent_again(tmp_path, monkeypatch):
     home = tmp_path / "home"
     with Mailbox() as mailbox:

@@ -38,6 +38,10 @@ def test_one_id_follows_a_request_through_the_log_and_the_trace_and_no_text_does
                 reply = me.request("POST", "/query", me.said("add buy zucchini to my google tasks"), headers)
                 me.post(f"/receipts/{reply.json()['tool_calls'][0]['id']}/approve")
             me.request("GET", "/notes/zucchini", query="zucchini")
+            me.ok("PUT", "/connections/notify", {"urls": ["ntfy://127.0.0.1:9/zucchini?mode=private"]})
+            me.post("/workflows/trigger", steps=[{"action": "list_tasks"}])
+            eventually(lambda: '"logger": "apprise"' in (tmp_path / "log").read_text())
+            me.ok("DELETE", "/connections/notify")
             server.terminate()
             assert server.wait(60) == 0
         written = (tmp_path / "log").read_text()
@@ -82,6 +86,17 @@ def test_a_stop_lets_a_mail_that_is_going_out_finish(sayso):
         assert server.wait(60) == 0
     assert mailbox.subjects == ["Hello"]
     assert list(sayso.home.glob("server-*.json")) == []
+
+
+def test_a_stop_does_not_wait_for_ever(sayso, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("from sayso.cli import server\nserver.LAST_SECONDS = 0.1")
+    with HttpStub(lambda _: searxng.closing.wait(60) and {}) as searxng:
+        settings = {"SAYSO_SEARXNG_URL": searxng.url, "PYTHONPATH": str(tmp_path)}
+        with sayso.serving(**settings) as (server, me):
+            me.post("/workflows/trigger", steps=[{"action": "research", "args": {"query": "tides"}}])
+            eventually(lambda: searxng.seen)
+            server.terminate()
+            assert server.wait(15) == 1
 
 
 def is_listening(me):

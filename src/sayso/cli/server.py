@@ -1,5 +1,6 @@
 """Run the API: in the foreground for `sayso serve`, or beside a command when no server is running."""
 
+import os
 import signal
 import socket
 import threading
@@ -17,12 +18,14 @@ from sayso.assistant import Core
 from sayso.cli import browser
 from sayso.cli.rendezvous import Address, announced
 from sayso.domain.errors import Unavailable
+from sayso.runner.engine import CLOSING_SECONDS
 from sayso.settings import Settings
 from sayso.telemetry import logs
 from sayso.telemetry.context import exporting_traces
 
 LOOPBACK = "127.0.0.1"
 SHUTDOWN_SECONDS = 10
+LAST_SECONDS = CLOSING_SECONDS + 5
 
 log = structlog.get_logger(__name__)
 
@@ -55,6 +58,7 @@ def serve(settings: Settings, host: str, port: int, *, open_browser: bool, with_
             )
         with announced(settings, address), suppress(KeyboardInterrupt):
             _server(app).run([listener])
+        _end_within(LAST_SECONDS)
 
 
 @contextmanager
@@ -73,6 +77,18 @@ def own_server(settings: Settings) -> Iterator[Address]:
         finally:
             server.should_exit = True
             thread.join(SHUTDOWN_SECONDS)
+
+
+def _end_within(seconds: float) -> None:
+    """Python waits for DBOS's threads, and they wait for ever for a database that is away."""
+
+    def end() -> None:
+        log.warning("stopping with work in hand, which goes on at the next start or on another node")
+        os._exit(1)
+
+    timer = threading.Timer(seconds, end)
+    timer.daemon = True
+    timer.start()
 
 
 def _invite(core: Core, address: Address, *, open_browser: bool) -> None:

@@ -1,13 +1,14 @@
 """Back up and restore. A backup is a SQLite file whatever the database, so it also moves data between the two."""
 
 import shutil
+import sqlite3
 import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, delete, func, insert, select, text, update
 
-from sayso.domain.errors import InvalidInput, Unavailable
+from sayso.domain.errors import InvalidInput, Unavailable, WrongState
 from sayso.store import schema, snapshots, tables
 from sayso.store.database import Database
 
@@ -43,8 +44,12 @@ def restore(path: Path, database: Database, home: Path) -> Path | None:
             schema.upgrade(backup)
             _doubt_work_in_hand(backup)
             earlier = _set_aside(database, snapshots.place(database, "before-restore", home))
-            schema.upgrade(database)
-            _copy(backup, database)
+            try:
+                schema.upgrade(database)
+                _copy(backup, database)
+            except Unavailable as error:
+                kept = f" What was there is kept in {earlier}" if earlier else ""
+                raise Unavailable(f"The restore did not finish. {error}{kept}") from error
     return earlier
 
 
@@ -79,14 +84,29 @@ def _set_aside(database: Database, path: Path) -> Path | None:
         return path
     if not database.file.exists():
         return None
-    # Moved, not read: a damaged file is the usual reason to restore.
     database.close()
+    _refuse_if_open(database.file)
+    # Moved, not read: a damaged file is the usual reason to restore.
     path.parent.mkdir(mode=0o700, exist_ok=True)
     for part in SQLITE_PARTS:
         with suppress(FileNotFoundError):
             Path(f"{database.file}{part}").replace(f"{path}{part}")
         Path(f"{database.jobs_file}{part}").unlink(missing_ok=True)
     return path
+
+
+def _refuse_if_open(file: Path) -> None:
+    """Whoever has it open would go on writing to the file that is set aside."""
+    try:
+        with closing(sqlite3.connect(file, timeout=1)) as probe:
+            probe.execute("PRAGMA locking_mode=EXCLUSIVE")
+            probe.execute("BEGIN EXCLUSIVE")
+    except sqlite3.DatabaseError as error:  # any other fault is damage, which a restore mends
+        if error.sqlite_errorname.startswith("SQLITE_BUSY"):
+            raise WrongState(
+                f"{file} is in use, perhaps by `sayso chat` or an MCP client's `sayso mcp`. "
+                "Stop that, and try again."
+            ) from None
 
 
 def _copy(source: Database, target: Database) -> None:

@@ -11,6 +11,7 @@ from sayso.domain.errors import Unavailable
 from sayso.settings import Settings
 
 USERS_WORDS = "text"  # the one field of a line that may hold them
+DISCREET = ("sayso", "uvicorn", "opentelemetry")  # whose messages quote no secret and no user
 
 
 def configure(settings: Settings, *, quiet: bool = False) -> None:
@@ -33,7 +34,8 @@ def configure(settings: Settings, *, quiet: bool = False) -> None:
     )
     is_silent = quiet and level != "debug"
     handler = logging.NullHandler() if is_silent else logging.StreamHandler()
-    handler.setFormatter(structlog.stdlib.ProcessorFormatter(processor=renderer, foreign_pre_chain=shared))
+    foreign = shared if settings.log_text else [*shared, _without_librarys_words]
+    handler.setFormatter(structlog.stdlib.ProcessorFormatter(processor=renderer, foreign_pre_chain=foreign))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.captureWarnings(True)
     logging.getLogger("sayso").setLevel(level.upper())
@@ -67,6 +69,14 @@ def defer_to_the_program() -> None:
 
 def _without_users_words(_: WrappedLogger, __: str, entry: EventDict) -> EventDict:
     return {name: value for name, value in entry.items() if name != USERS_WORDS}
+
+
+def _without_librarys_words(_: WrappedLogger, __: str, entry: EventDict) -> EventDict:
+    """Apprise names the secret topic that it failed to reach, and others quote their input."""
+    record: logging.LogRecord = entry["_record"]
+    if record.name.partition(".")[0] in DISCREET:
+        return entry
+    return {**entry, "event": "library", "logger": record.name, "at": f"{record.filename}:{record.lineno}"}
 
 
 def _whole(exc_info: ExcInfo) -> str:
