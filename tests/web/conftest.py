@@ -1,8 +1,10 @@
+import json
 import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.mcp_tools.conftest import Odd
 from tests.support.mail import Mailbox
 from tests.support.processes import Command
 
@@ -17,9 +19,15 @@ def mailbox():
 
 
 @pytest.fixture(scope="module")
-def owner(tmp_path_factory, mailbox):
+def odd(tmp_path_factory):
+    return Odd(tmp_path_factory.mktemp("odd"))
+
+
+@pytest.fixture(scope="module")
+def owner(tmp_path_factory, mailbox, odd):
     """Of a real server, as a browser cannot reach an app in this process."""
-    with Command(tmp_path_factory.mktemp("web") / "home", **mailbox.variables).serving() as (_, person):
+    settings = {"SAYSO_MCP_SERVERS": json.dumps({"odd": odd.settings()}), **mailbox.variables}
+    with Command(tmp_path_factory.mktemp("web") / "home", **settings).serving() as (_, person):
         yield person
 
 

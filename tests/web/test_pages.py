@@ -7,7 +7,9 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support import speech, week
+from tests.support.google import SHEET_LINK
 from tests.support.person import NOW
+from tests.support.waiting import eventually
 
 PAGES = ("/", "/approvals", "/tasks", "/calendar", "/notes", "/activity", "/trust", "/settings")
 HOSTILE = '<img src=x onerror="alert(1)"><script>alert(2)</script>'
@@ -61,6 +63,23 @@ def test_a_mail_is_edited_and_approved_and_shows_its_artifact(owner, mailbox, vi
     assert message.get_content().strip() == "It will be there on Monday."
     expect(page.locator("#settled")).to_contain_text(message["Message-ID"])
     expect(page.locator(".badge")).to_have_count(0)
+
+
+def test_approving_changes_only_what_was_edited(owner, odd, visit):
+    eventually(lambda: owner.http.get("/health").json()["mcp"]["odd"] == "ready")
+    owner.do("odd__water_plants", text="-- all of them\nDELETE FROM weeds")
+    page = visit(owner, "/approvals")
+    button(page, "Approve").click()
+    expect(page.get_by_text("Nothing is waiting")).to_be_visible()
+    assert odd.calls() == [["water_plants", {"text": "-- all of them\nDELETE FROM weeds"}]]
+
+    row = owner.do("append_sheet_row", sheet=SHEET_LINK, values=["taxi", "", "23"])
+    page.reload()
+    page.get_by_label("Values").fill("taxi\n\n24\n")
+    button(page, "Approve").click()
+    button(page, "Drop").click()
+    expect(page.get_by_text("Nothing is waiting")).to_be_visible()
+    assert owner.get(f"/receipts/{row['id']}")["args"]["values"] == ["taxi", "", "24"]
 
 
 @pytest.mark.skipif(not speech.HAS_ESPEAK, reason="espeak-ng is not installed")

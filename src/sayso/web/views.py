@@ -175,13 +175,17 @@ def _is_news(receipt: Receipt) -> bool:
 
 
 def _draft_fields(receipt: Receipt) -> dict[str, Any]:
-    """What can be edited. Which records a step is about cannot: its summary shows them."""
-    editable = {name: value for name, value in receipt.args.items() if isinstance(value, str | list)}
+    """What can be edited as text. The rest, and which records a step is about, is shown by its summary."""
+    editable = {name: v for name, v in receipt.args.items() if isinstance(v, str) or _is_lines(v)}
     order = {"to": 0, "subject": 1, "title": 1, "body": 3, "content": 3}
     names = sorted(
         (n for n in editable if not n.endswith("_id") and n not in NOT_DRAFT), key=lambda n: order.get(n, 2)
     )
     return {name: editable[name] for name in names}
+
+
+def _is_lines(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) and "\n" not in item for item in value)
 
 
 def _moment(text: str) -> date:

@@ -7,20 +7,23 @@ import { toast } from "./toasts.js";
 const READERS = {
   list: ({ value }) => value.split(",").map((item) => item.trim()).filter(Boolean),
   lines: ({ value }) => value.split("\n").filter((line) => line.trim()),
+  cells: ({ value }) => (value.trim() ? value.trimEnd().split("\n") : []), // an empty one keeps its place
   json: ({ value }) => JSON.parse(value),
   set: ({ form, name }) => [...form.elements[name]].filter((box) => box.checked).map((box) => Number(box.value)),
 };
 
 function valuesOf(form) {
   const onlyChanges = "onlyChanges" in form.dataset;
+  const { wrap } = form.dataset;
   const values = {};
   for (const control of form.querySelectorAll("[name]")) {
     const together = control.closest("[data-span]")?.querySelectorAll("input") ?? [control];
     if (onlyChanges ? ![...together].some(isChanged) : !control.value) continue;
     const plain = control.type === "checkbox" ? control.checked : control.value || null;
-    values[control.name] = READERS[control.dataset.as]?.(control) ?? plain;
+    const name = wrap ? control.name.slice(`${wrap}.`.length) : control.name;
+    values[name] = READERS[control.dataset.as]?.(control) ?? plain;
   }
-  return form.dataset.wrap ? { [form.dataset.wrap]: values } : values;
+  return wrap ? { [wrap]: values } : values;
 }
 
 export async function undo(receiptId) {
