@@ -3,6 +3,7 @@
 import asyncio
 import ssl
 import zlib
+from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import version
 from typing import Any, TypeVar
@@ -10,12 +11,15 @@ from typing import Any, TypeVar
 import httpx
 from pydantic import BaseModel, ValidationError
 
+from sayso.connectors.hosts import IpAddress
 from sayso.domain.delivery import PassingFault
 from sayso.domain.errors import Unavailable
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
 DEADLINE_SECONDS = 20
+CONNECT_SECONDS = 6
+MAX_REDIRECTS = 5
 USER_AGENT = f"Sayso/{version('sayso')}"
 
 
@@ -53,6 +57,35 @@ async def get(service: str, url: str, params: dict[str, Any], shape: type[Shape]
         return shape.model_validate_json(response.content)
     except ValidationError:
         raise ServiceError(f"{service} sent a reply that could not be read.") from None
+
+
+async def send_pinned(
+    client: httpx.AsyncClient,
+    addresses: list[IpAddress],
+    method: str,
+    url: httpx.URL,
+    headers: Mapping[str, str],
+    body: bytes | None = None,
+) -> httpx.Response:
+    """Ask the very addresses that were checked, in the host's name, and drop those that cannot be reached.
+
+    The reply is streamed, and the deadline is the caller's.
+    """
+    while True:
+        request = client.build_request(
+            method,
+            url.copy_with(host=str(addresses[0])),
+            content=body,
+            headers={"Host": url.netloc.decode(), "Accept-Encoding": "gzip", **headers},
+            timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
+            extensions={"sni_hostname": url.raw_host.decode()},
+        )
+        try:
+            return await client.send(request, stream=True)
+        except (httpx.ConnectError, httpx.ConnectTimeout):
+            if len(addresses) == 1:
+                raise
+            addresses.pop(0)
 
 
 async def body_of(response: httpx.Response, service: str, limit: int) -> bytes:

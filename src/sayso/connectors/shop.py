@@ -13,9 +13,7 @@ from sayso.domain.errors import Forbidden, InvalidInput, NotFound, Unavailable
 __all__ = ["Offer", "check_address", "fetch_offer"]
 
 MAX_BYTES = 5_000_000
-MAX_REDIRECTS = 5
 DEADLINE_SECONDS = 20
-CONNECT_SECONDS = 6
 
 
 def check_address(url: str, allowed_hosts: Collection[str]) -> None:
@@ -51,7 +49,7 @@ def _checked(url: str, allowed_hosts: Collection[str]) -> httpx.URL:
 
 
 async def _page(url: httpx.URL, allowed_hosts: Collection[str]) -> str:
-    for _ in range(MAX_REDIRECTS + 1):
+    for _ in range(http.MAX_REDIRECTS + 1):
         # A proxy would look the name up itself, and a kept connection would skip the next host's certificate.
         async with (
             http.client(trust_env=False) as client,
@@ -62,26 +60,12 @@ async def _page(url: httpx.URL, allowed_hosts: Collection[str]) -> str:
             if not response.has_redirect_location:
                 raise http.error_of(url.host, response)
             url = _checked(str(url.join(response.headers["Location"])), allowed_hosts)
-    raise Unavailable(f"{url.host} redirects more than {MAX_REDIRECTS} times.")
+    raise Unavailable(f"{url.host} redirects more than {http.MAX_REDIRECTS} times.")
 
 
 async def _open(client: httpx.AsyncClient, url: httpx.URL, allowed_hosts: Collection[str]) -> httpx.Response:
-    """Ask the very addresses that were checked, in the host's name."""
-    name = url.raw_host.decode()
-    failure: httpx.HTTPError = httpx.ConnectError("it has no address")
-    for address in await hosts.resolve(name, public_only=url.host not in allowed_hosts):
-        request = client.build_request(
-            "GET",
-            url.copy_with(host=str(address)),
-            headers={"Host": url.netloc.decode(), "Accept": "text/html", "Accept-Encoding": "gzip"},
-            timeout=httpx.Timeout(DEADLINE_SECONDS, connect=CONNECT_SECONDS),
-            extensions={"sni_hostname": name},
-        )
-        try:
-            return await client.send(request, stream=True)
-        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-            failure = error
-    raise failure
+    addresses = await hosts.resolve(url.raw_host.decode(), public_only=url.host not in allowed_hosts)
+    return await http.send_pinned(client, addresses, "GET", url, {"Accept": "text/html"})
 
 
 async def _text(response: httpx.Response, host: str) -> str:

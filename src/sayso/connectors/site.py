@@ -14,8 +14,6 @@ from sayso.connectors import hosts, http
 from sayso.domain.errors import Forbidden, InvalidInput, Unavailable
 
 MAX_BYTES = 50_000_000
-MAX_REDIRECTS = 5
-CONNECT_SECONDS = 6
 DEADLINE_SECONDS = 60
 # A small server can take minutes over its first report on a large calendar.
 REPORT_SECONDS = 600
@@ -75,7 +73,7 @@ class Site:
         """The whole reply, whatever its status. Its `url` is where the redirects ended."""
         try:
             async with asyncio.timeout(REPORT_SECONDS if method == "REPORT" else DEADLINE_SECONDS):
-                for _ in range(MAX_REDIRECTS + 1):
+                for _ in range(http.MAX_REDIRECTS + 1):
                     response = await self._ask(method, url, body, headers or {})
                     if not response.has_redirect_location:
                         return response
@@ -86,7 +84,7 @@ class Site:
                         )
         except (httpx.HTTPError, TimeoutError) as error:
             raise http.unreachable(url.host, error) from error
-        raise Unavailable(f"{self.url.host} redirects more than {MAX_REDIRECTS} times.")
+        raise Unavailable(f"{self.url.host} redirects more than {http.MAX_REDIRECTS} times.")
 
     def joined(self, url: httpx.URL, reference: str) -> httpx.URL:
         """Where a reference that the server gave leads."""
@@ -98,26 +96,9 @@ class Site:
     async def _ask(
         self, method: str, url: httpx.URL, body: bytes | None, headers: Mapping[str, str]
     ) -> httpx.Response:
-        """Ask the very addresses that were checked, in the host's name."""
         client, addresses = await self._client_for(url)
         login = {"Authorization": self._login.header} if self._login and self.gets_login(url) else {}
-        sent = {"Host": url.netloc.decode(), "Accept-Encoding": "gzip", **login, **headers}
-        while True:
-            request = client.build_request(
-                method,
-                url.copy_with(host=str(addresses[0])),
-                content=body,
-                headers=sent,
-                timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
-                extensions={"sni_hostname": url.raw_host.decode()},
-            )
-            try:
-                reply = await client.send(request, stream=True)
-                break
-            except (httpx.ConnectError, httpx.ConnectTimeout):
-                if len(addresses) == 1:
-                    raise
-                addresses.pop(0)
+        reply = await http.send_pinned(client, addresses, method, url, {**login, **headers}, body)
         async with aclosing(reply):
             content = await http.body_of(reply, url.host, MAX_BYTES)
         reply.headers.pop("Content-Encoding", None)

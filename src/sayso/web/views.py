@@ -138,9 +138,11 @@ def activity(core: Core, ctx: Context, query: Query) -> Shown:
 def trust(core: Core, ctx: Context, query: Query) -> Shown:
     risks = {action.name: action.risk for action in core.registry.open_to(ctx.request.user)}
     log = ctx.data.trust.log(limit=30).items
+    names = (*risks, *(entry.action for entry in log))
     return {
         "rungs": ladder(risks, ctx.data.trust.approvals()),
-        "names": {name: core.registry[name].caption for name in (*risks, *(entry.action for entry in log))},
+        # What follows a comma is a hint for models, such as "if named".
+        "names": {name: core.registry[name].caption.partition(",")[0] for name in names},
         "needed": APPROVALS_TO_EARN,
         "log": log,
     }

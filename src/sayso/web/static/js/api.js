@@ -27,3 +27,19 @@ export async function send(method, path, body, signal) {
 export function call(method, path, body, signal) {
   return send(method, `/api/v1${path}`, body, signal);
 }
+
+// The name and data of each server-sent event in a reply.
+export async function* eventsOf(response) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
+    const blocks = (unfinished + piece.value).split("\n\n");
+    unfinished = blocks.pop();
+    for (const block of blocks) {
+      const [, name, json] = block.match(/^event: (\w+)\ndata: (.*)$/s);
+      const data = JSON.parse(json);
+      if (name === "error") throw new Refusal(data.error);
+      yield [name, data];
+    }
+  }
+}

@@ -1,5 +1,5 @@
 // The box on the home page: a preview while typing, then the message.
-import { call } from "./api.js";
+import { call, eventsOf } from "./api.js";
 import { element, on, withoutIds } from "./dom.js";
 import { show } from "./page.js";
 import { toast } from "./toasts.js";
@@ -61,16 +61,6 @@ export async function whileAnswering(words, work) {
   }
 }
 
-async function* eventsOf(response) {
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let unread = "";
-  for (let part = await reader.read(); !part.done; part = await reader.read()) {
-    const events = (unread + part.value).split("\n\n");
-    unread = events.pop();
-    for (const event of events) yield JSON.parse(event.slice(event.indexOf("data: ") + "data: ".length));
-  }
-}
-
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   const message = box.value.trim();
@@ -78,9 +68,9 @@ form.addEventListener("submit", async (event) => {
   box.value = "";
   changed();
   const wasTaken = await whileAnswering(message, async (answer) => {
-    for await (const data of eventsOf(await call("POST", "/query/stream", { message, session_id: session }))) {
-      if (data.error) throw new Error(data.error.message);
-      answer.append(withoutIds(data.text ?? ""));
+    const response = await call("POST", "/query/stream", { message, session_id: session });
+    for await (const [name, data] of eventsOf(response)) {
+      if (name === "text") answer.append(withoutIds(data.text));
     }
   });
   if (!wasTaken) box.value = `${message} ${box.value}`.trim();

@@ -56,11 +56,11 @@ async function perform(source, values) {
 }
 
 function report(source, reply, receiptId) {
-  const { done, reveal } = source.dataset;
+  const { done, reveal, into } = source.dataset;
   if ("follow" in source.dataset) location.assign(reply.url);
   if (reveal) {
     const secret = element("code", "", reply[reveal]);
-    document.getElementById("revealed").replaceChildren("Copy it now. It is shown only once.", secret);
+    document.getElementById(into).replaceChildren("Copy it now. It is shown only once.", secret);
   }
   const undoable = receiptId ?? (reply.undoable && reply.id);
   if (reply.status === "failed") toast(withoutIds(reply.summary), { problem: true });
