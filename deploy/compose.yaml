@@ -12,7 +12,7 @@ services:
       PGPASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in deploy/.env}
       SAYSO_SECRET_KEY: ${SAYSO_SECRET_KEY:?Set SAYSO_SECRET_KEY in deploy/.env}
     volumes: ["data:/data", "models:/home/sayso/.cache"]
-    stop_grace_period: 35s # ten for requests, and twenty for work in hand
+    stop_grace_period: 40s # Sayso gives up by itself after 35
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
     depends_on:

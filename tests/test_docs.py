@@ -23,7 +23,19 @@ def test_every_setting_and_command_is_in_the_manual():
     assert [name for name in command_names() if f"`sayso {name}" not in text("docs/cli.md")] == []
 
 
-def test_links_lead_somewhere():
+def anchors(page):
+    """As GitHub makes them from headings."""
+    prose = re.sub(r"```.*?```", "", text(page), flags=re.DOTALL)
+    headings = re.findall(r"^#+ (.+)", prose, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_links_lead_to_a_file_and_a_heading():
+    broken = []
     for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", text(page)):
-            assert (page.parent / target).exists(), (page.name, target)
+        for link in re.findall(r"\]\((?!https?:)([^)]+)", text(page)):
+            name, _, anchor = link.partition("#")
+            target = page.parent / name if name else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append((page.name, link))
+    assert broken == []

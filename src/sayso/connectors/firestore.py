@@ -18,7 +18,7 @@ try:
     from google.cloud import firestore
     from google.oauth2.service_account import Credentials
 except ImportError as error:
-    raise Unavailable("Firestore needs an extra. Install it with: pip install 'sayso[firestore]'") from error
+    raise Unavailable("Firestore needs Sayso's `firestore` extra. See Installing in docs/cli.md.") from error
 
 # When Sayso wrote a document, by Firestore's clock. Changes are asked for by it.
 STAMP = "synced_at"
