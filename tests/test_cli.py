@@ -2,6 +2,7 @@ import json
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -79,7 +80,7 @@ def test_a_port_in_use_gets_one_line(sayso):
 def test_the_environment_beats_dotenv_which_beats_the_config_file(sayso, tmp_path):
     def database(**settings):
         checks = json.loads(sayso("doctor", "--json", **settings))["items"]
-        return next(check["detail"] for check in checks if check["name"] == "Database")
+        return next(Path(check["detail"]).name for check in checks if check["name"] == "Database")
 
     sayso.home.mkdir()
     (sayso.home / "config.toml").write_text('database_url = "sqlite:///toml.db"')

@@ -18,12 +18,16 @@ SQLITE_PARTS = ("", "-wal", "-shm")
 
 def back_up(database: Database, path: Path) -> None:
     """Safe while Sayso is running."""
-    if schema.revision_of(database) is None:
+    if (revision := schema.revision_of(database)) is None:
         raise InvalidInput(f"There is nothing to back up: {database.location} holds no Sayso data.")
     if database.is_sqlite:
         snapshots.take(database, path)
         return
-    schema.upgrade(database)
+    if revision != schema.REVISIONS[-1]:
+        raise WrongState(
+            f"{database.location} is of an older format ({revision}). Back it up with the Sayso that wrote it, or "
+            "start this one first, which migrates it."
+        )
     with snapshots.whole_or_not_at_all(path) as draft, closing(_opened(draft)) as backup:
         schema.upgrade(backup)
         _copy(database, backup)
