@@ -5,6 +5,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.mcp_tools.conftest import Odd
+from tests.support.google import CLIENT
+from tests.support.http_stub import HttpStub
 from tests.support.mail import Mailbox
 from tests.support.processes import Command
 
@@ -24,9 +26,20 @@ def odd(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def owner(tmp_path_factory, mailbox, odd):
+def consent_page():
+    with HttpStub(lambda _: "Allow?") as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def owner(tmp_path_factory, mailbox, odd, consent_page):
     """Of a real server, as a browser cannot reach an app in this process."""
-    settings = {"SAYSO_MCP_SERVERS": json.dumps({"odd": odd.settings()}), **mailbox.variables}
+    settings = {
+        "SAYSO_MCP_SERVERS": json.dumps({"odd": odd.settings()}),
+        "SAYSO_GOOGLE_URL": consent_page.url,
+        **{f"SAYSO_GOOGLE_{name.upper()}": value for name, value in CLIENT.items()},
+        **mailbox.variables,
+    }
     with Command(tmp_path_factory.mktemp("web") / "home", **settings).serving() as (_, person):
         yield person
 

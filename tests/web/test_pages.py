@@ -1,5 +1,6 @@
 """The web app, in a real browser."""
 
+import re
 from datetime import datetime, timedelta
 
 import pytest
@@ -181,6 +182,13 @@ def test_settings_are_saved(me, visit):
     expect(page.locator(".toast")).to_contain_text("Saved")
     profile = me.get("/me")["profile"]
     assert (profile["hour24"], profile["work_days"]) == (True, [0, 1, 2, 3, 4, 5])
+
+
+def test_google_is_connected_with_the_servers_own_client(me, visit):
+    page = visit(me, "/settings")
+    page.locator("#connection-google summary").click()
+    button(page, "Go to Google").click()
+    expect(page).to_have_url(re.compile("client_id=dummy-client"))
 
 
 def test_a_reminder_arrives_live_and_can_be_snoozed(me, visit):

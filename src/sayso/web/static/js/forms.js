@@ -78,8 +78,9 @@ function complain(source, error) {
 on("submit", "form[data-api]", (form, event) => {
   event.preventDefault();
   const values = valuesOf(form);
-  if (Object.keys(values).length) perform(form, values);
-  else form.closest("dialog")?.close();
+  const isUnchanged = "onlyChanges" in form.dataset && !Object.keys(values).length;
+  if (isUnchanged) form.closest("dialog")?.close();
+  else perform(form, values);
 });
 
 // By the second click of a double click, the next draft's button may have moved under the pointer.
