@@ -13,6 +13,7 @@ from sayso.store import schema, snapshots, tables
 from sayso.store.database import Database
 
 COPIED_AT_ONCE = 1000
+WAS_UNDER_WAY = "It was under way when the backup was made, and may have gone out. I will not try again unless you say so."
 SQLITE_PARTS = ("", "-wal", "-shm")
 
 
@@ -73,9 +74,9 @@ def _check(backup: Database, path: Path) -> None:
 def _doubt_work_in_hand(backup: Database) -> None:
     """What was on its way out when the backup was made has probably gone since, and must not go twice."""
     receipts = tables.receipts
-    in_doubt = func.json_set(receipts.c.journal, "$.in_doubt", func.json("true"))
+    unknown = {"status": "unknown", "job_due": None, "summary": WAS_UNDER_WAY}
     with backup.writing() as connection:
-        connection.execute(update(receipts).where(receipts.c.job_due.is_not(None)).values(journal=in_doubt))
+        connection.execute(update(receipts).where(receipts.c.job_due.is_not(None)).values(unknown))
         connection.execute(update(tables.notifications).values(push_due=False))
         connection.execute(delete(tables.nodes))
 
