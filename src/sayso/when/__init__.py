@@ -9,7 +9,16 @@ from sayso.when.display import show, show_duration, show_span, show_time
 from sayso.when.errors import BadRule, UnclearTime
 from sayso.when.meaning.resolver import resolve
 from sayso.when.repeats.describe import describe_rule
-from sayso.when.repeats.edit import check_rule, loosen_rule, move_rule, rest_of_rule
+from sayso.when.repeats.edit import (
+    check_rule,
+    end_rule,
+    first_to_come,
+    loosen_rule,
+    move_rule,
+    rest_of_rule,
+    shift_rule,
+    weekday_swaps,
+)
 from sayso.when.repeats.expand import last_occurrence, occurrences
 from sayso.when.result import When
 from sayso.when.sentences import Span, amend, carry_day, find
@@ -26,16 +35,20 @@ __all__ = [
     "carry_day",
     "check_rule",
     "describe_rule",
+    "end_rule",
     "find",
     "find_zone",
+    "first_to_come",
     "last_occurrence",
     "loosen_rule",
     "move_rule",
     "occurrences",
     "resolve",
     "rest_of_rule",
+    "shift_rule",
     "show",
     "show_duration",
     "show_span",
     "show_time",
+    "weekday_swaps",
 ]

@@ -26,6 +26,8 @@ class When:
     """`start` to `end` is a window ("tomorrow afternoon", "next week"), not a booking."""
     usual: Moment | None = None
     """The moment in a loose window that a reminder should take."""
+    onward: bool = False
+    """The words gave a first day and no last ("after March 20"). `end` only bounds a search."""
     deadline: bool = False
     within_day: bool = False
     """The deadline is about its own day alone: "Friday before noon", and not "before Friday noon"."""

@@ -41,6 +41,7 @@ _LEADING = (
     Marker.BY,
     Marker.BEFORE,
     Marker.AFTER,
+    Marker.ONWARDS,
     Marker.SINCE,
 )
 _TRAILING = frozenset({"sharp", "ish", "or so", "on the dot", "at the latest", "onwards"})

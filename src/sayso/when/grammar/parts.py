@@ -281,6 +281,7 @@ class Marker(Enum):
     BY = auto()
     BEFORE = auto()
     AFTER = auto()
+    ONWARDS = auto()
     WITHIN_DAY = auto()
     """A "by" or "before" that follows its day."""
     SINCE = auto()

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from sayso.when.grammar import words
 from sayso.when.grammar.cursor import Cursor, reader
+from sayso.when.grammar.dates import read_date
 from sayso.when.grammar.lengths import read_length
 from sayso.when.grammar.parts import (
     ClockTime,
@@ -55,8 +56,18 @@ def read_time_range(cursor: Cursor) -> Parts | None:
     first = read_clock(cursor, minutes_to=False)
     if first is None or not cursor.take(*links):
         return None
-    last = read_clock(cursor, cued=True)
+    last = None if _date_follows(cursor) else read_clock(cursor, cued=True)
     return None if last is None else (TimeRange(first, last),)
+
+
+def _date_follows(cursor: Cursor) -> bool:
+    """The 2 of "8pm to 2 April" is a day, but not that of "8pm to 2 April 9th"."""
+    start = cursor.at
+    day = cursor.number(1, 31)
+    cursor.take("of")
+    is_date = day is not None and cursor.peek().text in words.MONTHS and read_date(cursor) is None
+    cursor.at = start
+    return is_date
 
 
 @reader

@@ -106,6 +106,8 @@ class HalfChooser(NamedTuple):
     """The time that is being moved or corrected."""
     passed: timedelta | None = None
     """How much of the day has gone, if the day may be today."""
+    new_day: bool = False
+    """On another day, the old time says less about the new."""
 
     def hours(self, start: Side, end: Side) -> Hours | None:
         first, last = only_time(start), only_time(end)
@@ -150,7 +152,7 @@ class HalfChooser(NamedTuple):
             return suited
         if self.near is not None:
             # A meeting moves into the evening more readily than into the dawn.
-            reach = 5 * HOUR if other > usual else 2 * HOUR
+            reach = (3 if self.new_day else 5) * HOUR if other > usual else 2 * HOUR
             return other if abs(other - self.near) <= reach else usual
         if self.passed is not None and usual < self.passed <= other < DAY:
             return other

@@ -54,7 +54,10 @@ def settle_hours(reading: Reading, setting: Setting, *, maybe_today: bool) -> Ho
     near = time_of_day(setting.base) if isinstance(setting.base, datetime) else None
     passed = time_of_day(setting.clock.now.replace(second=0))
     chooser = HalfChooser(
-        hinted_part(setting.hint), near, passed if maybe_today and not setting.looking_back else None
+        hinted_part(setting.hint),
+        near,
+        passed if maybe_today and not setting.looking_back else None,
+        new_day=reading.start.names_day and not maybe_today and reading.replaced_times is None,
     )
     if reading.replaced_times is None:
         return chooser.hours(reading.start, reading.end)
@@ -77,7 +80,7 @@ def resolve_moment(reading: Reading, setting: Setting) -> When:
     when = _with_end(start, reading, setting) if reading.end and not _ends_same_day(start, reading) else start
     if when.end is None or when.loose:
         if Marker.AFTER in reading.markers and not reading.end:
-            return _after(when, setting)
+            return _after(when, reading, setting)
         if Marker.SINCE in reading.markers and when.start:
             end = setting.clock.now if isinstance(when.start, datetime) else setting.clock.today
             return _ordered(replace(when, end=end, loose=True, usual=when.start))
@@ -209,14 +212,15 @@ def _reach(reading: Reading, length: Length, setting: Setting) -> When:
     return When(first.date(), last.date(), has_date=True, loose=True, usual=now.date())
 
 
-def _after(when: When, setting: Setting) -> When:
+def _after(when: When, reading: Reading, setting: Setting) -> When:
     if isinstance(when.start, datetime):
         start = when.end if isinstance(when.end, datetime) else when.start
         return replace(when, start=start, end=setting.at(start.date(), DAY), loose=True, usual=start)
     last = when.end or when.start
     if last is None:
         return when
-    return replace(when, start=last + DAY, end=last + WEEK, loose=True, usual=last + DAY)
+    first = when.start if when.start and Marker.ONWARDS in reading.markers else last + DAY
+    return replace(when, start=first, end=first + WEEK - DAY, loose=True, usual=first, onward=True)
 
 
 def _with_end(when: When, reading: Reading, setting: Setting) -> When:

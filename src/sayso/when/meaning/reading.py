@@ -108,6 +108,9 @@ class _Sorter:
         if marker is Marker.BEFORE:  # a deadline too, but one that leaves out a window of days
             reading.markers.add(marker)
             marker = Marker.BY
+        if marker is Marker.ONWARDS:  # as "after", but the day itself counts
+            reading.markers.add(marker)
+            marker = Marker.AFTER
         if marker is Marker.BY and reading.start.names_day and not reading.start.names_time:
             reading.markers.add(Marker.WITHIN_DAY)
         if self._opens_end(marker, following):

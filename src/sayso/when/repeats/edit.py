@@ -1,11 +1,12 @@
 """Fitting a rule to the start of its series."""
 
 from datetime import date, datetime, timedelta
+from itertools import islice
 
-from sayso.when.clock import LAST_SECOND, Moment, day_of, days_in_month
+from sayso.when.clock import DAY, LAST_SECOND, Moment, day_of, days_in_month
 from sayso.when.errors import BadRule
 from sayso.when.repeats.expand import expand, like_start
-from sayso.when.repeats.rule import ByDay, Frequency, Rule, parse_rule
+from sayso.when.repeats.rule import MAX_COUNT, ByDay, Frequency, Rule, parse_rule
 
 _SHORTEST_MONTH = 28
 
@@ -87,6 +88,62 @@ def move_rule(rule: str, old_start: Moment, new_start: Moment) -> str:
     if day_of(old_start) != day_of(new_start):
         moved = _move_days(moved, day_of(old_start), day_of(new_start))
     return str(fit(moved, new_start))
+
+
+def shift_rule(rule: str, old_start: Moment, new_start: Moment) -> str:
+    """As `move_rule`, when every occurrence moves by the same amount: none is gained, and none lost."""
+    parsed, days = parse_rule(rule), day_of(new_start) - day_of(old_start)
+    moved = parse_rule(move_rule(str(parsed._replace(until=None)), old_start, new_start))
+    if _has_plain_weekdays(parsed):
+        weekdays = _rotate(tuple(day.weekday for day in parsed.weekdays), days.days, 7)
+        week_start = (parsed.week_start + days.days * (parsed.interval > 1 and len(weekdays) > 1)) % 7
+        moved = moved._replace(weekdays=tuple(map(ByDay, weekdays)), week_start=week_start)
+    if not parsed.until:
+        return str(fit(moved, new_start))
+    count = sum(1 for _ in islice(expand(parsed, old_start), MAX_COUNT))
+    if count == MAX_COUNT:  # its end is too far off to matter
+        return str(fit(moved._replace(until=parsed.until), new_start))
+    until = like_start(like_start(parsed.until, old_start, LAST_SECOND) + days, new_start, LAST_SECOND)
+    last, *beyond = list(islice(expand(moved, new_start), count + 1))[max(count - 1, 0) :] or [until]
+    if until < last or (beyond and beyond[0] <= until):
+        until = last
+    return str(fit(moved._replace(until=until), new_start))
+
+
+def weekday_swaps(rule: str, day: date) -> dict[int | None, str]:
+    """The ways to move a repeat on several weekdays to another: by the one that goes, or None for all."""
+    parsed = parse_rule(rule)
+    old, new = parsed.weekdays, ByDay(day.weekday())
+    if len(old) < 2 or new in old or not _has_plain_weekdays(parsed):
+        return {}
+    swaps: dict[int | None, set[ByDay]] = {gone.weekday: {*old, new} - {gone} for gone in old}
+    return {
+        gone: str(parsed._replace(weekdays=tuple(sorted(days))))
+        for gone, days in (swaps | {None: {new}}).items()
+    }
+
+
+def first_to_come(rule: str, like: Moment, since: Moment) -> Moment:
+    """The rule's first moment from `since` on, in a series by weeks or days that also falls on `like`."""
+    parsed = parse_rule(rule)._replace(limit=None)
+    period = 7 * parsed.interval * DAY
+    earlier = like - ((day_of(like) - day_of(since)) // period + 1) * period
+    return next(expand(parsed, earlier, since), like)
+
+
+def end_rule(rule: str, start: Moment, day: date) -> str | None:
+    """The rule with nothing from `day` on, or None if nothing is left."""
+    parsed = parse_rule(rule)
+    if day <= day_of(start):
+        return None
+    if next(expand(parsed, start, day), None) is None:
+        return rule
+    return str(_bounded(parsed._replace(limit=None, until=day - DAY), start))
+
+
+def _has_plain_weekdays(rule: Rule) -> bool:
+    is_by_week = rule.frequency in (Frequency.DAILY, Frequency.WEEKLY)
+    return is_by_week and bool(rule.weekdays) and not (rule.month_days or rule.positions)
 
 
 def loosen_rule(rule: str, start: Moment) -> str:
