@@ -333,3 +333,66 @@ def test_a_days_occurrence_is_the_one_that_starts_on_it(me):
     schedule(me, "night shift", "every day 10pm-6am for 3 days")
     me.do("delete_event", event_id="night shift", occurrence="march 8")
     assert me.agenda() == ["03-07 22:00", "03-09 22:00"]
+
+
+def test_moving_a_series_on_several_days_to_another_day_asks_which(me):
+    schedule(me, "gym", "every mon, wed and fri at 7am")
+    assert "Which of them" in me.say("move gym to tuesday from now on")["response"]
+    me.say("monday")
+    assert me.agenda(days=8) == ["03-09 07:00", "03-13 07:00", "03-14 07:00"]
+
+
+@pytest.mark.parametrize(
+    ("move", "starts"),
+    [
+        ("a week later", ["03-16 07:00", "03-19 07:00", "03-21 07:00"]),
+        ("3 days later", ["03-12 07:00", "03-15 07:00", "03-17 07:00"]),
+        ("a day earlier", ["03-08 07:00", "03-11 07:00", "03-13 07:00"]),
+        ("9am", ["03-09 09:00", "03-12 09:00", "03-14 09:00"]),
+    ],
+)
+def test_a_shifted_series_keeps_all_its_occurrences(me, move, starts):
+    schedule(me, "gym", "friday 7am", recurrence="FREQ=WEEKLY;BYDAY=MO,WE,FR;UNTIL=20350314T110000Z")
+    me.do("update_event", event_id="gym", start_time=move, scope="series")
+    assert me.agenda() == starts
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        {"event_id": "gym after march 20"},
+        {"event_id": "gym from march 27 onwards", "scope": "series"},
+        {"event_id": "gym", "occurrence": "after march 20"},
+    ],
+)
+def test_cancelling_after_a_day_ends_the_series(me, args):
+    schedule(me, "gym", "every tuesday at 7am")
+    me.do("update_event", event_id="gym on april 3", start_time="8am")
+    assert "all later" in me.do("delete_event", **args)["summary"]
+    assert me.agenda(days=90) == ["03-13 07:00", "03-20 07:00"]
+
+
+def test_an_approval_covers_all_that_comes_after_a_day(me):
+    schedule(me, "gym", "every tuesday at 7am")
+    schedule(me, "vet", "may 2 at 9am")
+    me.say("cancel all my meetings after march 15", "yes")
+    assert me.agenda(days=90) == ["03-13 07:00"]
+
+
+def test_a_series_that_stops_repeating_is_left_at_its_next_date(me):
+    schedule(me, "gym", "every tuesday at 7am")
+    me.now += timedelta(days=14)
+    me.do("update_event", event_id="gym", recurrence=None)
+    assert (me.agenda(), me.only("events")["recurrence"]) == (["03-27 07:00"], None)
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "ends"),
+    [
+        ("friday 10pm", "2am", "03-10 02:00"),
+        ("friday 10pm", "1", "03-10 01:00"),
+        ("friday 9am", "5", "03-09 17:00"),
+    ],
+)
+def test_an_end_with_no_day_is_the_next_after_the_start(me, start, end, ends):
+    assert local(schedule(me, "party", start, end_time=end)["end_time"]) == ends

@@ -125,3 +125,40 @@ def test_a_named_list_limits_what_can_go(me):
     assert len(me.cannot(422, "delete_task", task_id="milk", list_name="shopping")["details"]["options"]) == 2
     me.cannot(422, "delete_task", list_name="shopping")
     assert len(me.titles("tasks")) == 8
+
+
+@pytest.mark.parametrize(
+    ("title", "description"),
+    [
+        ("turn on heater", "turn off heater"),
+        ("check out of the hotel", "check in hotel"),
+        ("taxi to the airport", "taxi from the airport"),
+        ("call Daniel", "call Danielle"),
+        ("call danielle", "call daniel"),
+        ("call Marian", "call marion"),
+        ("call Carol", "call Carole"),
+    ],
+)
+def test_an_opposite_or_another_name_gets_a_question(me, title, description):
+    me.do("create_task", title=title)
+    me.cannot(422, "complete_task", task_id=description)
+    me.cannot(422, "delete_task", task_id=description)
+    me.do("create_task", title=description)
+    assert me.do("complete_task", task_id=description)["result"]["title"] == description
+
+
+@pytest.mark.parametrize("description", ["got the bread", "bought bread", "picked up the bread"])
+def test_an_item_is_finished_by_getting_it(me, description):
+    for title in ("bread", "bread knife"):
+        me.do("create_task", title=title, list_name="shopping")
+    assert me.do("complete_task", task_id=description)["result"]["title"] == "bread"
+
+
+def test_one_after_a_day_is_no_hour(me):
+    assert me.do("delete_event", event_id="the thursday one")["result"]["title"] == "vet"
+
+
+def test_a_part_of_a_task_does_not_finish_it(me):
+    me.do("create_task", title="buy milk and eggs")
+    me.cannot(422, "complete_task", task_id="bought milk")
+    assert me.do("complete_task", task_id="got the eggs and milk")["result"]["status"] == "done"

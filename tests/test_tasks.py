@@ -187,3 +187,19 @@ def test_a_scheduled_task_that_is_given_a_deadline_frees_its_time(me):
     assert (
         me.do("update_task", task_id="report", due_date="by friday 5pm")["result"]["due_kind"] == "deadline"
     )
+
+
+def test_deleting_after_a_day_ends_a_repeating_task(me):
+    me.do("create_task", title="bins", due_date="every tuesday")
+    me.do("delete_task", task_id="bins after march 20")
+    done = [me.do("complete_task", task_id="bins")["result"] for _ in range(2)]
+    assert [(task["due_date"], task["status"]) for task in done] == [
+        ("2035-03-20", "pending"),
+        ("2035-03-20", "done"),
+    ]
+
+
+def test_moving_a_task_on_several_days_to_another_day_asks_which(me):
+    me.do("create_task", title="bins", due_date="every monday and friday")
+    error = me.cannot(422, "update_task", task_id="bins", due_date="tuesday", scope="series")
+    assert len(error["details"]["options"]) == 3

@@ -20,14 +20,15 @@ from sayso.actions.arguments import (
     Urgency,
 )
 from sayso.actions.conflicts import refuse_overlap
-from sayso.actions.deleting import deletion
+from sayso.actions.deleting import AND_LATER, deletion
 from sayso.actions.display import line
 from sayso.actions.event_timing import EventTiming, Timing, changed_timing, new_timing
-from sayso.actions.matching import Match, search
+from sayso.actions.matching import Match, from_day, search
+from sayso.actions.series_moves import NO_LATER_CHANGE
 from sayso.actions.times import ask_time, days_of, read_time, this_weeks_too, window_of
 from sayso.domain.errors import InvalidInput, NotFound
 from sayso.domain.events import Event
-from sayso.domain.moments import Window, instant
+from sayso.domain.moments import Window, day_of, instant
 from sayso.domain.receipts import NeedsInput, Option, Question
 from sayso.domain.record import Change
 from sayso.domain.tasks import priority_in
@@ -122,15 +123,17 @@ def update_event(ctx: Context, args: UpdateEvent) -> Outcome:
 def delete_event(ctx: Context, args: DeleteEvent) -> Outcome:
     """Cancel an event, or one occurrence of a repeating one."""
     matches = targets.several(ctx, "event", args.event_id, every_match=args.every_match)
-    if args.scope == "series":
-        matches = list({match.record.id: Match(match.record) for match in matches}.values())
+    if args.occurrence and (said := read_time(ctx.clock, "occurrence", args.occurrence)).onward:
+        matches = [_from_day(ctx, match.record, said) for match in matches]
+    elif args.scope == "series":
+        matches = list({m.record.id: m if m.since else Match(m.record) for m in matches}.values())
     elif args.occurrence or args.scope or not (args.every_match or isinstance(args.event_id, list)):
         matches = [_part_to_delete(ctx, match, args) for match in matches]
     originals: dict[str, Event] = {match.record.id: match.record for match in matches}
     remaining = dict(originals)
     for match in matches:
-        if match.occurrence and (series := remaining.get(match.record.id)):
-            remaining[series.id] = series.with_occurrence(match.occurrence, cancelled=True)
+        if (series := remaining.get(match.record.id)) and (rest := _without(ctx, series, match)):
+            remaining[series.id] = rest
         else:
             remaining.pop(match.record.id, None)
     changes = [
@@ -138,6 +141,19 @@ def delete_event(ctx: Context, args: DeleteEvent) -> Outcome:
         for old in originals.values()
     ]
     return deletion(ctx, matches, changes, next(filter(None, map(_remark, matches)), ""))
+
+
+def _without(ctx: Context, series: Event, match: Match) -> Event | None:
+    if match.since:
+        return series.ended_before(match.since, ctx.clock.zone)
+    return match.occurrence and series.with_occurrence(match.occurrence, cancelled=True)
+
+
+def _from_day(ctx: Context, event: Event, said: when.When) -> Match:
+    day = day_of(said.start or ctx.clock.today, ctx.clock.zone)
+    if match := from_day(ctx, event, day):
+        return match
+    raise NotFound(f"Not found: “{event.title}” does not take place from {when.show(day, ctx.clock)} on.")
 
 
 def _details(ctx: Context, args: EventDetails) -> dict[str, Any]:
@@ -152,6 +168,8 @@ def _part_to_update(ctx: Context, args: UpdateEvent) -> Match:
     """Unless told, a move by description is of the next occurrence, and any other change is of the series."""
     match = targets.one(ctx, "event", args.event_id)
     series: Event = match.record
+    if match.since:
+        raise InvalidInput(NO_LATER_CHANGE)
     said = args.start_time and read_time(ctx.clock, "start_time", args.start_time, base=series.local_start)
     changes_repeat = bool(args.given("recurrence") or args.timezone or (said and said.recurrence))
     if args.occurrence and args.scope != "series":
@@ -231,4 +249,6 @@ def _takes_other_time(old: Event, new: Event) -> bool:
 
 
 def _remark(match: Match) -> str:
+    if match.since:
+        return AND_LATER
     return " (this occurrence only)" if match.occurrence else ""

@@ -9,13 +9,16 @@ from sayso.actions.matching import Match
 from sayso.domain.record import Change
 from sayso.domain.words import counted
 
+AND_LATER = " (and all later repeats)"
+
 
 def deletion(ctx: Context, matches: Sequence[Match], changes: Sequence[Change], remark: str = "") -> Outcome:
-    """`remark` is for when a series goes on, and loses only the repeat that is shown."""
+    """`remark` is for when a series goes on, and loses only some of its repeats."""
     kind = matches[0].shown.kind
     lines = [line(match.shown, ctx.clock) for match in matches]
     single = len(matches) == 1
-    heading = f"{counted(len(matches), kind)}{remark and ' (of a repeat, only the time shown)'}:"
+    of_repeats = AND_LATER if any(m.since for m in matches) else " (of a repeat, only the time shown)"
+    heading = f"{counted(len(matches), kind)}{remark and of_repeats}:"
     return Outcome(
         f"{kind} {lines[0]}{remark}" if single else listing(heading, lines),
         result=matches[0].shown.as_json() if single else {"items": [m.shown.as_json() for m in matches]},

@@ -1,11 +1,13 @@
 """Take apart a description of a record, such as "my first meeting with Sam on friday"."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
 from sayso import when
 from sayso.domain.record import Kind, Record
-from sayso.domain.words import UNSPACED_SCRIPTS, content_words, stem, stems, words_of
+from sayso.domain.tasks import Task
+from sayso.domain.words import UNSPACED_SCRIPTS, WORD, content_words, folded, stem, stems, words_of
 
 KIND_WORDS: dict[Kind, set[str]] = {
     "task": {"task", "todo", "remind", "chore"},
@@ -34,6 +36,13 @@ TYPO_LIKENESS = 0.82
 NEAR_MISS = 0.9
 # "I got the milk" finishes "buy milk".
 FETCHING = {stem(word) for word in ("get", "buy", "grab", "fetch")}
+BRINGING = FETCHING | stems("pick purchase")
+SHOPPING = stems("shopping groceries")
+# Too small to find a record by, but "turn off" is not "turn on".
+OPPOSITES = (("on", "off"), ("in", "out"), ("up", "down"), ("to", "from"))
+# In "the Thursday one", one is no hour.
+PRONOUN_ONE = re.compile(r"(?<!\bat) one$", re.IGNORECASE)
+BETWEEN_ITEMS = re.compile(r" (?:and|&) ", re.IGNORECASE)
 VOWELS = set("aeiouy")
 
 
@@ -45,23 +54,27 @@ class Description:
     time: when.When | None = None
     position: int | None = None
     """As an index: "second" is 1, "last" is -1."""
+    said: frozenset[str] = field(default=frozenset(), compare=False)
+    """All its words outside the time, as they were spelt."""
 
     @classmethod
     def literal(cls, text: str) -> "Description":
         """Every word taken as part of a title, which may well be "Friday drinks" or "first draft"."""
         found = stems(text)
-        return cls(frozenset(found - GENERIC), frozenset(found & GENERIC))
+        return cls(frozenset(found - GENERIC), frozenset(found & GENERIC), said=frozenset(words_of(text)))
 
     @classmethod
     def read(cls, text: str, clock: when.Clock) -> "Description":
         """With the time and the position taken out of the words."""
         if (position := position_in(text)) is not None:
             return cls(frozenset(), cls.literal(text).generic, position=position)
+        if text.lower().startswith("the ") or "s one" in text.lower():
+            text = PRONOUN_ONE.sub("", text)
         text, time = _without_time(text, clock)
         words = content_words(text)
         position = next((ORDINALS[word] for word in words if word in ORDINALS), None)
         rest = cls.literal(" ".join(word for word in words if word not in ORDINALS))
-        return cls(rest.words, rest.generic, time, position)
+        return cls(rest.words, rest.generic, time, position, frozenset(words_of(text)))
 
     @property
     def kind(self) -> Kind | None:
@@ -74,13 +87,33 @@ class Description:
         wanted = self.words or self.generic & SORT_WORDS
         if not wanted:
             return 0
-        have = stems(record.searchable)
+        have, title = stems(record.searchable), stems(record.title) - GENERIC
+        if _is_thing_to_get(record, title, wanted - BRINGING):
+            wanted -= BRINGING - have
         share = sum(_presence(word, have) for word in wanted) / len(wanted)
-        return share + (stems(record.title) - GENERIC == self.words and share == 1) / 10
+        if self._may_mean_another(record.title):
+            share = min(share, NEAR_MISS)
+        return share + (title == wanted and share == 1) / 10
+
+    def _may_mean_another(self, title: str) -> bool:
+        """Whether it says the opposite of the title, or a name that is only like one there."""
+        written = set(words_of(title))
+        for one, other in (*OPPOSITES, *(pair[::-1] for pair in OPPOSITES)):
+            if one in self.said - written and other in written - self.said:
+                return True
+        names = {folded(word) for word in WORD.findall(title)[1:] if word.istitle()} - self.said
+        return any(_is_other_name(word, name) for word in self.said - written for name in names)
 
     def finds(self, record: Record) -> bool:
         """Whether it fits well enough to show the record, which takes less than to change it."""
         return self.fit(record) >= NEAR_MISS
+
+    def leaves_part_out(self, record: Record) -> bool:
+        """Whether the title lists several things, and it names only some: "milk" of "buy milk and eggs"."""
+        parts = filter(None, map(stems, BETWEEN_ITEMS.split(record.title)))
+        return bool(self.words) and not all(
+            any(_presence(word, part) for word in self.words) for part in parts
+        )
 
     def touches_title(self, record: Record) -> bool:
         return any(_presence(word, stems(record.title)) for word in self.words or self.generic)
@@ -116,6 +149,20 @@ def _without_time(text: str, clock: when.Clock) -> tuple[str, when.When | None]:
     return text, time
 
 
+def _is_thing_to_get(record: Record, title: set[str], named: frozenset[str]) -> bool:
+    """An item such as "bread" has no verb, and is finished by "got the bread"."""
+    if not (isinstance(record, Task) and named and title) or title & BRINGING:
+        return False
+    return title <= named or bool(stems(record.list_name or "") & SHOPPING)
+
+
+def _is_other_name(word: str, name: str) -> bool:
+    """A letter makes another person of Marian or Carol, where in other words it is a slip."""
+    if stem(word) == stem(name):
+        return f"{word}e" == name or f"{name}e" == word
+    return _likeness(stem(word), stem(name)) > 0
+
+
 def _presence(word: str, among: set[str]) -> float:
     if word in among or (word in FETCHING and among & FETCHING):
         return 1
@@ -129,5 +176,7 @@ def _likeness(word: str, other: str) -> float:
     if not comparable or word[:2] != other[:2] or SequenceMatcher(None, word, other).ratio() < TYPO_LIKENESS:
         return 0
     # Letters swapped or doubled, or a wrong vowel inside, seldom make another word.
-    is_slip = set(word) == set(other) or (set(word) ^ set(other) <= VOWELS and word[-1] == other[-1])
+    # Another ending often does: "daniel" and "danielle".
+    ends_alike = word[-1] == other[-1] and (word[-2] == word[-1]) == (other[-2] == other[-1])
+    is_slip = sorted(word) == sorted(other) or (set(word) ^ set(other) <= VOWELS and ends_alike)
     return 1 if is_slip else NEAR_MISS

@@ -13,6 +13,7 @@ from sayso import when
 from sayso.actions.action import Context
 from sayso.actions.arguments import AllowOverlap, Arguments, NotForModels, Rule, Time
 from sayso.actions.conflicts import pick_slot
+from sayso.actions.series_moves import moved_rule
 from sayso.actions.times import (
     NO_TIME,
     ask_time,
@@ -58,6 +59,10 @@ class EventTiming(Arguments):
     @property
     def names_a_time(self) -> bool:
         return bool(self.start_time or self.end_time or self.duration_minutes or self.all_day)
+
+    @property
+    def ends_repeat(self) -> bool:
+        return bool(self.given("recurrence")) and (self.recurrence or "none").lower() in NO_TIME
 
     def read_start(self, clock: Clock, words: str, title: str, base: Moment | None = None) -> When:
         return read_time(self.clock_for(clock, words), "start_time", words, hint=title, base=base)
@@ -123,6 +128,8 @@ def new_timing(ctx: Context, args: EventTiming, title: str, *, pick_by: Priority
 
 def changed_timing(clock: Clock, args: EventTiming, event: Event) -> Timing:
     """What is not said stays: a new day keeps the time, and a new time keeps the day and the length."""
+    if args.ends_repeat and event.recurrence:  # what is left of a series is its next occurrence
+        event = event.next_occurrence(clock) or event
     start, said = in_zone(event.start_time, clock.zone), When()
     rule = None if event.original_start else event.recurrence
     if words := args.start_time or timed_repeat(clock, args.recurrence, start):
@@ -142,7 +149,7 @@ def changed_timing(clock: Clock, args: EventTiming, event: Event) -> Timing:
     if args.given("recurrence") or said.recurrence:
         rule = args.recurrence or said.recurrence
     elif rule:
-        rule = when.move_rule(rule, event.local_start, timing.local_start)
+        rule = moved_rule(clock, "start_time", said, rule, event.local_start, timing.local_start)
     return _finished(clock, args, timing, rule)
 
 
@@ -244,5 +251,15 @@ def _told_end(clock: Clock, args: EventTiming, words: str, timing: Timing) -> Mo
     if said.duration and not said.start:
         is_timed = isinstance(timing.start_time, datetime)
         return later(timing.start_time, said.duration if is_timed else max(said.duration, DAY) - DAY)
+    if said.has_time and not said.has_date and isinstance(timing.end_time, datetime):
+        return _next_end(clock, words, timing)
     end = said.start or timing.end_time
     return (end - timedelta.resolution).date() if args.all_day and isinstance(end, datetime) else end
+
+
+def _next_end(clock: Clock, words: str, timing: Timing) -> Moment:
+    """An hour alone is the next after the start, even past midnight. Of several days, it is on the last."""
+    if between(timing.start_time, timing.end_time) > DAY:
+        return read_time(clock, "end_time", words, base=timing.end_time).start or timing.end_time
+    said = read_time(clock, "end_time", f"until {words}", base=timing.start_time)
+    return said.end or timing.end_time

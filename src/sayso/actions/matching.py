@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from itertools import groupby, islice
 from typing import Any
 
@@ -20,6 +20,7 @@ from sayso.when import Moment, When
 
 RECENT_RECEIPTS = 100
 PARTIAL_FIT = 0.5
+ONWARD = ".."
 POINTING_WORDS = {"it", "that", "this", "them", "those", "these", "they", "both"}
 CLOSED_AS: dict[str, Status] = {
     **{stem(word): "done" for word in ("done", "completed", "finished")},
@@ -32,6 +33,8 @@ class Match:
     record: Any
     occurrence: Event | None = None
     """Set when one occurrence of a repeating event is meant."""
+    since: date | None = None
+    """Set when all the repeats from this day on are meant."""
 
     @property
     def shown(self) -> Record:
@@ -40,6 +43,8 @@ class Match:
     @property
     def reference(self) -> str:
         """Names exactly this, whatever is stored or said later."""
+        if self.since:
+            return f"{self.record.id}@{self.since}{ONWARD}"
         start = self.occurrence and self.occurrence.original_start
         return f"{self.record.id}@{start.isoformat()}" if start else str(self.record.id)
 
@@ -113,12 +118,25 @@ def everything(ctx: Context, kind: Kind) -> list[Match]:
     return sorted((Match(r) for r in records if is_current(ctx, r)), key=lambda match: _start(match.shown))
 
 
+def from_day(ctx: Context, record: Record, day: date) -> Match | None:
+    """What there is of an event or a task on that day and after."""
+    zone = ctx.clock.zone
+    if isinstance(record, Event) and (first := record.first_from(day, zone)):
+        return Match(record, first, day) if record.recurrence else Match(record)
+    onward = Window.onward(instant(day, zone))
+    if isinstance(record, Task) and record.is_open and next(record.due_in(onward, zone), None):
+        return Match(record, since=day if record.recurrence else None)
+    return None
+
+
 def _by_id(ctx: Context, kind: Kind, text: str) -> Match | None:
     name, _, start = text.partition("@")
     record = next(filter(None, map(ctx.data.records(kind).get, words_of(name))), None)
-    if not (start and isinstance(record, Event)):
-        return record and Match(record)
     try:
+        if record and start.endswith(ONWARD):
+            return from_day(ctx, record, date.fromisoformat(start.removesuffix(ONWARD)))
+        if not (start and isinstance(record, Event)):
+            return record and Match(record)
         return _loaded(ctx, Mention.model_validate({"kind": kind, "id": record.id, "occurrence": start}))
     except ValueError:
         return None
@@ -166,6 +184,10 @@ def _of_that_sort(described: Description, pool: Sequence[Match]) -> list[Match]:
 
 
 def _by_time(ctx: Context, kind: Kind, described: Description, times: Sequence[When]) -> Matches:
+    if kind != "note" and (last := times[-1]).onward and last.start:
+        day = day_of(last.start, ctx.clock.zone)
+        records = ctx.data.records(kind).resembling(described.words)
+        return _fitting(described, list(filter(None, (from_day(ctx, record, day) for record in records))))
     exact = _fitting(described, [match for time in times for match in _at_time(ctx, kind, time)])
     if exact.found:
         return exact

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sayso.actions import matching
 from sayso.actions.action import Context
+from sayso.actions.descriptions import Description
 from sayso.actions.display import line
 from sayso.actions.matching import Match
 from sayso.domain.errors import NotFound
@@ -20,6 +21,15 @@ def one(ctx: Context, kind: Kind, description: str | None, argument: str | None 
     if matches.certain and len(matches.found) == 1:
         return matches.found[0]
     raise which(ctx, kind, matches.found, argument or f"{kind}_id")
+
+
+def finished(ctx: Context, description: str) -> Match:
+    """As `one`, for a task that is said to be done. To name a part of it is not enough."""
+    match = one(ctx, "task", description)
+    is_partial = Description.read(description, ctx.clock).leaves_part_out(match.record)
+    if is_partial and not matching.search(ctx, "task", description).pointed_at:
+        raise which(ctx, "task", [match], "task_id")
+    return match
 
 
 def several(ctx: Context, kind: Kind, named: str | list[str] | None, *, every_match: bool) -> list[Match]:

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from sayso import when
 from sayso.actions.arguments import AllowOverlap, Arguments, NotForModels, Rule, Time
+from sayso.actions.series_moves import moved_rule
 from sayso.actions.times import (
     NO_TIME,
     ask_time,
@@ -17,11 +18,12 @@ from sayso.actions.times import (
     repeat_in_words,
     timed_repeat,
 )
-from sayso.domain.moments import between, in_zone, shifted
+from sayso.domain.moments import between, in_zone, later, shifted
 from sayso.domain.tasks import DueKind, Minutes, Task
 from sayso.when import Clock, Moment, When
 
 TIME_FIELDS = ("due_date", "due_kind", "duration_minutes", "recurrence")
+LONGEST_TIMER = timedelta(hours=3)
 NO_SERIES = {"recurrence": None, "series_start": None, "occurrence": None}
 
 
@@ -47,9 +49,8 @@ def time_fields(clock: Clock, args: TaskTiming, task: Task, *, whole_series: boo
     from_repeat = timed_repeat(clock, args.recurrence, due) if due else repeat_in_words(args.recurrence)
     if words := args.due_date or from_repeat:
         said = read_time(clock, "due_date", words, hint=task.title, base=None if is_iso(words) else due)
-        said = (
-            _as_timer(said) if args.due_kind == "reminder" and not words.lower().startswith("for") else said
-        )
+        if not words.lower().startswith("for"):
+            said = _as_timer(said) if args.due_kind == "reminder" else _timer_reset(clock, said, task)
         fields |= _length(said, task)
         is_new_hour = bool(whole_series and task.recurrence) and not (said.has_date or said.recurrence)
         due = fields["due_date"] = _due(clock, said, due)
@@ -66,13 +67,23 @@ def time_fields(clock: Clock, args: TaskTiming, task: Task, *, whole_series: boo
         zone = ZoneInfo(task.timezone)
         first, present = in_zone(task.series_start, zone), in_zone(task.occurrence, zone)
         rest = when.rest_of_rule(task.recurrence, first, present)
-        return fields | _series(clock, when.move_rule(rest, present, in_zone(due, zone)), due, zone)
+        rule = moved_rule(clock, "due_date", said, rest, present, in_zone(due, zone))
+        return fields | _series(clock, rule, due, zone)
     return fields
 
 
 def _as_timer(said: When) -> When:
     """A reminder that is given only a length, as a timer is, is due after that long."""
     return When(shift=said.duration) if said.duration and not (said.start or said.recurrence) else said
+
+
+def _timer_reset(clock: Clock, said: When, task: Task) -> When:
+    """Of a reminder that is about to ring, "make it 30 minutes" counts from now."""
+    due = task.due_date
+    is_timer = task.due_kind == "reminder" and isinstance(due, datetime) and due - clock.now <= LONGEST_TIMER
+    if is_timer and said.duration and not (said.start or said.recurrence):
+        return When(later(clock.now, said.duration), has_date=True, has_time=True)
+    return said
 
 
 def _due(clock: Clock, said: When, current: Moment | None) -> Moment | None:

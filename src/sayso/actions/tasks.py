@@ -20,13 +20,14 @@ from sayso.actions.arguments import (
     Urgency,
 )
 from sayso.actions.conflicts import refuse_overlap
-from sayso.actions.deleting import deletion
+from sayso.actions.deleting import AND_LATER, deletion
 from sayso.actions.descriptions import Description
 from sayso.actions.display import MAX_LINES, line, listing, show_window
 from sayso.actions.matching import Match
+from sayso.actions.series_moves import NO_LATER_CHANGE
 from sayso.actions.task_timing import TIME_FIELDS, TaskTiming, time_fields
 from sayso.actions.times import read_window
-from sayso.domain.errors import NotFound, WrongState
+from sayso.domain.errors import InvalidInput, NotFound, WrongState
 from sayso.domain.moments import Window, instant
 from sayso.domain.receipts import NeedsInput, Question
 from sayso.domain.record import Change
@@ -104,7 +105,10 @@ def create_task(ctx: Context, args: CreateTask) -> Outcome:
 @action("tasks", "local", Wording("Updated", "Update"))
 def update_task(ctx: Context, args: UpdateTask) -> Outcome:
     """Change a task: move it, rename it, or set its priority, list or tags."""
-    old: Task = targets.one(ctx, "task", args.task_id).record
+    match = targets.one(ctx, "task", args.task_id)
+    old: Task = match.record
+    if match.since:
+        raise InvalidInput(NO_LATER_CHANGE)
     if not args.model_fields_set - {"task_id", "scope", "allow_overlap"}:
         question = Question(question=f"When should “{old.title}” be?", argument="due_date", expects="time")
         raise NeedsInput(question, {"task_id": old.task_id})
@@ -125,7 +129,7 @@ def start_task(ctx: Context, args: StartTask) -> Outcome:
 @action("tasks", "local", Wording("Completed", "Complete"))
 def complete_task(ctx: Context, args: CompleteTask) -> Outcome:
     """Mark a task as done, when the user says that it is."""
-    old: Task = targets.one(ctx, "task", args.task_id).record
+    old: Task = targets.finished(ctx, args.task_id).record
     task = old.completed(_evidence(ctx, args.evidence, args.receipt_id), ctx.clock)
     again = f". Next due {when.show(task.due_date, ctx.clock)}" if task.is_open and task.due_date else ""
     shown = old.changed(status="pending", due_date=None, recurrence=None)
@@ -142,6 +146,8 @@ def complete_task(ctx: Context, args: CompleteTask) -> Outcome:
 def delete_task(ctx: Context, args: DeleteTask) -> Outcome:
     """Delete a task, or take an item off a list."""
     matches = _to_delete(ctx, args)
+    if any(match.since for match in matches):
+        return _ending(ctx, matches)
     # "Today's walk" is one repeat, and the task goes on.
     names_a_day = isinstance(args.task_id, str) and _names_a_day(ctx, args.task_id, matches[0].record)
     once = args.scope == "occurrence" or (args.scope is None and names_a_day)
@@ -284,6 +290,18 @@ def _names_a_day(ctx: Context, description: str, task: Task) -> bool:
     """A day in its title, as in "Friday drinks", names the task and not one repeat."""
     has_time = Description.read(description, ctx.clock).time is not None
     return has_time and Description.literal(description).fit(task) < 1
+
+
+def _ending(ctx: Context, matches: list[Match]) -> Outcome:
+    """Each repeating task stops before its day, and is shown at the first repeat that goes."""
+    zone, changes, shown = ctx.clock.zone, list[Change](), []
+    for match in matches:
+        task: Task = match.record
+        rest = match.since and task.ended_before(match.since, zone)
+        changes += [Change.replacing(task, rest)] if rest else _removal(ctx, task, once=False)
+        going = task.due_in(Window.onward(instant(match.since, zone)), zone) if match.since else iter(())
+        shown.append(replace(match, record=task.model_copy(update={"due_date": next(going, task.due_date)})))
+    return deletion(ctx, shown, changes, AND_LATER)
 
 
 def _removal(ctx: Context, task: Task, *, once: bool) -> list[Change]:

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from pydantic import Field, model_validator
 
 from sayso import when
-from sayso.domain.moments import END_OF_TIME, Window, between, day_of, in_zone, instant, later
+from sayso.domain.moments import DAWN_OF_TIME, END_OF_TIME, Window, between, day_of, in_zone, instant, later
 from sayso.domain.record import Kind, Record
 from sayso.domain.values import Line, Lines, Moment, Text, Value, ZoneName, new_id
 from sayso.when.repeats.rule import ON_SET_DATES
@@ -22,6 +22,11 @@ def check_span(start: when.Moment, end: when.Moment) -> None:
         raise ValueError("start_time and end_time must both be times, or both be whole days")
     if Window.of(start, end).length <= timedelta():
         raise ValueError("end_time must be after start_time")
+
+
+def rule_falls_on(rule: str, start: when.Moment, moment: when.Moment) -> bool:
+    found = next(when.occurrences(rule, start, moment), None)
+    return found is not None and instant(found) == instant(moment)
 
 
 class Override(Value):
@@ -137,6 +142,27 @@ class Event(Record):
         others = [o for o in self.overrides if instant(o.original_start) != instant(override.original_start)]
         return self.changed(overrides=[*others, override])
 
+    def first_from(self, day: date, zone: tzinfo) -> "Event | None":
+        """Its first occurrence that starts on that day or later."""
+        coming = self.occurrences(Window.onward(instant(day, zone)), zone)
+        return next((event for event in coming if day_of(event.start_time, zone) >= day), None)
+
+    def ended_before(self, day: date, zone: tzinfo) -> "Event | None":
+        """The series with nothing from that day on, or None if nothing is left."""
+        first = next(self.occurrences(Window(DAWN_OF_TIME, END_OF_TIME), zone), None)
+        if not (self.recurrence and first and day_of(first.start_time, zone) < day):
+            return None
+        # The rule counts days in its own zone, where this one may be a day ahead or behind.
+        own_day = day + (day_of(self.start_time, ZoneInfo(self.timezone)) - day_of(self.start_time, zone))
+        kept = [
+            o for o in self.overrides if min(day_of(o.original_start, zone), day_of(o.start_time, zone)) < day
+        ]
+        rule = when.end_rule(self.recurrence, self.local_start, own_day)
+        series = self.changed(recurrence=rule or ON_SET_DATES, overrides=kept)
+        while moved_past := series.first_from(day, zone):
+            series = series.with_occurrence(moved_past, cancelled=True)
+        return series
+
     def with_overrides_of(self, earlier: "Event", now: datetime) -> "Event":
         """Carry over the cancelled and changed occurrences of this series from before it was moved."""
         zone = ZoneInfo(self.timezone)
@@ -162,8 +188,7 @@ class Event(Record):
 
     def falls_on(self, moment: when.Moment) -> bool:
         """Whether its rule puts an occurrence there. An override anywhere else adds a date to the series."""
-        found = self.recurrence and next(when.occurrences(self.recurrence, self.local_start, moment), None)
-        return isinstance(found, date) and instant(found) == instant(moment)
+        return bool(self.recurrence and rule_falls_on(self.recurrence, self.local_start, moment))
 
     def _added_like(self, earlier: "Event", added: Override) -> "Event | None":
         """An added date moves as its series did, unless a rule has now replaced a list of dates."""

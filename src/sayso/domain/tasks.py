@@ -3,7 +3,7 @@
 import heapq
 import re
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta, tzinfo
 from itertools import takewhile
 from typing import Annotated, ClassVar, Literal, Self
 from zoneinfo import ZoneInfo
@@ -163,6 +163,20 @@ class Task(Record):
         if not self.is_open:
             raise WrongState(f"“{self.title}” is already {self.status}.")
         return (self.advanced(clock) or self.changed(status="done")).changed(evidence=evidence)
+
+    def ended_before(self, day: date, zone: tzinfo) -> "Task | None":
+        """The task with no repeat from that day on, or None if it is not due before."""
+        if (
+            not (self.recurrence and self.series_start and self.due_date)
+            or day_of(self.due_date, zone) >= day
+        ):
+            return None
+        rule = when.end_rule(self.recurrence, in_zone(self.series_start, ZoneInfo(self.timezone)), day)
+        return (
+            self.changed(recurrence=rule)
+            if rule
+            else self.changed(recurrence=None, series_start=None, occurrence=None)
+        )
 
     def advanced(self, clock: when.Clock) -> "Task | None":
         """Due at its first repeat that is still to come, if it has one."""
