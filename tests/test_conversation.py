@@ -210,3 +210,52 @@ def test_a_question_is_answered_from_the_notes_only_where_they_bear_on_it(me):
 def test_what_the_heads_may_cut_in_two_is_kept_whole(me, message, expected):
     (step,), (action, name, value) = me.plan(message)["steps"], expected
     assert (step["action"], step["args"][name]) == (action, value)
+
+
+@pytest.mark.parametrize(
+    ("kind", "messages", "field", "value"),
+    [
+        ("tasks", ["remind me to file taxes april 15", "remove the due date"], "due_date", None),
+        ("tasks", ["remind me to file taxes april 15", "clear the deadline on taxes"], "due_date", None),
+        ("tasks", ["remind me to file taxes", "delete the attachment"], "title", "file taxes"),
+        ("tasks", ["remind me to wash the car", "almost done washing the car"], "status", "pending"),
+        ("tasks", ["remind me to walk the dog at 6", "every day"], "recurrence", "FREQ=DAILY"),
+        ("tasks", ["remind me to stretch every day at 6", "stop repeating it"], "recurrence", None),
+        ("events", ["gym every tuesday at 7am", "stop repeating gym"], "recurrence", None),
+        ("events", ["gym every tuesday at 7am", "remove the repeat from gym"], "recurrence", None),
+    ],
+)
+def test_a_word_that_changes_the_request_is_not_passed_over(me, kind, messages, field, value):
+    me.say(*messages)
+    assert me.only(kind)[field] == value
+
+
+@pytest.mark.parametrize(
+    ("message", "start", "end"),
+    [
+        ("change the end to 5", "03-08 13:00", "03-08 17:00"),
+        ("make it end at 2am", "03-08 13:00", "03-09 02:00"),
+        ("change the end time of the workshop to 3pm", "03-08 13:00", "03-08 15:00"),
+        ("no friday", "03-09 13:00", "03-09 16:00"),
+        ("move it to the end of the month", "03-31 13:00", "03-31 16:00"),
+    ],
+)
+def test_a_correction_changes_only_what_it_names(me, message, start, end):
+    me.say("workshop thursday 1-4pm", message)
+    assert (local(me.only("events")["start_time"]), local(me.only("events")["end_time"])) == (start, end)
+
+
+def test_a_timer_is_set_anew_from_now(me):
+    me.say("remind me in 20 mins to check the oven", "make that 30 mins")
+    assert local(me.only("tasks")["due_date"]) == "03-07 10:30"
+
+
+def test_one_more_item_joins_the_same_list(me):
+    me.say("add milk to shopping list", "and bread")
+    assert [task["list_name"] for task in me.items("/tasks/")] == ["shopping"] * 2
+
+
+@pytest.mark.parametrize("answer", ["the thursday one", "tomorrow's"])
+def test_a_record_is_chosen_by_its_day(me, answer):
+    me.say("physio tuesday 10am", "physio thursday 10am", "move physio to 11", answer)
+    assert me.agenda() == ["03-08 11:00", "03-13 10:00"]

@@ -5,6 +5,7 @@ import re
 from sayso import when
 from sayso.actions.action import Context
 from sayso.actions.descriptions import GENERIC, position_in
+from sayso.domain.moments import DAY
 from sayso.domain.receipts import LETTERS, Option, Question, Receipt
 from sayso.domain.words import stems, words_of
 
@@ -24,6 +25,10 @@ AROUND_A_TIME = stems(
     "set book schedule go works work good fine better think guess thanks then like start starts change"
 )
 AROUND_A_CHOICE = AROUND_A_TIME | GENERIC | stems("add keep free slot time")
+LONG_NAMES = re.compile(
+    r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|tues|thurs?"
+    r"|january|february|march|april|june|july|august|september|october|november|december)\b"
+)
 EVERY_OPTION = ("both", "all", "all of them", "both of them")
 
 
@@ -42,7 +47,7 @@ def chosen(ctx: Context, receipt: Receipt, said: str) -> Option | None:
             return Option(label=option.label, args=option.args | time)
     if time and stems(rest) <= AROUND_A_TIME and not OWN_QUESTION.match(said):
         return Option(label=said, args=time)
-    return _by_label(question.options, said)
+    return _by_label(question.options, said) or _by_label(question.options, _as_shown(said, ctx.clock))
 
 
 def time_given(ctx: Context, receipt: Receipt) -> tuple[dict[str, str], str]:
@@ -78,6 +83,13 @@ def _by_position(question: Question, said: str) -> Option | None:
     if position is None or may_be_a_time or "next" in said or not -1 <= position < len(options):
         return None
     return options[position]
+
+
+def _as_shown(said: str, clock: when.Clock) -> str:
+    """The answer with its days as a label has them: "the thursday one" for "Thu, Mar 8"."""
+    for word, day in (("today", clock.today), ("tomorrow", clock.today + DAY)):
+        said = re.sub(rf"\b{word}s?\b", " ".join(words_of(when.show(day, clock))), said)
+    return LONG_NAMES.sub(lambda found: found[0][:3], said)
 
 
 def _by_label(options: list[Option], said: str) -> Option | None:

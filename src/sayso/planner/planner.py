@@ -18,6 +18,7 @@ from sayso.planner.guesses import Guesses
 from sayso.planner.language import looks_english
 from sayso.planner.reader import PLAUSIBLE, SURE, Reader, Reading
 from sayso.planner.remarks import NOTHING_TO_CHANGE, remark_for
+from sayso.planner.second_look import reconsidered
 
 OTHER_INTENTS_AT_MOST = 0.15
 # Nearly any words can be one of these, even words that would otherwise add something.
@@ -59,6 +60,7 @@ class OnDevicePlanner:
         readings = self._reader.read(ctx.request.message)
         if len(readings) > MAX_STEPS:
             raise InvalidInput(f"That is {len(readings)} requests. One message can hold {MAX_STEPS}.")
+        readings = [reconsidered(ctx, reading) for reading in readings]
         if answer := self._follow_up(ctx, waiting, readings):
             return Understanding(answer, sure=True, clear=True, is_answer=True)
         if readings and _refers_to_nothing(ctx, readings[0]):
@@ -75,7 +77,7 @@ class OnDevicePlanner:
 
     def plan_alone(self, ctx: Context, words: str) -> list[Step]:
         alone = replace(ctx, request=replace(ctx.request, message=words, session_id=None))
-        return self._plan(alone, self._reader.read(words)[:MAX_STEPS]).steps
+        return self._plan(alone, [reconsidered(alone, r) for r in self._reader.read(words)[:MAX_STEPS]]).steps
 
     def _follow_up(self, ctx: Context, waiting: list[Receipt], readings: list[Reading]) -> Plan | None:
         """The message as an undo, as giving up, as a correction, or as the words that a question asked for."""
