@@ -236,3 +236,22 @@ def test_whole_days_may_be_named_by_their_midnights_in_utc(me):
     )
     imported(me, "a.ics", text)
     assert me.agenda() == ["03-12", "03-14", "03-15"]
+
+
+def test_an_old_series_on_set_dates_keeps_those_to_come(me):
+    rules = "RRULE:FREQ=DAILY\nEXRULE:FREQ=WEEKLY;BYDAY=SU"
+    report = imported(me, "a.ics", calendar(f"UID:1\nSUMMARY:Pills\nDTSTART:20000103T080000\n{rules}"))
+    me.now = datetime.now(me.now.tzinfo).replace(hour=0)
+    assert len(me.agenda(days=7)) == 6
+    assert "between 2006-11-06 and" in report["problems"][0]["message"]
+
+
+@pytest.mark.parametrize("separator", [";", "\\;"])
+def test_a_task_keeps_its_own_series_whether_or_not_its_rule_is_escaped(me, shared_owner, separator):
+    me.do("create_task", title="bins", due_date="every tuesday 5 times")
+    first = me.do("complete_task", task_id="bins")["result"]
+    text = exported(me, "ics").decode()
+    assert "X-SAYSO-RRULE:FREQ=WEEKLY\\;" in text
+    other = shared_owner.new_user()
+    imported(other, "a.ics", text.replace("\\;", separator))
+    assert all(other.only("tasks")[name] == first[name] for name in ("recurrence", "series_start"))

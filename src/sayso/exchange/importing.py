@@ -86,7 +86,9 @@ def _read(file: File, job: Job) -> Contents | document.Document:
         case "json":
             return document.read(file)
         case "ics":
-            reading = ical.read(file.data, user_id=request.user_id, zone=request.clock.zone)
+            reading = ical.read(
+                file.data, user_id=request.user_id, zone=request.clock.zone, now=request.clock.now
+            )
             entries = [Entry(record, uid_of(record), reading.lines[record.id]) for record in reading.records]
             return Contents(ical.gist, entries, reading.problems)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from sayso.domain.events import Event
@@ -34,9 +35,13 @@ class Item:
     components: list[Component]
     zones: Zones
 
-    def read(self, user_id: str) -> tuple[Event | Task | None, list[Problem]]:
+    def read(self, user_id: str, now: datetime | None = None) -> tuple[Event | Task | None, list[Problem]]:
+        """With `now`, a long series on set dates keeps its coming ones too.
+
+        Text that Sayso writes back is read without, as it must read the same on every day.
+        """
         remarks: list[str] = []
-        times = Times(self.zones, remarks.append)
+        times = Times(self.zones, remarks.append, now)
         identity = {
             f"{self.kind}_id": record_id(user_id, self.kind, self.uid),
             "uid": self.uid,
@@ -56,7 +61,7 @@ class Item:
         return Problem(lead.line, f"{quoted(lead.text('SUMMARY') or UNTITLED)}: {message}", left_out)
 
 
-def read(data: bytes, *, user_id: str, zone: ZoneInfo) -> Reading:
+def read(data: bytes, *, user_id: str, zone: ZoneInfo, now: datetime | None = None) -> Reading:
     """One record for each UID. Times with no zone are in the calendar's X-WR-TIMEZONE, or else in `zone`."""
     calendars, problems = parse(data)
     reading = Reading(problems=problems)
@@ -64,7 +69,7 @@ def read(data: bytes, *, user_id: str, zone: ZoneInfo) -> Reading:
         for journal in (child for child in calendar.children if child.name == "VJOURNAL"):
             problems.append(Problem(journal.line, "A journal entry is neither an event nor a task."))
     for item in items_of(calendars, zone):
-        record, found = item.read(user_id)
+        record, found = item.read(user_id, now)
         if record:
             reading.records.append(record)
             reading.lines[record.id] = item.components[0].line

@@ -13,6 +13,8 @@ from sayso.when import BadRule, Moment
 from sayso.when.repeats.edit import check_standard_rule
 
 MAX_SPELLED_OUT = 2_500
+MAX_WALKED = 100_000  # dateutil cannot skip to a day, and passes every moment before it
+STEPS = 4
 FURTHEST = 100 * 366 * DAY
 DAY_PARTS = ("BYMONTH", "BYMONTHDAY", "BYYEARDAY")
 UNTIL_IN_UTC = re.compile(r"(?<=UNTIL=)[12][0-9]{7}T[0-9]{6}Z")
@@ -52,13 +54,20 @@ def until_a_day(rule: str, zone: tzinfo) -> str:
     return rule
 
 
-def falls_on(rule: str, start: Moment, moment: Moment) -> bool:
-    found = next(when.occurrences(rule, start, moment), None)
-    return found is not None and instant(found) == instant(moment)
+def resumed_at(first: list[Moment], now: datetime) -> Moment | None:
+    """Where to spell out more of a long series that begins with `first`, so that it has moments to come.
+
+    It advances in steps, so that the same text seldom reads differently from one import to the next.
+    """
+    span = max(instant(first[-1]) - instant(first[0]), DAY)
+    step = max(span.days // STEPS, 1) * DAY
+    steps = (now - instant(first[0])) // step
+    is_in_reach = steps * step / span * MAX_SPELLED_OUT <= MAX_WALKED
+    return first[0] + steps * step if steps > 0 and is_in_reach else None
 
 
-def spelled_out(rules: list[str], start: Moment) -> tuple[list[Moment], bool]:
-    """The rules' first moments, and whether those are all that there are."""
+def spelled_out(rules: list[str], start: Moment, since: Moment | None = None) -> tuple[list[Moment], bool]:
+    """The rules' first moments from `since` on, and whether those are all that there are."""
     import icalendar
     import recurring_ical_events
 
@@ -73,7 +82,7 @@ def spelled_out(rules: list[str], start: Moment) -> tuple[list[Moment], bool]:
             event.add("RRULE", icalendar.vRecur.from_ical(rule))
         query = recurring_ical_events.of(calendar)
         while len(found) <= MAX_SPELLED_OUT and reach < 4 * FURTHEST:
-            inside = query.between(start, start + min(reach, FURTHEST))
+            inside = query.between(since or start, (since or start) + min(reach, FURTHEST))
             found, reach = [occurrence["DTSTART"].dt for occurrence in inside], reach * 4
     except (ValueError, TypeError, KeyError):
         raise BadRule(f"its repeat rule {quoted(' '.join(rules))} cannot be followed") from None

@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import Any
 
 from sayso import when
-from sayso.domain.events import Event, Override
+from sayso.domain.events import Event, Override, rule_falls_on
 from sayso.domain.moments import DAY, between, in_zone, instant, later
 from sayso.exchange.ical import events, fields, rules
 from sayso.exchange.ical.components import Component
@@ -114,8 +114,25 @@ class Series:
             self._put(self._start)
 
     def _spell_out(self, included: list[str], excluded: list[str]) -> None:
-        starts, is_whole = rules.spelled_out(included, self._start)
-        unwanted, all_known = rules.spelled_out(excluded, self._start) if excluded else ([], True)
+        starts, is_whole = self._put_spelled_out(included, excluded)
+        now = self._times.now
+        if now and starts and not is_whole and (since := rules.resumed_at(starts, now)):
+            coming, is_whole = self._put_spelled_out(included, excluded, since)
+            if instant(since) > instant(starts[-1]):
+                self._times.remark(
+                    f"its single dates between {wall_day(starts[-1])} and {wall_day(since)} were not kept."
+                )
+            starts = coming or starts
+        if starts and not is_whole:
+            self._times.remark(
+                f"it repeats in a way that Sayso keeps as single dates, and those end on {wall_day(starts[-1])}."
+            )
+
+    def _put_spelled_out(
+        self, included: list[str], excluded: list[str], since: Moment | None = None
+    ) -> tuple[list[Moment], bool]:
+        starts, is_whole = rules.spelled_out(included, self._start, since)
+        unwanted, all_known = rules.spelled_out(excluded, self._start, since) if excluded else ([], True)
         if unwanted and not all_known:
             known = [start for start in starts if instant(start) <= instant(unwanted[-1])]
             starts, is_whole = known, is_whole and known == starts
@@ -123,10 +140,7 @@ class Series:
         for start in starts:
             if instant(start) not in dropped:
                 self._put(start)
-        if starts and not is_whole:
-            self._times.remark(
-                f"it repeats in a way that Sayso keeps as single dates, and those end on {wall_day(starts[-1])}."
-            )
+        return starts, is_whole
 
     def _add_date(self, start: Moment, end: Moment | None) -> None:
         start = self._like_start(start)
@@ -185,7 +199,7 @@ class Series:
     def _is_regular(self, moment: Moment) -> bool:
         if self._rule is None:
             return instant(moment) == instant(self._start)
-        return rules.falls_on(self._rule, self._start, moment)
+        return rule_falls_on(self._rule, self._start, moment)
 
     def _put(self, original: Moment, **how: Any) -> None:
         self._overrides[instant(original)] = self._override(original, **how)

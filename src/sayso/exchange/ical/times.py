@@ -22,7 +22,8 @@ Remark = Callable[[str], None]
 class Times:
     """Reads the times of one item. `remark` hears of anything that had to be assumed."""
 
-    def __init__(self, zones: Zones, remark: Remark) -> None:
+    def __init__(self, zones: Zones, remark: Remark, now: datetime | None = None) -> None:
+        self.now = now
         self.zones = zones
         self.remark = remark
 

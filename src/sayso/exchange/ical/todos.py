@@ -75,7 +75,7 @@ def properties(task: Task) -> list[Property]:
         written += [
             time_property("DTSTART", task.due_date, zone),
             Property.of("RRULE", task.remaining_rule or task.recurrence),
-            Property.of(WHOLE_RULE, task.recurrence),
+            Property.of(WHOLE_RULE, escaped(task.recurrence)),
             *fields.own_properties(task, SERIES_FIELDS),
             *fields.text_properties(**{WRITTEN_FOR: instant(task.due_date).isoformat()}),
         ]
@@ -105,7 +105,7 @@ def _as_sayso_left_it(task: Task, component: Component) -> Task:
     whole = component.first(WHOLE_RULE)
     if whole and task.due_date and component.text(WRITTEN_FOR) == instant(task.due_date).isoformat():
         with suppress(ValueError):
-            own = _with(task, recurrence=whole.value, **fields.read_own(component, SERIES_FIELDS))
+            own = _with(task, recurrence=whole.text, **fields.read_own(component, SERIES_FIELDS))
             if own.remaining_rule == task.recurrence:
                 return own
     return task

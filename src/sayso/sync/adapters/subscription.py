@@ -16,6 +16,7 @@ from sayso.domain.events import Event
 from sayso.domain.record import Record
 from sayso.domain.tasks import Task
 from sayso.domain.users import User
+from sayso.domain.values import utc_now
 from sayso.exchange import identity
 from sayso.exchange.ical import reading
 from sayso.exchange.ical.components import Component, parse
@@ -66,7 +67,7 @@ class Subscription:
             present.add(key)
             if known.versions().get(key) == version:
                 continue
-            record, problems = found.read(self._user.user_id)
+            record, problems = found.read(self._user.user_id, utc_now())
             if record:
                 items.append(Item(key, version, record.model_dump_json().encode()))
             elif left_out := [problem.message for problem in problems if problem.left_out]:
