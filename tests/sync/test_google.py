@@ -128,6 +128,15 @@ def test_an_event_that_sayso_added_to_google_by_name_comes_back_once(me, google)
     assert (me.titles("events"), len(google.live)) == (["Dentist"], 1)
 
 
+def test_an_event_that_sync_has_sent_is_not_added_again_by_name(me, google):
+    add_event(me, "Dentist")
+    sync(me)
+    error = me.cannot(409, "create_calendar_event", title="dentist", start_time="2035-03-08T14:00:00-05:00")
+    assert "already in Google Calendar" in error["message"]
+    other = me.do("create_calendar_event", title="Dentist", start_time="2035-03-09T14:00:00-05:00")
+    assert (other["status"], len(google.live)) == ("pending_approval", 1)
+
+
 def test_a_rate_limit_and_a_lapsed_grant_are_reported_and_lose_nothing(me, google):
     add_event(me, "Lunch")
     google.hook = once("before_write", problem(403, "Slow down", "rateLimitExceeded"))

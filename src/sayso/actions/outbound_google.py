@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field, StringConstraints
@@ -14,14 +14,15 @@ from sayso.actions.accounts import Accounts, google_api, lacking
 from sayso.actions.action import Context, Outcome, Wording, action
 from sayso.actions.arguments import Arguments, Ask, NotForModels, Rule, Time
 from sayso.actions.delivering import Draft, or_draft, quoted
-from sayso.actions.event_timing import EventTiming, new_timing
+from sayso.actions.event_timing import EventTiming, Timing, new_timing
 from sayso.actions.recipients import Answer, People
 from sayso.actions.services import Services
 from sayso.actions.times import NO_TIME, ask_time, read_time, refuse_past
 from sayso.connectors.google import calendar, sheets, tasks
 from sayso.connectors.google.sheets import Sheet
 from sayso.domain.delivery import Journal, NotConnected
-from sayso.domain.moments import day_of
+from sayso.domain.errors import WrongState
+from sayso.domain.moments import Window, day_of
 from sayso.domain.receipts import NeedsInput, Question, Receipt
 from sayso.domain.tasks import Minutes
 from sayso.domain.users import User
@@ -119,6 +120,8 @@ def create_calendar_event(ctx: Context, args: CreateCalendarEvent) -> Outcome:
     timing = new_timing(ctx, asked, args.title, pick_by="medium" if args.pick_time else None)
     settled = timing.as_arguments() | dict.fromkeys(("duration_minutes", "all_day", "pick_time"))
     guests = recipients.resolve(ctx, "attendees", args.attendees or "", args.address, settled)
+    if not guests.addresses:  # sync invites no one, so an invitation is still to be sent
+        _refuse_synced_twin(ctx, args.title, timing)
     booking = calendar.Booking(args.title, **vars(timing), location=args.location, guests=guests.addresses)
     details = [
         f"“{args.title}”",
@@ -141,6 +144,19 @@ def create_calendar_event(ctx: Context, args: CreateCalendarEvent) -> Outcome:
         risk="hard" if guests.addresses else None,
         contacts=guests.learnt,
     )
+
+
+def _refuse_synced_twin(ctx: Context, title: str, timing: Timing) -> None:
+    calendars = [remote for remote in ctx.data.remotes.all() if remote.kind == "google-calendar"]
+    wanted = Window.of(timing.start_time, timing.end_time)
+    for event in ctx.data.events.titled(title) if calendars else ():
+        if event.window(UTC) != wanted or event.recurrence != timing.recurrence:
+            continue
+        for remote in calendars:
+            if (link := ctx.data.links(remote).get(event.id)) and link.version and not link.missing:
+                raise WrongState(
+                    f"“{event.title}” is already in {remote.name}, by sync, so nothing was added."
+                )
 
 
 _lacks_sheets = lacking(lambda accounts: accounts.google(sheets.PRODUCT))
