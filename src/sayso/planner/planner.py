@@ -128,8 +128,9 @@ class OnDevicePlanner:
         )
         adding = ADDING if is_bare or argument != "title" else ()
         could_be_the_answer = (asking, *adding) if argument in FREE_TEXT else ()
+        is_one_word = len(reading.text.split()) == 1  # far likelier an answer than a request
         is_request = (
-            reading.confidence >= LEAVES_QUESTION
+            reading.confidence >= (SURE if is_one_word else LEAVES_QUESTION)
             and reading.intent in self._registry
             and argument != "request"
         )

@@ -13,7 +13,7 @@ from sayso.store import schema, snapshots, tables
 from sayso.store.database import Database
 
 COPIED_AT_ONCE = 1000
-WAS_UNDER_WAY = "It was under way when the backup was made, and may have gone out. I will not try again unless you say so."
+WAS_UNDER_WAY = "It was under way when the backup was made, and may have gone out. Approve it to try again."
 SQLITE_PARTS = ("", "-wal", "-shm")
 
 
