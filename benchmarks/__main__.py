@@ -22,6 +22,10 @@ PARTS = {
 ON_SQLITE_ALONE = {"adk", "commands"}
 
 
+def verdict(row):
+    return "" if not row.target else "met" if row.met else "missed"
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
@@ -42,7 +46,7 @@ def main():
                     for row in PARTS[part](bench):
                         work = row.work if part in ON_SQLITE_ALONE else f"{row.work} ({bench.database})"
                         print(
-                            f"| {work} | {row.target} | {row.measured} | {'met' if row.met else 'missed'} |",
+                            f"| {work} | {row.target} | {row.measured} | {verdict(row)} |",
                             flush=True,
                         )
                         missed |= not row.met

@@ -5,7 +5,7 @@ import random
 THINGS = """boiler bicycle passport invoice ladder kayak printer carpet mortgage piano fence laptop visa tent router
 freezer sofa guitar camera pension recipe contract lease gutter mattress kettle drill trailer aquarium telescope
 budget roadmap prototype brochure dashboard warranty prescription scholarship greenhouse chimney""".split()
-KINDS = """old new blue spare broken borrowed heavy shared second small rented wooden urgent annual draft final
+KINDS = """old new blue spare broken borrowed heavy shared second small rented wooden dusty annual draft final
 foreign signed damp noisy""".split()
 PEOPLE = """Marta Priya Okafor Lee Sam Ingrid Tomás Yuki Amara Noor Felix Chen Zoë Mateo Ravi Olga Kwame Hana
 Idris Bea""".split()

@@ -167,7 +167,7 @@ def _fitting(described: Description, pool: Sequence[Match]) -> Matches:
     best = max((fit for fit, _ in fits), default=0)
     if best < PARTIAL_FIT:
         return Matches()
-    found = [match for fit, match in fits if fit == best]
+    found = sorted((match for fit, match in fits if fit == best), key=lambda match: _start(match.shown))
     # "The shopping" is hardly the one thing that is left on the shopping list.
     by_list_alone = any(isinstance(m.record, Task) and not described.touches_title(m.record) for m in found)
     also = [match for fit, match in fits if 1 <= fit < best]
