@@ -22,7 +22,9 @@ LONGEST_DELAY = 2.0
 def main(rounds):
     chance, totals = random.Random(0), Counter()
     with tempfile.TemporaryDirectory() as folder, Mailbox() as mailbox, Google() as google:
-        sayso = Command(Path(folder, "home"), SAYSO_MODEL="none")
+        sayso = Command(
+            Path(folder, "home"), SAYSO_MODEL="none", SAYSO_RATE_LIMIT="0", SAYSO_LOG_LEVEL="warning"
+        )
         with closing(Crashes(sayso, mailbox, google)) as crashes:
             for number in range(rounds):
                 service, point = chance.choice(POINTS)

@@ -32,7 +32,9 @@ def main(rounds):
     note = recorded(samples, "webm", 48_000, live="1")
     with (
         tempfile.TemporaryDirectory() as folder,
-        Command(Path(folder, "home"), SAYSO_MODEL="none", SAYSO_LOG_LEVEL="warning").serving() as (
+        Command(
+            Path(folder, "home"), SAYSO_MODEL="none", SAYSO_RATE_LIMIT="0", SAYSO_LOG_LEVEL="warning"
+        ).serving() as (
             server,
             owner,
         ),

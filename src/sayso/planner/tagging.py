@@ -1,5 +1,6 @@
 """A request's slots: what the heads tag, checked against the time grammar and for signs of a misreading."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,6 +16,7 @@ _CONJUNCTIONS = frozenset({"and", "&", "then", "also", "plus", ".", ";", "\n"})
 _LEAD_INS = frozenset({"at", "on", "for", "in", "during", "over", "from", "until", "the", "now", "coming"})
 _PLACES_IN_LIST = frozenset({"first", "second", "third", "last", "other"})
 _LINKS = frozenset({"to", "till", "until", "-"})
+_HOUR = re.compile(r"\d(?:[:.]\d\d|[ap]m)|^[ap]m$", re.IGNORECASE)
 _TITLE = "title"
 _ITEMS = (_TITLE, slots.ANOTHER, slots.LIKEWISE)
 
@@ -43,7 +45,7 @@ def tag(model: Model, text: str, part: Part, intent: Intent) -> Tagging:
     ordinals = {at for at, form in enumerate(features.forms(words)) if form in _PLACES_IN_LIST}
     stretches = _with_target(stretches, novel | ordinals, intent)
     strays = len(novel - _covered(stretches)) if intent.slots else 0
-    flaws = _stitches(words, stretches, intent)
+    flaws = _stitches(words, stretches, intent) + _has_two_hours(words, stretches, intent)
     if intent.time_slot:
         for time in _ranges(words, part.passage.times):
             stretches = _with_time_whole(stretches, time, intent.time_slot)
@@ -110,6 +112,13 @@ def _stitches(words: Sequence[Word], stretches: Sequence[_Stretch], intent: Inte
         if intent.kinds.get(slot) in (None, "name")
         for first, second in pairwise(stretch for stretch in stretches if stretch.slot == slot)
     )
+
+
+def _has_two_hours(words: Sequence[Word], stretches: Sequence[_Stretch], intent: Intent) -> bool:
+    """A title, an hour, more title and another hour is how two requests look with nothing between them."""
+    if [stretch.slot for stretch in stretches] != [_TITLE, intent.time_slot] * 2:
+        return False
+    return all(any(_HOUR.search(word.text) for word in words[start:end]) for _, start, end in stretches[1::2])
 
 
 def _denies_a_time(words: Sequence[Word], stretches: Sequence[_Stretch], intent: Intent) -> bool:
