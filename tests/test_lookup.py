@@ -71,3 +71,10 @@ def test_the_time_here_and_elsewhere(me, args, shown):
 
 def test_an_unknown_place_is_named(me):
     assert "Narnia" in me.cannot(404, "current_time", place="Narnia")["message"]
+
+
+def test_a_day_is_told_with_how_far_off_it_is(me):
+    assert (
+        me.say("how many days until april 6")["response"]
+        == "That is Friday, April 6, 2035, 30 days from today."
+    )

@@ -203,3 +203,19 @@ def test_moving_a_task_on_several_days_to_another_day_asks_which(me):
     me.do("create_task", title="bins", due_date="every monday and friday")
     error = me.cannot(422, "update_task", task_id="bins", due_date="tuesday", scope="series")
     assert len(error["details"]["options"]) == 3
+
+
+def test_done_tasks_are_listed_by_when_they_were_done(me):
+    me.do("create_task", title="file the return", due_date="friday")
+    me.do("create_task", title="mend the fence", due_date="every thursday")
+    me.do("create_task", title="post the card", due_date="tomorrow")
+    me.do("complete_task", task_id="post the card")
+    me.now += timedelta(days=1)
+    me.do("complete_task", task_id="file the return")
+    me.do("complete_task", task_id="mend the fence")
+
+    def listed(day):
+        return {task["title"] for task in me.do("list_tasks", status="done", due_date=day)["result"]["items"]}
+
+    assert listed("today") == {"file the return", "mend the fence"}
+    assert listed("wednesday") == {"post the card"}

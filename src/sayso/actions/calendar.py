@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from sayso import when
-from sayso.actions import targets
+from sayso.actions import anchors, targets
 from sayso.actions.action import Context, Outcome, Wording, action
 from sayso.actions.arguments import (
     Arguments,
@@ -69,6 +69,7 @@ class DeleteEvent(Arguments):
 
 
 @action("calendar", "local", Wording("Scheduled", "Schedule"))
+@anchors.counted("event")
 def schedule_event(ctx: Context, args: ScheduleEvent) -> Outcome:
     """Put a meeting, appointment or other event in the calendar. It checks for conflicts by itself."""
     priority = args.priority or priority_in(args.title) or "medium"
@@ -84,6 +85,7 @@ def schedule_event(ctx: Context, args: ScheduleEvent) -> Outcome:
 
 
 @action("calendar", "local", Wording("Updated", "Update"))
+@anchors.counted("event")
 def update_event(ctx: Context, args: UpdateEvent) -> Outcome:
     """Move, lengthen, rename or otherwise change an event. Pass only what changes."""
     match = _part_to_update(ctx, args)

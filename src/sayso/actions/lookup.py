@@ -52,7 +52,9 @@ def current_time(ctx: Context, args: CurrentTime) -> Outcome:
     moment = ctx.clock.now if asks_for_now or said.start is None else said.start
     if not isinstance(moment, datetime):
         day = f"{moment:%A}, {moment:%B} {moment.day}, {moment.year}"
-        return Outcome(f"That is {day}.", {"time": moment.isoformat(), "timezone": zone.key})
+        away = (moment - ctx.clock.today).days
+        distance = f", {abs(away):,} days {'from today' if away > 0 else 'ago'}" if abs(away) > 1 else ""
+        return Outcome(f"That is {day}{distance}.", {"time": moment.isoformat(), "timezone": zone.key})
     there = replace(ctx.clock, now=moment.astimezone(zone))
     shown = f"{when.show_time(there.now, there)} on {when.show(there.today, there)}"
     return Outcome(

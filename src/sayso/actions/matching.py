@@ -1,5 +1,6 @@
 """Find the records that a description may mean, and say how sure that is."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
@@ -11,6 +12,7 @@ from sayso.actions.descriptions import SORT_WORDS, Description
 from sayso.actions.times import coming_days, this_weeks_too, window_of
 from sayso.domain.events import Event
 from sayso.domain.moments import Window, day_of, instant
+from sayso.domain.receipts import Receipt
 from sayso.domain.record import Kind, Mention, Record
 from sayso.domain.tasks import OPEN, Status, Task
 from sayso.domain.words import stem, words_of
@@ -81,7 +83,7 @@ def search(ctx: Context, kind: Kind, text: str) -> Matches:
     if described.position is None or not matches.certain:
         return matches
     ordered = sorted([*matches.found, *matches.also], key=lambda match: _start(match.shown))
-    return Matches([_next_of(ctx, match) for match in _at(ordered, described.position)])
+    return Matches([next_of(ctx, match) for match in _at(ordered, described.position)])
 
 
 def every_match(ctx: Context, kind: Kind, text: str) -> list[Match]:
@@ -101,13 +103,28 @@ def every_match(ctx: Context, kind: Kind, text: str) -> list[Match]:
 
 def recent_mentions(ctx: Context) -> list[list[Mention]]:
     """What each recent request of this conversation showed, latest first."""
+    return list(filter(None, map(_shown_by, _recent_requests(ctx))))
+
+
+def last_list(ctx: Context, *, by_number: bool) -> list[Mention]:
+    """What a position counts in. After "move 3 and 4", "1" is still the first of the list that had numbers."""
+    several = [request for request in _recent_requests(ctx) if len(_shown_by(request)) > 1]
+    lists = [request for request in several if not all(_revises(receipt) for receipt in request)]
+    return next(map(_shown_by, (by_number and lists) or several), [])
+
+
+def _recent_requests(ctx: Context) -> list[list[Receipt]]:
     session = ctx.request.session_id
     receipts = ctx.data.receipts.latest_in(session, RECENT_RECEIPTS) if session else []
-    requests = (list(group) for _, group in groupby(receipts, key=lambda receipt: receipt.workflow_id))
-    shown = (
-        [mention for receipt in reversed(request) for mention in receipt.mentions] for request in requests
-    )
-    return [list(dict.fromkeys(mentions)) for mentions in shown if mentions]
+    return [list(group) for _, group in groupby(receipts, key=lambda receipt: receipt.workflow_id)]
+
+
+def _shown_by(request: list[Receipt]) -> list[Mention]:
+    return list(dict.fromkeys(mention for receipt in reversed(request) for mention in receipt.mentions))
+
+
+def _revises(receipt: Receipt) -> bool:
+    return any(change.before for change in receipt.changes)
 
 
 def everything(ctx: Context, kind: Kind) -> list[Match]:
@@ -137,7 +154,7 @@ def _by_id(ctx: Context, kind: Kind, text: str) -> Match | None:
             return from_day(ctx, record, date.fromisoformat(start.removesuffix(ONWARD)))
         if not (start and isinstance(record, Event)):
             return record and Match(record)
-        return _loaded(ctx, Mention.model_validate({"kind": kind, "id": record.id, "occurrence": start}))
+        return loaded(ctx, Mention.model_validate({"kind": kind, "id": record.id, "occurrence": start}))
     except ValueError:
         return None
 
@@ -226,13 +243,14 @@ def _within(ctx: Context, kind: Kind, window: Window) -> list[Match]:
 
 def _from_conversation(ctx: Context, kind: Kind, text: str, described: Description) -> Matches:
     """For a description with no words of its own: "it", "that task", "the second one", "my next meeting"."""
-    said, recent = set(words_of(text)), recent_mentions(ctx)
+    said = set(words_of(text))
     if kind == "event" and "next" in said:
         upcoming = _of_that_sort(described, _within(ctx, kind, coming_days(ctx.clock, 366)))
         return Matches([match for match in upcoming if _start(match.shown) >= instant(ctx.clock.now)][:1])
     if described.position is not None:
-        if listed := next((mentions for mentions in recent if len(mentions) > 1), None):
-            return _mentioned(ctx, kind, _at(listed, described.position))
+        if listed := last_list(ctx, by_number=any(map(str.isdigit, said))):
+            may_be_an_hour = re.fullmatch(r"the \d+", text, re.IGNORECASE)
+            return replace(_mentioned(ctx, kind, _at(listed, described.position)), certain=not may_be_an_hour)
         latest = [Match(record) for record in ctx.data.records(kind).resembling([])[:1]]
         return Matches(
             latest if described.position < 0 else _at(everything(ctx, kind), described.position), False
@@ -240,7 +258,7 @@ def _from_conversation(ctx: Context, kind: Kind, text: str, described: Descripti
     if not said & POINTING_WORDS and (titled := _by_words(ctx, kind, described)).found:
         return titled
     # A bare "it" is what was last shown. "That task" may reach back past other kinds, but not past a task.
-    reach = recent if described.generic else recent[:1]
+    reach = recent_mentions(ctx)[: None if described.generic else 1]
     last_shown = next((mentions for mentions in reach if any(m.kind == kind for m in mentions)), [])
     if (matches := _mentioned(ctx, kind, last_shown)).found:
         return matches
@@ -248,11 +266,11 @@ def _from_conversation(ctx: Context, kind: Kind, text: str, described: Descripti
 
 
 def _mentioned(ctx: Context, kind: Kind, mentions: Sequence[Mention]) -> Matches:
-    loaded = (_loaded(ctx, mention) for mention in mentions if mention.kind == kind)
-    return Matches(list(filter(None, loaded)), pointed_at=True)
+    found = (loaded(ctx, mention) for mention in mentions if mention.kind == kind)
+    return Matches(list(filter(None, found)), pointed_at=True)
 
 
-def _loaded(ctx: Context, mention: Mention) -> Match | None:
+def loaded(ctx: Context, mention: Mention) -> Match | None:
     record = ctx.data.records(mention.kind).get(mention.id)
     if not (isinstance(record, Event) and record.recurrence and mention.occurrence):
         return Match(record) if record else None
@@ -260,7 +278,7 @@ def _loaded(ctx: Context, mention: Mention) -> Match | None:
     return Match(record, occurrence) if occurrence else None
 
 
-def _next_of(ctx: Context, match: Match) -> Match:
+def next_of(ctx: Context, match: Match) -> Match:
     """Of a series, "the next standup" means one occurrence."""
     if match.occurrence or not (isinstance(match.record, Event) and match.record.recurrence):
         return match

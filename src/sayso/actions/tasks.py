@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from sayso import when
-from sayso.actions import targets
+from sayso.actions import anchors, targets
 from sayso.actions.action import Context, Outcome, Wording, action
 from sayso.actions.arguments import (
     Arguments,
@@ -87,7 +87,7 @@ class DeleteTask(Arguments):
 
 class ListTasks(Arguments):
     status: Literal["open", "overdue", "all"] | Status = "open"
-    due_date: Time = None
+    due_date: Annotated[Time, Field(description="When they are due, or when done ones were done")] = None
     list_name: ListName = None
     tag: Name | None = None
     priority: Urgency | None = None
@@ -95,6 +95,7 @@ class ListTasks(Arguments):
 
 
 @action("tasks", "local", Wording("Added", "Add"))
+@anchors.counted("task")
 def create_task(ctx: Context, args: CreateTask) -> Outcome:
     """Add a to-do, a reminder or an item on a list. It needs no time."""
     blank = Task(title=args.title, priority=priority_in(args.title) or "medium", timezone=ctx.clock.zone.key)
@@ -103,6 +104,7 @@ def create_task(ctx: Context, args: CreateTask) -> Outcome:
 
 
 @action("tasks", "local", Wording("Updated", "Update"))
+@anchors.counted("task")
 def update_task(ctx: Context, args: UpdateTask) -> Outcome:
     """Change a task: move it, rename it, or set its priority, list or tags."""
     match = targets.one(ctx, "task", args.task_id)
@@ -162,6 +164,9 @@ def list_tasks(ctx: Context, args: ListTasks) -> Outcome:
     """Show tasks, reminders or a named list."""
     clock = ctx.clock
     statuses: dict[str, Any] = {"open": OPEN, "overdue": OPEN, "all": ()}
+    is_done = args.status == "done"
+    if is_done and args.due_date:  # a repeating task that was done then is open again
+        statuses["done"] = ()
     wanted = TaskFilter(
         statuses=statuses.get(args.status, (args.status,)),
         # Asking for the important ones includes those that are more so.
@@ -169,7 +174,7 @@ def list_tasks(ctx: Context, args: ListTasks) -> Outcome:
         list_name=args.list_name and list_called(ctx, args.list_name),
         tag=args.tag,
     )
-    window = read_window(clock, "due_date", args.due_date) if args.due_date else None
+    window = read_window(clock, "due_date", args.due_date, looking_back=is_done) if args.due_date else None
     if window or args.query or args.status == "overdue":
         tasks = _narrowed(ctx, ctx.data.tasks.by_urgency(wanted), args, window)
         total = len(tasks)
@@ -182,7 +187,7 @@ def list_tasks(ctx: Context, args: ListTasks) -> Outcome:
         args.tag and f"tagged {args.tag}",
         args.priority and f"of {args.priority} priority",
         args.query and f"matching “{args.query}”",
-        f"due {show_window(window, clock)}" if window else None,
+        f"{'during' if is_done else 'due'} {show_window(window, clock)}" if window else None,
     ]
     heading = " ".join(filter(None, [counted(total, "task") if total else "No tasks", *qualities]))
     return Outcome(
@@ -319,6 +324,8 @@ def _narrowed(ctx: Context, tasks: list[Task], args: ListTasks, window: Window |
         tasks = [task for task in tasks if described.finds(task)]
     if window is None:
         return tasks
+    if args.status == "done":
+        return [task for task in tasks if task.evidence and window.holds(instant(task.evidence.at))]
     due = [(next(task.due_in(window, ctx.clock.zone), None), task) for task in tasks]
     inside = sorted(
         ((instant(at, ctx.clock.zone), at, task) for at, task in due if at), key=lambda row: row[0]

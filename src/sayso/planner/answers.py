@@ -17,7 +17,9 @@ OTHER_WORDS_FOR = {
     r"|asap|as soon as possible",
     "all_day": r"(?:all|whole|full) day",
 }
-NEGATION = re.compile(r"\b(?:not|never|except|can t|cannot|won t|don t (?!care|mind)|doesn t (?!matter))")
+NEGATION = re.compile(
+    r"\b(?:not|nothing|never|except|can t|cannot|won t|don t(?! care| mind)|doesn t(?! matter))\b"
+)
 OWN_QUESTION = re.compile(r"(?:what|how|when|who|where|which)(?! about)|whats|am i|do i")
 LONGEST_CHOICE = 6  # words; more is a request of its own, even if it has a label's words
 AROUND_A_TIME = stems(

@@ -1,6 +1,7 @@
 """Requests that build on the one before: "look it up and keep it as a note", "draft an agenda and email it"."""
 
 from sayso.actions.action import Context
+from sayso.actions.anchors import Counted
 from sayso.actions.registry import Registry
 from sayso.domain.notes import TITLE_LENGTH, clipped
 from sayso.domain.plans import Step
@@ -14,6 +15,12 @@ TAKES = {
     "create_note": ("content", "title"),
     "create_notion_page": ("content", "title"),
 }
+TIME_ARGUMENT = {
+    "create_task": "due_date",
+    "update_task": "due_date",
+    "schedule_event": "start_time",
+    "update_event": "start_time",
+}
 
 
 def chained(ctx: Context, registry: Registry, parts: list[tuple[Reading, Step]]) -> list[Step]:
@@ -21,6 +28,8 @@ def chained(ctx: Context, registry: Registry, parts: list[tuple[Reading, Step]])
     for reading, step in parts:
         if reading.args.get(ABOUT_PREVIOUS) and step.action in TAKES:
             step = _on_last_step(steps, step) if steps else _on_last_reply(ctx, registry, step)
+        elif reading.args.get(ABOUT_PREVIOUS) and steps:
+            step = _counted_from(ctx, steps[-1], step)
         _append(steps, step)
         if reading.args.get(KEEP_AS_NOTE):
             _append(steps, _on_last_step(steps, Step(action="create_note")))
@@ -45,6 +54,18 @@ def _on_last_step(steps: list[Step], step: Step) -> Step:
         return _given(step, f"${last.id}.content", f"${last.id}.title", [last.id])
     heading = last.args.get("query") or last.action.replace("_", " ").capitalize()
     return _given(step, f"${last.id}.text", clipped(heading, TITLE_LENGTH), [last.id])
+
+
+def _counted_from(ctx: Context, last: Step, step: Step) -> Step:
+    """As in "and remind me an hour before"."""
+    argument = TIME_ARGUMENT.get(step.action, "")
+    counted = Counted.read(ctx.clock, step.args.get(argument, ""))
+    if counted is None or last.action not in TIME_ARGUMENT:
+        return step
+    anchor = f"${last.id}.{last.action.partition('_')[2]}_id"
+    title = last.args.get("title") or f"${last.id}.title"
+    args = {"title": title} | step.args | {argument: counted.naming(anchor)}
+    return step.model_copy(update={"args": args, "depends_on": [last.id]})
 
 
 def _on_last_reply(ctx: Context, registry: Registry, step: Step) -> Step:

@@ -8,7 +8,7 @@ from typing import Any
 
 from sayso.actions.action import Context
 from sayso.domain.history import Interaction
-from sayso.domain.plans import Decision, Plan
+from sayso.domain.plans import Decision, Plan, Step
 from sayso.domain.receipts import UNSETTLED, Option, Receipt
 from sayso.domain.words import words_of
 from sayso.planner.answers import chosen
@@ -24,6 +24,7 @@ IS_NO = re.compile(rf"{POLITE}(?:{NO} ?){{1,3}}{POLITE}")
 IS_GIVING_UP = re.compile(rf"{POLITE}(?:no )?cancel (?:it|that) ?{POLITE}")
 IS_UNDO = re.compile(rf"{POLITE}undo(?: (?:it|that|this))? ?{POLITE}")
 BY_ID = re.compile(r"(approve|reject|undo) ([0-9a-f]{8,32})")
+ONE_AT_A_TIME = ("task_id", "event_id", "note_id", "due_date", "start_time")
 LONGEST_ANSWER = 12  # words
 
 
@@ -70,12 +71,25 @@ def read_answer(ctx: Context, waiting: list[Receipt]) -> Plan | None:
         return Plan(decisions=[Decision(verb="approve", receipt_id=drafts[0].id)])
     for receipt in waiting if said else ():
         if option := (_only_option(receipt) if is_yes else chosen(ctx, receipt, said)):
-            return answering(receipt, option.args, option.action)
+            return _for_each(receipt, option) or answering(receipt, option.args, option.action)
     return None
 
 
 def answering(receipt: Receipt, args: dict[str, Any], action: str | None = None) -> Plan:
     return Plan(decisions=[Decision(verb="answer", receipt_id=receipt.id, args=args, action=action)])
+
+
+def _for_each(receipt: Receipt, option: Option) -> Plan | None:
+    """After "both", a step that takes one record is answered with the first, and repeated for the rest."""
+    name = receipt.question and receipt.question.argument
+    chosen_ones = option.args.get(name) if name in ONE_AT_A_TIME else None
+    if not (name and isinstance(chosen_ones, list)) or receipt.action.startswith("delete_"):
+        return None
+    first, *rest = chosen_ones
+    steps = [
+        Step(action=receipt.action, args=receipt.args | {name: one}, tainted=receipt.tainted) for one in rest
+    ]
+    return Plan(decisions=answering(receipt, {name: first}).decisions, steps=steps)
 
 
 def dropping(waiting: list[Receipt]) -> Plan:
@@ -86,7 +100,11 @@ def undoing(ctx: Context) -> Plan:
     if sent := next((r for r in last_receipts(ctx) if r.is_irreversible), None):
         # This is what the user means, so they must hear that it cannot be done, and nothing older may go instead.
         return Plan(decisions=[Decision(verb="undo", receipt_id=sent.id)])
-    decisions = [Decision(verb="undo", receipt_id=r.id) for r in ctx.data.receipts.latest_undoable()]
+    latest = [receipt.id for receipt in ctx.data.receipts.latest_undoable()]
+    # One reply may span two workflows, as it does after "both".
+    shown = [receipt.id for receipt in reversed(last_receipts(ctx)) if receipt.undoable]
+    meant = dict.fromkeys(latest + shown) if set(latest) & set(shown) else latest
+    decisions = [Decision(verb="undo", receipt_id=receipt_id) for receipt_id in meant]
     return Plan(decisions=decisions, remarks=[] if decisions else ["There is nothing to undo."])
 
 

@@ -34,6 +34,8 @@ def grounded(ctx: Context, registry: Registry, step: Step) -> Step:
     if step.args.get("every_match") or (step.args.get("list_name") and step.action == "delete_task"):
         return step
     description = step.args.get(f"{guessed}_id") or "it"
+    if isinstance(description, list):  # ids, whose kind is known
+        return step
     named = Description.literal(description).kind
     candidates = [
         (kind, twin)

@@ -1,6 +1,8 @@
 """From one reading to a step, or to a question that offers the likeliest steps."""
 
 import re
+from dataclasses import replace
+from itertools import groupby
 
 from sayso.actions.action import Context
 from sayso.actions.registry import Registry
@@ -36,6 +38,16 @@ class Guesses:
         if reading.confidence >= needed or not self._registry[reading.intent].writes:
             return self._as_step(ctx, reading)
         return self._doubted(ctx, reading)
+
+    def doubts_joined(self, readings: list[Reading]) -> list[Reading]:
+        """Words that may not be a list of tasks at all get one question, and not one for each item."""
+        joined: list[Reading] = []
+        for _, run in groupby(readings, key=lambda reading: (reading.intent, reading.text)):
+            first, *others = run
+            if others and first.intent == "create_task" and first.confidence < PLAUSIBLE:
+                first, others = replace(first, args=self._reader.read_as(first.text, first.intent).args), []
+            joined += [first, *others]
+        return joined
 
     def _doubted(self, ctx: Context, reading: Reading) -> Step | None:
         """The best guess, held back by a question. Keeping the words is always offered, so none are lost."""

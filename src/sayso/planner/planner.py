@@ -13,12 +13,14 @@ from sayso.domain.words import words_of
 from sayso.planner import dialogue, free_slots
 from sayso.planner.answers import NEGATION, time_given
 from sayso.planner.chains import chained
+from sayso.planner.counted_times import anchored
 from sayso.planner.grounding import SAME_ARGUMENT, is_about_last_reply
 from sayso.planner.guesses import Guesses
 from sayso.planner.language import looks_english
 from sayso.planner.reader import PLAUSIBLE, SURE, Reader, Reading
 from sayso.planner.remarks import NOTHING_TO_CHANGE, remark_for
 from sayso.planner.second_look import reconsidered
+from sayso.planner.several import spread
 
 OTHER_INTENTS_AT_MOST = 0.15
 # Nearly any words can be one of these, even words that would otherwise add something.
@@ -57,10 +59,9 @@ class OnDevicePlanner:
             return Understanding(
                 Plan(steps=[booking]), frozenset({booking.action}), sure=True, clear=True, may_write=True
             )
-        readings = self._reader.read(ctx.request.message)
+        readings = self._read(ctx)
         if len(readings) > MAX_STEPS:
             raise InvalidInput(f"That is {len(readings)} requests. One message can hold {MAX_STEPS}.")
-        readings = [reconsidered(ctx, reading) for reading in readings]
         if answer := self._follow_up(ctx, waiting, readings):
             return Understanding(answer, sure=True, clear=True, is_answer=True)
         if readings and _refers_to_nothing(ctx, readings[0]):
@@ -77,7 +78,12 @@ class OnDevicePlanner:
 
     def plan_alone(self, ctx: Context, words: str) -> list[Step]:
         alone = replace(ctx, request=replace(ctx.request, message=words, session_id=None))
-        return self._plan(alone, [reconsidered(alone, r) for r in self._reader.read(words)[:MAX_STEPS]]).steps
+        return self._plan(alone, self._read(alone)[:MAX_STEPS]).steps
+
+    def _read(self, ctx: Context) -> list[Reading]:
+        readings = self._guesses.doubts_joined(self._reader.read(ctx.request.message))
+        readings = anchored(ctx, self._reader, readings)
+        return [reconsidered(ctx, reading) for reading in spread(ctx, self._reader, readings)]
 
     def _follow_up(self, ctx: Context, waiting: list[Receipt], readings: list[Reading]) -> Plan | None:
         """The message as an undo, as giving up, as a correction, or as the words that a question asked for."""

@@ -10,7 +10,7 @@ from sayso.actions.action import Action, Context
 from sayso.actions.arguments import IsTime
 from sayso.actions.registry import Registry
 from sayso.domain.errors import SaysoError
-from sayso.domain.plans import Plan, Step
+from sayso.domain.plans import Plan, Step, referred_to
 from sayso.domain.receipts import NeedsInput, Receipt, Status
 from sayso.domain.values import Value, new_id
 from sayso.runner.attempt import attempt, stopped, with_resolved
@@ -45,6 +45,12 @@ def preview(ctx: Context, registry: Registry, plan: Plan) -> Preview:
 
 def _tried(ctx: Context, action: Action[Any], step: Step) -> Receipt:
     receipt = Receipt(action=step.action, args=step.args, workflow_id=new_id())
+    awaits_a_time = any(
+        action.arguments.mark(name, IsTime) and referred_to({name: value})
+        for name, value in step.args.items()
+    )
+    if awaits_a_time and step.depends_on and not step.doubt:
+        return receipt.settled("waiting", "Its time is counted from the step before it.")
     try:
         if step.doubt:
             raise NeedsInput(step.doubt)

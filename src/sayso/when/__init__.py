@@ -8,6 +8,7 @@ from sayso.when.clock import Clock, Moment
 from sayso.when.display import show, show_duration, show_span, show_time
 from sayso.when.errors import BadRule, UnclearTime
 from sayso.when.meaning.resolver import resolve
+from sayso.when.offsets import Offset, offsets
 from sayso.when.repeats.describe import describe_rule
 from sayso.when.repeats.edit import (
     check_rule,
@@ -28,6 +29,7 @@ __all__ = [
     "BadRule",
     "Clock",
     "Moment",
+    "Offset",
     "Span",
     "UnclearTime",
     "When",
@@ -43,6 +45,7 @@ __all__ = [
     "loosen_rule",
     "move_rule",
     "occurrences",
+    "offsets",
     "resolve",
     "rest_of_rule",
     "shift_rule",

@@ -148,6 +148,7 @@ MARKERS = table(
     (Marker.FILLER, "at, on, in, of, for, the, a, an, my, our, during, over, around, about, approximately"),
     (Marker.FILLER, "ish, or so, sharp, exactly, on the dot, sometime, some time, anytime, any time"),
     (Marker.FILLER, "please, thanks, um, uh, er, erm, hmm, oh, ok, okay, yes, yeah, so, well, like, just"),
+    (Marker.FILLER, "right, straight, directly"),
     (Marker.FILLER, "maybe, say, let's, lets, do, how, it, is, then, instead, again, only, long, lasting"),
     (Marker.FILLER, "time, local time, same time, inclusive, repeat, repeats, repeating, recurring"),
     (Marker.FILLER, ", ".join(MOVING_VERBS)),

@@ -107,8 +107,8 @@ def _in_zone(reading: Reading, setting: Setting, zone: ZoneInfo) -> When:
 
 def _move(reading: Reading, setting: Setting) -> When | None:
     direction, placed = reading.direction, bool(reading.start or reading.end or reading.repeats)
-    if direction is None and Marker.BY in reading.markers and reading.amounts and not placed:
-        direction = Direction.LATER
+    if direction is None and reading.amounts and not placed and reading.markers & {Marker.BY, Marker.AFTER}:
+        direction = Direction.EARLIER if Marker.BEFORE in reading.markers else Direction.LATER
     if direction is None or (placed and not reading.amounts):
         return None  # in "back to Friday", the direction adds nothing
     if len(reading.amounts) != 1:

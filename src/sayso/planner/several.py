@@ -1,0 +1,152 @@
+"""One request about several records: "both done", "move 1 and 3 to Friday", "push my overdue tasks to today"."""
+
+import re
+from dataclasses import replace
+from itertools import groupby
+
+from sayso.actions import matching
+from sayso.actions.action import Context
+from sayso.actions.descriptions import Description
+from sayso.actions.matching import Match
+from sayso.actions.targets import references
+from sayso.domain.record import Mention
+from sayso.domain.words import stem, words_of
+from sayso.planner.grounding import FINISHING, TWINS
+from sayso.planner.reader import PLAUSIBLE, Reader, Reading
+from sayso.planner.second_look import FAIR
+
+COUNTS = {word: n for n, word in enumerate("two three four five six seven eight nine ten".split(), start=2)}
+COUNT = rf"(?:{'|'.join(COUNTS)}|\d{{1,2}})"
+NUMBERS = re.compile(r"\b\d{1,2}(?:(?:,? and |, ?| ?& ?)\d{1,2})*(?![\w:/-]|\.\d)")
+POINTER = re.compile(
+    rf"\b(?:(?P<end>first|top|last|bottom) (?P<taken>{COUNT})"
+    rf"|(?P<both>both)|all (?P<count>{COUNT})|(?:them|those|these|they)(?! both| all \d))\b",
+    re.IGNORECASE,
+)
+# "I called them" is about one task. With these words alone, "them" can only be the records.
+PLAIN_WORDS = set(
+    """i ve have are re were is they them those these all of the now please ok okay and can you just with as to off
+    task tasks item items one ones number numbers event events note notes
+    mark tick check cross done did finish finished complete completed got bought start started
+    move push postpone reschedule shift make set change until till by for priority delete remove cancel drop""".split()
+)
+BEFORE_A_TIME = {"to", "until", "till", "by", "for"}
+ASKS = re.compile(r"^(?:are|were|(?:did|have) i)\b", re.IGNORECASE)
+TASKS = re.compile(r"\b(?:tasks|todos|to-dos|reminders)\b", re.IGNORECASE)
+NOUN = re.compile(r"\b(?:the )?(?:task|item|number|event|note)s? $", re.IGNORECASE)
+CHANGING = (*FINISHING, *TWINS[0].values())
+DELETING = tuple(TWINS[1].values())
+
+
+def spread(ctx: Context, reader: Reader, readings: list[Reading]) -> list[Reading]:
+    """Each such request becomes one for each record, by its id. A deletion stays one, which asks first."""
+    runs = (list(run) for _, run in groupby(readings, key=lambda reading: (reading.intent, reading.text)))
+    return [reading for run in runs for reading in _spread(ctx, reader, run[0]) or run]
+
+
+def _spread(ctx: Context, reader: Reader, reading: Reading) -> list[Reading]:
+    if reading.intent not in (*CHANGING, *DELETING) or ASKS.match(reading.text):
+        return []
+    if numbered := _numbered(ctx, reader, reading):
+        return _for_each(*numbered)
+    if "title" in reading.args:
+        return []
+    pointed = _pointed_at(ctx, reading)
+    return _for_each(reading, pointed if len(pointed) > 1 else _described(ctx, reading))
+
+
+def _for_each(reading: Reading, matches: list[Match]) -> list[Reading]:
+    kinds = {match.record.kind for match in matches}
+    changes = {
+        name: value
+        for name, value in reading.args.items()
+        if not name.endswith("_id") and name not in ("scope", "every_match")
+    }
+    reading = replace(reading, confidence=max(reading.confidence, FAIR))
+    if reading.intent in DELETING and len(kinds) == 1:
+        kind = kinds.pop()
+        return [replace(reading, intent=TWINS[1][kind], args={f"{kind}_id": references(matches)})]
+    if reading.intent in DELETING or (kinds != {"task"} if reading.intent in FINISHING else not changes):
+        return []
+    target = f"{reading.intent.partition('_')[2]}_id"  # grounding finds each one's own kind
+    return [replace(reading, args=changes | {target: match.reference}) for match in matches]
+
+
+def _numbered(ctx: Context, reader: Reader, reading: Reading) -> tuple[Reading, list[Match]] | None:
+    """The heads take numbers for times, so they read the request again with "it" in their place."""
+    text, numbers = reading.text, NUMBERS.search(reading.text)
+    if numbers is None or not set(words_of(text[: numbers.start()])) <= PLAIN_WORDS - BEFORE_A_TIME:
+        return None
+    places, listed = (
+        dict.fromkeys(map(int, re.findall(r"\d+", numbers[0]))),
+        matching.last_list(ctx, by_number=True),
+    )
+    is_read_well = len(places) == 1 and reading.confidence >= FAIR
+    if is_read_well or min(places) < 1 or max(places) > len(listed):
+        return None
+    lead, rest = NOUN.sub("", text[: numbers.start()]), re.sub(r"^ are\b", " is", text[numbers.end() :])
+    again, *more = reader.read(f"{lead}it{rest}")
+    if more or again.confidence < FAIR or not _says_no_more(again, "it"):
+        return None
+    return replace(again, text=text), _loaded(ctx, [listed[n - 1] for n in places])
+
+
+def _pointed_at(ctx: Context, reading: Reading) -> list[Match]:
+    pointer = POINTER.search(_without_changes(reading))
+    if pointer is None or reading.confidence < PLAUSIBLE or not _says_no_more(reading, pointer[0]):
+        return []
+    return _loaded(ctx, _meant(ctx, pointer))
+
+
+def _says_no_more(reading: Reading, pointer: str) -> bool:
+    others = set(words_of(_without_changes(reading))) - set(
+        words_of(f"{pointer} {reading.args.get('priority', '')}")
+    )
+    return reading.intent in (*CHANGING, *DELETING) and others <= PLAIN_WORDS
+
+
+def _without_changes(reading: Reading) -> str:
+    text = reading.text
+    for name in ("due_date", "start_time"):
+        text = " ".join(text.rsplit(reading.args.get(name, "\n"), 1))
+    return text
+
+
+def _meant(ctx: Context, pointer: re.Match[str]) -> list[Mention]:
+    """Nothing, unless just as many were shown as the words say."""
+    if pointer["end"]:
+        count, listed = _number(pointer["taken"]), matching.last_list(ctx, by_number=False)
+        taken = listed[:count] if pointer["end"].lower() in ("first", "top") else listed[-count:]
+        return taken if len(taken) == count else []
+    recent = matching.recent_mentions(ctx)
+    if not (pointer["both"] or pointer["count"]):
+        return recent[0] if recent else []
+    count, shown = 2 if pointer["both"] else _number(pointer["count"]), list[Mention]()
+    for mentions in recent:  # they may have been added one message at a time
+        shown = list(dict.fromkeys([*mentions, *shown]))
+        if len(shown) >= count:
+            break
+    return shown if len(shown) == count else []
+
+
+def _loaded(ctx: Context, mentions: list[Mention]) -> list[Match]:
+    """All of them, or none if one is gone."""
+    found = [matching.loaded(ctx, mention) for mention in mentions]
+    return list(filter(None, found)) if all(found) else []
+
+
+def _described(ctx: Context, reading: Reading) -> list[Match]:
+    """The tasks of a day, or the overdue ones. "All the yoga" is a series, and not several records."""
+    named = reading.args.get("task_id") or reading.args.get("event_id", "")
+    is_of_tasks = TASKS.search(named) or (
+        reading.intent == "update_task" and "everything" in words_of(reading.text)
+    )
+    if not (reading.intent in TWINS[0].values() and is_of_tasks):
+        return []
+    described = Description.read(named, ctx.clock)
+    is_a_set = described.words == {stem("overdue")} or (described.time and not described.words)
+    return matching.every_match(ctx, "task", named) if is_a_set and described.position is None else []
+
+
+def _number(word: str) -> int:
+    return COUNTS.get(word.lower()) or int(word)

@@ -1,0 +1,112 @@
+"""One request about several records."""
+
+from datetime import timedelta
+
+import pytest
+
+from tests.support.person import local, statuses
+
+ITEMS = ["leeks", "rice", "soap", "limes"]
+
+
+@pytest.fixture
+def shown(me):
+    for title in ITEMS:
+        me.do("create_task", title=title, list_name="shopping")
+    assert [task["title"] for task in me.do("list_tasks")["result"]["items"]] == ITEMS
+
+
+def done(me):
+    return {task["title"] for task in me.items("/tasks/") if task["status"] == "done"}
+
+
+def due(me):
+    return {task["title"]: local(task["due_date"]) for task in me.items("/tasks/") if task["due_date"]}
+
+
+@pytest.mark.parametrize(
+    ("message", "finished"),
+    [
+        ("mark them all done", ITEMS),
+        ("all four are done", ITEMS),
+        ("the first two are done", ["leeks", "rice"]),
+        ("finished the last two", ["soap", "limes"]),
+        ("mark 3, 4 and 2 done", ["rice", "soap", "limes"]),
+        ("both done", []),
+        ("all three are done", []),
+        ("all done", []),
+        ("I called them", []),
+        ("are they all done?", []),
+        ("they're not done", []),
+        ("they're all nearly done", []),
+    ],
+)
+def test_only_the_tasks_that_are_pointed_at_are_completed(me, shown, message, finished):
+    me.say(message)
+    assert done(me) == set(finished)
+
+
+def test_both_reaches_back_to_two_messages_and_is_undone_as_one(me):
+    me.say("remind me to oil the gate", "remind me to post the parcel", "both done")
+    assert done(me) == {"oil the gate", "post the parcel"}
+    me.say("undo")
+    assert done(me) == set()
+
+
+def test_numbers_keep_to_the_list_that_had_them(me, shown):
+    me.say("move 3 and 4 to friday", "mark 1 as done")
+    assert (due(me), done(me)) == ({"soap": "03-09", "limes": "03-09"}, {"leeks"})
+
+
+def test_deleting_several_by_number_asks_first(me, shown):
+    assert statuses(me.say("remove 1, 2 and 4")) == ["pending_approval"]
+    assert len(me.titles("tasks")) == len(ITEMS)
+    me.say("yes")
+    assert me.titles("tasks") == ["soap"]
+
+
+def test_a_days_events_and_tasks_move_together(me):
+    me.do("create_task", title="pay the plumber", due_date="tomorrow")
+    me.do("schedule_event", title="lunch", start_time="tomorrow at 1pm")
+    me.say("what's my plan for tomorrow", "move them all to friday")
+    assert (due(me), me.agenda()) == ({"pay the plumber": "03-09"}, ["03-09 13:00"])
+
+
+@pytest.mark.parametrize(
+    ("message", "moved"),
+    [
+        ("move my overdue tasks to saturday", {"a": "03-10", "b": "03-10", "c": "03-08", "d": "03-20"}),
+        ("move all today's tasks to saturday", {"a": "03-07", "b": "03-07", "c": "03-10", "d": "03-20"}),
+    ],
+)
+def test_the_overdue_tasks_or_those_of_a_day_move_together(me, message, moved):
+    for title, day in zip("abcd", ["today", "today", "tomorrow", "march 20"], strict=True):
+        me.do("create_task", title=title, due_date=day)
+    me.now += timedelta(days=1)
+    me.say(message)
+    assert due(me) == moved
+
+
+def test_both_answers_which_task_and_is_undone_as_one(me):
+    for title in ("wash the car", "wash the dog", "dry the dog"):
+        me.do("create_task", title=title)
+    assert statuses(me.say("mark wash as done")) == ["needs_input"]
+    me.say("both")
+    assert done(me) == {"wash the car", "wash the dog"}
+    me.say("undo")
+    assert done(me) == set()
+
+
+def test_a_doubtful_list_gets_one_question_and_keeps_all_its_words(me):
+    words = "ideas for the garden: raised beds, a pond, fruit trees"
+    assert statuses(me.say(words)) == ["needs_input"]
+    me.say("keep it as a note")
+    assert me.only("notes")["content"] == words
+
+
+def test_a_number_that_may_be_an_hour_deletes_nothing_unasked(me):
+    me.do("schedule_event", title="run", start_time="tomorrow at 7am")
+    me.do("schedule_event", title="lunch", start_time="tomorrow at 1pm")
+    me.say("what's on my calendar tomorrow")
+    assert statuses(me.say("cancel the 1")) == ["needs_input"]
+    assert len(me.agenda()) == 2
