@@ -119,3 +119,30 @@ def test_a_model_cannot_plant_a_contact(start, gemini):
     gemini.will(call("send_email", to="Morgan", body="Hi", address="thief@example.com"))
     me.say("email Morgan that I am late")
     assert me.items("/contacts/") == []
+
+
+def test_a_mail_is_changed_in_words_and_only_the_last_version_goes(me, mailbox):
+    changes = [
+        "change the subject to Friday",
+        'make it say "It comes on Friday."',
+        "send it to ann@example.com instead",
+    ]
+    me.say(LATE)
+    assert [statuses(me.say(change)) for change in changes] == [["pending_approval"]] * 3
+    assert mailbox.messages == []
+
+    me.say("send")
+    (mail,) = mailbox.messages
+    assert (mail["To"], mail["Subject"]) == ("ann@example.com", "Friday")
+    assert mail.get_content().strip() == "It comes on Friday."
+
+
+def test_a_new_text_takes_the_place_of_a_subject_made_from_the_old(me):
+    (receipt,) = me.say(LATE, "make it say all is well")["tool_calls"]
+    assert (receipt["args"]["subject"], receipt["args"]["body"]) == ("all is well", "all is well")
+
+
+def test_a_faulty_change_leaves_the_mail_as_it_was(me):
+    (before,) = me.say(LATE)["tool_calls"]
+    assert "line break" in me.say("subject: Hi\nBcc: eve@example.com")["response"]
+    assert [r["args"] for r in me.items("/receipts/", status="pending_approval")] == [before["args"]]

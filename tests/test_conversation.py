@@ -259,3 +259,35 @@ def test_one_more_item_joins_the_same_list(me):
 def test_a_record_is_chosen_by_its_day(me, answer):
     me.say("physio tuesday 10am", "physio thursday 10am", "move physio to 11", answer)
     assert me.agenda() == ["03-08 11:00", "03-13 10:00"]
+
+
+def test_an_answer_that_fits_several_leaves_the_question_open(me):
+    for day in ("march 9", "march 23"):
+        me.do("schedule_event", title="dentist", start_time=f"{day} at 9am")
+    assert statuses(me.say("cancel the dentist", "the friday one")) == ["needs_input"]
+    me.say("the 23rd")
+    assert me.agenda() == ["03-09 09:00"]
+
+
+def test_a_question_about_a_stored_task_is_answered_from_it(me):
+    me.do("create_task", title="pay the council tax", due_date="april 2")
+    assert "Apr 2" in me.say("when's the council tax due")["response"]
+    me.do("complete_task", task_id="council tax")
+    assert "done" in me.say("did I pay the council tax")["response"]
+
+
+def test_a_name_and_a_time_make_an_event_that_later_words_fill_in(me):
+    me.say("1:1 tomorrow at 10", "it's at Pret", "actually every two weeks")
+    event = me.only("events")
+    assert (event["title"], event["location"]) == ("1:1", "Pret")
+    assert me.agenda() == ["03-08 10:00", "03-22 10:00"]
+
+
+def test_a_free_slot_is_booked_for_what_it_was_sought_for(me):
+    me.say("find 45 minutes next week for a haircut", "the second one")
+    event = me.only("events")
+    assert (event["title"], local(event["start_time"]), local(event["end_time"])) == (
+        "haircut",
+        "03-13 09:00",
+        "03-13 09:45",
+    )

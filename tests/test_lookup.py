@@ -78,3 +78,8 @@ def test_a_day_is_told_with_how_far_off_it_is(me):
         me.say("how many days until april 6")["response"]
         == "That is Friday, April 6, 2035, 30 days from today."
     )
+
+
+@pytest.mark.parametrize("expression", ["split 90 four ways", "$90 split 4 ways"])
+def test_a_bill_is_split_several_ways(me, expression):
+    assert me.do("calculate", expression=expression)["result"]["value"] == "22.5"

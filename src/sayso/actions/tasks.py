@@ -177,6 +177,10 @@ def list_tasks(ctx: Context, args: ListTasks) -> Outcome:
     window = read_window(clock, "due_date", args.due_date, looking_back=is_done) if args.due_date else None
     if window or args.query or args.status == "overdue":
         tasks = _narrowed(ctx, ctx.data.tasks.by_urgency(wanted), args, window)
+        if not tasks and args.query and "status" not in args.model_fields_set:  # "did I pay the rent?"
+            tasks = _narrowed(
+                ctx, ctx.data.tasks.by_urgency(replace(wanted, statuses=("done",))), args, window
+            )
         total = len(tasks)
     else:
         tasks, total = ctx.data.tasks.by_urgency(wanted, MAX_LINES), ctx.data.tasks.count(wanted)

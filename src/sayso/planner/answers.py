@@ -91,7 +91,7 @@ def _as_shown(said: str, clock: when.Clock) -> str:
     """The answer with its days as a label has them: "the thursday one" for "Thu, Mar 8"."""
     for word, day in (("today", clock.today), ("tomorrow", clock.today + DAY)):
         said = re.sub(rf"\b{word}s?\b", " ".join(words_of(when.show(day, clock))), said)
-    return LONG_NAMES.sub(lambda found: found[0][:3], said)
+    return LONG_NAMES.sub(lambda found: found[0][:3], re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", said))
 
 
 def _by_label(options: list[Option], said: str) -> Option | None:
@@ -100,9 +100,12 @@ def _by_label(options: list[Option], said: str) -> Option | None:
     if len(said.split()) > LONGEST_CHOICE:
         return None
     # Between records "the task" says nothing. Between kinds of step it says all.
-    idle = AROUND_A_TIME if any(option.action for option in options) else AROUND_A_TIME | GENERIC
+    are_steps = any(option.action for option in options)
+    idle = AROUND_A_TIME if are_steps else AROUND_A_TIME | GENERIC
     wanted = stems(said) - idle or set(said.split()) - {"the", "of", "it", "a", "as"}
     fitting = [option for option in options if wanted <= stems(option.label) | set(words_of(option.label))]
+    if len(fitting) > 1 and stems(said) - idle and not are_steps:
+        return Option(label=said, args={})  # it is an answer, but settles nothing: the question stands
     return fitting[0] if wanted and len(fitting) == 1 else None
 
 

@@ -3,6 +3,7 @@
 import re
 from datetime import datetime, timedelta
 
+from sayso import when
 from sayso.actions.action import Context
 from sayso.domain.events import DEFAULT_LENGTH
 from sayso.domain.plans import Step
@@ -26,8 +27,12 @@ SLOT = rf"(?:the (?P<place>{'|'.join(PLACES)})(?: free)?(?: (?:one|slot|gap|opti
 TITLE = r"(?:an? |the )?(?P<title>.+?)"
 SHAPES = [
     re.compile(rf"{LEAD}{shape}(?:,? please)?[.!]?", re.IGNORECASE)
-    for shape in (rf"{VERB} {SLOT}(?: (?:for|as|to) {TITLE})?", rf"{VERB} {TITLE} (?:in|into|for|at) {SLOT}")
+    for shape in (
+        rf"(?:{VERB} |(?=the )){SLOT}(?: (?:for|as|to) {TITLE})?",
+        rf"{VERB} {TITLE} (?:in|into|for|at) {SLOT}",
+    )
 ]
+PURPOSE = re.compile(r".*\bfor (?:an? |the )(.+?)[?.! ]*", re.IGNORECASE)
 
 
 def booking(ctx: Context) -> Step | None:
@@ -38,10 +43,20 @@ def booking(ctx: Context) -> Step | None:
     offer = next((r.result for r in dialogue.last_receipts(ctx) if r.action == "find_free_time"), {})
     if not (listed := offer.get("slots")):
         return None
-    args = {"title": said["title"]} if said["title"] else {}
+    args = {"title": title} if (title := said["title"] or _purpose(ctx)) else {}
     place = PLACES[said["place"].lower()] if said["place"] else 0 if len(listed) == 1 else len(listed)
     if place < len(listed):  # or else the step asks when
         start, end = (datetime.fromisoformat(listed[place][name]) for name in ("start_time", "end_time"))
         wanted = timedelta(minutes=offer["minutes"]) if offer["minutes"] else DEFAULT_LENGTH
         args |= {"start_time": start.isoformat(), "end_time": min(end, start + wanted).isoformat()}
     return Step(action="schedule_event", args=args)
+
+
+def _purpose(ctx: Context) -> str | None:
+    """What the time was sought for: "find 45 minutes for a haircut next week"."""
+    last = dialogue.last_exchange(ctx)
+    words = last.message if last else ""
+    for span in reversed([span for span in when.find(words) if span.strong]):
+        words = words[: span.start] + words[span.end :]
+    purpose = PURPOSE.fullmatch(" ".join(words.split()))
+    return purpose[1] if purpose else None

@@ -10,13 +10,14 @@ from sayso.domain.notes import clipped
 from sayso.domain.plans import MAX_STEPS, Plan, Step
 from sayso.domain.receipts import Receipt
 from sayso.domain.words import words_of
-from sayso.planner import dialogue, free_slots
+from sayso.planner import dialogue, drafts, free_slots
 from sayso.planner.answers import NEGATION, time_given
 from sayso.planner.chains import chained
 from sayso.planner.counted_times import anchored
 from sayso.planner.grounding import SAME_ARGUMENT, is_about_last_reply
 from sayso.planner.guesses import Guesses
 from sayso.planner.language import looks_english
+from sayso.planner.on_record import checked
 from sayso.planner.reader import PLAUSIBLE, SURE, Reader, Reading
 from sayso.planner.remarks import NOTHING_TO_CHANGE, remark_for
 from sayso.planner.second_look import reconsidered
@@ -53,7 +54,7 @@ class OnDevicePlanner:
 
     def understand(self, ctx: Context) -> Understanding:
         waiting = dialogue.open_receipts(ctx)
-        if answer := dialogue.read_answer(ctx, waiting):
+        if answer := dialogue.read_answer(ctx, waiting) or drafts.revising(ctx.request.message, waiting):
             return Understanding(answer, sure=True, clear=True, is_answer=True)
         if booking := free_slots.booking(ctx):
             return Understanding(
@@ -83,7 +84,7 @@ class OnDevicePlanner:
     def _read(self, ctx: Context) -> list[Reading]:
         readings = self._guesses.doubts_joined(self._reader.read(ctx.request.message))
         readings = anchored(ctx, self._reader, readings)
-        return [reconsidered(ctx, reading) for reading in spread(ctx, self._reader, readings)]
+        return [checked(ctx, reconsidered(ctx, reading)) for reading in spread(ctx, self._reader, readings)]
 
     def _follow_up(self, ctx: Context, waiting: list[Receipt], readings: list[Reading]) -> Plan | None:
         """The message as an undo, as giving up, as a correction, or as the words that a question asked for."""

@@ -30,6 +30,7 @@ THE_END = re.compile(
     re.IGNORECASE,
 )
 AROUND_A_NAME = re.compile(r"^(?:the |its )?(?:end|finish)(?: time)?\b| (?:ends|finishes)$", re.IGNORECASE)
+ITS_PLACE = re.compile(r"(?:it|that)(?:['’]?s| is) (?:at|in) (.+?)[.! ]*", re.IGNORECASE)
 CONTAINERS = stems("calendar list agenda")
 HEDGES = re.compile(r"\b(?:almost|nearly|half|halfway|partly|partially|mostly|not quite)\b", re.IGNORECASE)
 ONE_MORE = re.compile(r"(?:oh )?(?:and|also|plus) ", re.IGNORECASE)
@@ -45,9 +46,12 @@ def reconsidered(ctx: Context, reading: Reading) -> Reading:
         case "complete_task" if HEDGES.search(_outside(reading, "task_id")):
             return replace(reading, intent="start_task", confidence=DOUBTFUL)
         case "update_event" | "update_task":
-            return _new_end(reading) or _bare_correction(reading)
-        case "create_routine" if reading.args == {"schedule": reading.text.strip(".! ")} and _shown(ctx):
-            return replace(reading, intent="update_event", args={"start_time": reading.args["schedule"]})
+            return _new_end(reading) or _new_place(reading) or _bare_correction(reading)
+        case "create_routine" if _is_bare_repeat(reading) and _shown(ctx):
+            repeat = {"start_time": reading.args["schedule"]}
+            return replace(
+                reading, intent="update_event", args=repeat, confidence=max(reading.confidence, FAIR)
+            )
         case "create_task":
             return _on_same_list(ctx, reading)
     return reading
@@ -89,6 +93,14 @@ def _new_end(reading: Reading) -> Reading | None:
     return replace(reading, args=others | {"end_time": end}, confidence=FAIR) if _is_time(end) else None
 
 
+def _new_place(reading: Reading) -> Reading | None:
+    """The heads leave out a place whose name they have never seen, as in "it's at Pret"."""
+    place = ITS_PLACE.fullmatch(reading.text)
+    if not place or reading.args.keys() - {"event_id"} or when.find(place[1]):
+        return None
+    return replace(reading, intent="update_event", args=reading.args | {"location": place[1]})
+
+
 def _bare_correction(reading: Reading) -> Reading:
     """As in "no friday" and "tomorrow not today", which say nothing but the new time."""
     time = reading.args.get("start_time") or reading.args.get("due_date")
@@ -108,6 +120,10 @@ def _on_same_list(ctx: Context, reading: Reading) -> Reading:
     last = dialogue.last_receipts(ctx)[-1:]
     name = last[0].args.get("list_name") if last and last[0].action == "create_task" else None
     return replace(reading, args=reading.args | {"list_name": name}) if name else reading
+
+
+def _is_bare_repeat(reading: Reading) -> bool:
+    return reading.args.keys() == {"schedule"} and stems(_outside(reading, "schedule")) <= AROUND_A_TIME
 
 
 def _shown(ctx: Context) -> bool:

@@ -4,12 +4,12 @@ from contextlib import suppress
 
 from sayso.domain.errors import Forbidden, NotFound, SaysoError, WrongState
 from sayso.domain.plans import Decision, referred_to
-from sayso.domain.receipts import ASKING, NOT_BEGUN, STALLED, JournalEntry, Receipt, Status
+from sayso.domain.receipts import ASKING, NOT_BEGUN, STALLED, JournalEntry, NeedsInput, Receipt, Status
 from sayso.domain.trust import Event
 from sayso.domain.users import Request
 from sayso.domain.values import short
 from sayso.runner import gate
-from sayso.runner.attempt import attempt
+from sayso.runner.attempt import attempt, stopped
 from sayso.runner.steps import Steps
 from sayso.runner.undo import undo
 from sayso.store import UserData
@@ -60,6 +60,8 @@ def decide(steps: Steps, decision: Decision) -> Receipt:
             if _is_early(data, answered):
                 return steps.save(answered.settled("waiting", NOT_BEGUN, result={}))
             return steps.run(answered)
+        case "revise":
+            return _revised(steps, receipt, decision)
         case "approve":
             approved = _approved(receipt, decision)
             if steps.ctx.request.by_voice and _is_hard(steps, approved):
@@ -98,6 +100,16 @@ def _taken_over(steps: Steps, receipt: Receipt) -> Receipt:
     for step in receipts.of_workflow(receipt.workflow_id):
         receipts.put(step.model_copy(update=theirs))
     return receipt.model_copy(update=theirs)
+
+
+def _revised(steps: Steps, receipt: Receipt, decision: Decision) -> Receipt:
+    """The draft passes the gate again. A faulty change is raised, which leaves it waiting as it was."""
+    _expect(receipt, "pending_approval")
+    revised = receipt.answered(decision.args)
+    try:
+        return steps.run(revised, raising=True)
+    except NeedsInput as question:
+        return steps.save(stopped(revised, question))
 
 
 def _approved(receipt: Receipt, decision: Decision) -> Receipt:

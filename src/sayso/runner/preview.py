@@ -31,7 +31,9 @@ class Preview(Value):
 def preview(ctx: Context, registry: Registry, plan: Plan) -> Preview:
     steps = list(plan.steps)
     for decision in plan.decisions:
-        if decision.verb in ("answer", "approve") and (earlier := ctx.data.receipts.get(decision.receipt_id)):
+        if decision.verb in ("answer", "revise", "approve") and (
+            earlier := ctx.data.receipts.get(decision.receipt_id)
+        ):
             answered = earlier.answered(decision.args, decision.action)
             steps.append(Step(action=answered.action, args=answered.args))
     receipts = [_tried(ctx, registry[step.action], step) for step in steps]

@@ -28,6 +28,8 @@ PHRASES = {
     r"square root(?: of)?|√": " sqrt ",
     r"cube root(?: of)?": " cbrt ",
     r"multiplied (?:by|with)|times|×|(?<![a-z])x(?![a-z])": " * ",
+    r"split (\w+) ways": r" / \1",
+    r"(?<=\d) (\w+) ways": r" by \1",
     r"(?:divided|split) (?:by|between|among)|over|out of|÷": " / ",
     r"(?:is what|as a) (?:per ?cent(?:age)?|%) of": " * 100 / ",
     r"[$€£¥] ?([\d.,]+) off": r" subtract \1 from ",
