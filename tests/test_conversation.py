@@ -291,3 +291,9 @@ def test_a_free_slot_is_booked_for_what_it_was_sought_for(me):
         "03-13 09:00",
         "03-13 09:45",
     )
+
+
+def test_first_and_earlier_are_no_days_in_a_question(me):
+    me.say("remind me to oil the gate")
+    assert "oil the gate" in me.say("what should I do first")["response"]
+    assert "oil the gate" in me.say("what did I ask you earlier")["response"]

@@ -110,3 +110,35 @@ def test_a_number_that_may_be_an_hour_deletes_nothing_unasked(me):
     me.say("what's on my calendar tomorrow")
     assert statuses(me.say("cancel the 1")) == ["needs_input"]
     assert len(me.agenda()) == 2
+
+
+@pytest.mark.parametrize(
+    ("message", "agenda", "day"),
+    [
+        ("push all my meetings tomorrow back an hour", ["03-08 10:00", "03-08 11:00"], "03-08"),
+        ("move tomorrow's meetings to monday", ["03-12 09:00", "03-12 10:00"], "03-08"),
+        ("move everything from thursday to friday", ["03-09 09:00", "03-09 10:00"], "03-09"),
+    ],
+)
+def test_a_whole_day_moves(me, message, agenda, day):
+    me.do("schedule_event", title="review", start_time="tomorrow at 9am")
+    me.do("schedule_event", title="interview", start_time="tomorrow at 10am")
+    me.do("create_task", title="pay the plumber", due_date="tomorrow")
+    me.say(message)
+    assert (me.agenda(), due(me)) == (agenda, {"pay the plumber": day})
+
+
+def lists(me):
+    return {task["title"]: task["list_name"] for task in me.items("/tasks/")}
+
+
+def test_they_are_put_on_another_list(me, shown):
+    me.say("put them on the market list")
+    assert lists(me) == dict.fromkeys(ITEMS, "market")
+
+
+def test_a_new_list_gets_each_item_and_no_errand(me):
+    me.say("make a packing list with passport, charger and sunglasses", "and call the vet")
+    assert lists(me) == dict.fromkeys(["passport", "charger", "sunglasses"], "packing") | {
+        "call the vet": None
+    }

@@ -50,6 +50,8 @@ def test_finds_the_marked_spans(marked):
         ("friday at 9", "in an hour", "in an hour"),
         ("every friday at 9", "at 2", "at 2"),
         ("in 2 hours", "at 5", "at 5"),
+        ("on the 3rd of feb at 7am", "on the 6th at 9pm", "on the 6th of February at 9pm"),
+        ("on the 28th of feb", "on the 2nd", "on the 2nd"),
     ],
 )
 def test_a_time_of_day_alone_takes_the_earlier_day(earlier, later, carried):

@@ -21,6 +21,7 @@ NEGATION = re.compile(
     r"\b(?:not|nothing|never|except|can t|cannot|won t|don t(?! care| mind)|doesn t(?! matter))\b"
 )
 OWN_QUESTION = re.compile(r"(?:what|how|when|who|where|which)(?! about)|whats|am i|do i")
+YES_NO_QUESTION = re.compile(r"(?:is|are|was|were|did|does|has|have) ")
 LONGEST_CHOICE = 6  # words; more is a request of its own, even if it has a label's words
 AROUND_A_TIME = stems(
     "make let lets say try instead maybe ok okay um uh actually sorry meant mean no yes yeah oh well hmm move put "
@@ -49,6 +50,8 @@ def chosen(ctx: Context, receipt: Receipt, said: str) -> Option | None:
             return Option(label=option.label, args=option.args | time)
     if time and stems(rest) <= AROUND_A_TIME and not OWN_QUESTION.match(said):
         return Option(label=said, args=time)
+    if YES_NO_QUESTION.match(said):
+        return None
     return _by_label(question.options, said) or _by_label(question.options, _as_shown(said, ctx.clock))
 
 

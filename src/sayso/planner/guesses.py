@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from itertools import groupby
 
 from sayso.actions.action import Context
 from sayso.actions.registry import Registry
@@ -10,7 +9,7 @@ from sayso.domain.notes import clipped
 from sayso.domain.plans import Step
 from sayso.domain.receipts import Option, Question
 from sayso.planner.grounding import grounded
-from sayso.planner.reader import PLAUSIBLE, SURE, Reader, Reading
+from sayso.planner.reader import PLAUSIBLE, SURE, Reader, Reading, runs
 
 OFFERED = 2
 WORTH_OFFERING = 0.1
@@ -42,8 +41,7 @@ class Guesses:
     def doubts_joined(self, readings: list[Reading]) -> list[Reading]:
         """Words that may not be a list of tasks at all get one question, and not one for each item."""
         joined: list[Reading] = []
-        for _, run in groupby(readings, key=lambda reading: (reading.intent, reading.text)):
-            first, *others = run
+        for first, *others in runs(readings):
             if others and first.intent == "create_task" and first.confidence < PLAUSIBLE:
                 first, others = replace(first, args=self._reader.read_as(first.text, first.intent).args), []
             joined += [first, *others]

@@ -14,6 +14,7 @@ from sayso.planner import dialogue, drafts, free_slots
 from sayso.planner.answers import NEGATION, time_given
 from sayso.planner.chains import chained
 from sayso.planner.counted_times import anchored
+from sayso.planner.endings import guarded
 from sayso.planner.grounding import SAME_ARGUMENT, is_about_last_reply
 from sayso.planner.guesses import Guesses
 from sayso.planner.language import looks_english
@@ -82,9 +83,11 @@ class OnDevicePlanner:
         return self._plan(alone, self._read(alone)[:MAX_STEPS]).steps
 
     def _read(self, ctx: Context) -> list[Reading]:
+        """The heads' readings, set right by the conversation and by what is stored."""
         readings = self._guesses.doubts_joined(self._reader.read(ctx.request.message))
-        readings = anchored(ctx, self._reader, readings)
-        return [checked(ctx, reconsidered(ctx, reading)) for reading in spread(ctx, self._reader, readings)]
+        readings = [reconsidered(ctx, reading) for reading in anchored(ctx, self._reader, readings)]
+        readings = spread(ctx, self._reader, guarded(ctx, readings))
+        return [checked(ctx, reading) for reading in readings]
 
     def _follow_up(self, ctx: Context, waiting: list[Receipt], readings: list[Reading]) -> Plan | None:
         """The message as an undo, as giving up, as a correction, or as the words that a question asked for."""

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 from sayso import when
@@ -38,6 +39,11 @@ class Reading:
     confidence: float  # that both intent and arguments are right
     alternatives: tuple[tuple[str, float], ...]  # the next best intents, with their probabilities
     evidence: Evidence = field(default_factory=Evidence, repr=False)  # what the confidence was made from
+
+
+def runs(readings: list[Reading]) -> list[list[Reading]]:
+    """The readings by request: one that names several items has a reading for each."""
+    return [list(run) for _, run in groupby(readings, key=lambda reading: (reading.intent, reading.text))]
 
 
 class Reader:

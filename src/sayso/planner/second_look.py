@@ -34,6 +34,9 @@ ITS_PLACE = re.compile(r"(?:it|that)(?:['’]?s| is) (?:at|in) (.+?)[.! ]*", re.
 CONTAINERS = stems("calendar list agenda")
 HEDGES = re.compile(r"\b(?:almost|nearly|half|halfway|partly|partially|mostly|not quite)\b", re.IGNORECASE)
 ONE_MORE = re.compile(r"(?:oh )?(?:and|also|plus) ", re.IGNORECASE)
+HAS_AN_OBJECT = re.compile(r"\w+ (?:the |my |an? |[A-Z])")
+POINTS = re.compile(r"\b(?:put|add|move) (?:it|that|this|them|those|these|both)\b", re.IGNORECASE)
+NO_DAY = ("first", "next", "earlier", "before")  # as in "what should I do first"
 LONGEST_ITEM = 3  # words
 
 
@@ -53,7 +56,11 @@ def reconsidered(ctx: Context, reading: Reading) -> Reading:
                 reading, intent="update_event", args=repeat, confidence=max(reading.confidence, FAIR)
             )
         case "create_task":
-            return _on_same_list(ctx, reading)
+            return _onto_a_list(reading) or _on_same_list(ctx, reading)
+        case "list_tasks" | "list_events" | "daily_plan" | "get_history":
+            return replace(
+                reading, args={k: v for k, v in reading.args.items() if str(v).lower() not in NO_DAY}
+            )
     return reading
 
 
@@ -112,10 +119,17 @@ def _bare_correction(reading: Reading) -> Reading:
     return replace(reading, confidence=FAIR) if says_no_more and stems(before) <= AROUND_A_TIME else reading
 
 
+def _onto_a_list(reading: Reading) -> Reading | None:
+    """To "put it on the bills list" changes a task, and adds none."""
+    is_stored = reading.args.keys() == {"list_name"} and POINTS.search(reading.text)
+    return replace(reading, intent="update_task") if is_stored else None
+
+
 def _on_same_list(ctx: Context, reading: Reading) -> Reading:
-    """After an item for a list, "and bread" is another. A task with a verb of its own reads as sure."""
+    """After an item for a list, "and bread" is another, and "and call the vet" is not."""
     is_item = reading.args.keys() == {"title"} and len(words_of(reading.text)) <= LONGEST_ITEM + 1
-    if not (is_item and reading.confidence < SURE and ONE_MORE.match(ctx.request.message)):
+    has_a_verb = reading.confidence >= SURE or HAS_AN_OBJECT.match(reading.args.get("title", ""))
+    if has_a_verb or not (is_item and ONE_MORE.match(ctx.request.message)):
         return reading
     last = dialogue.last_receipts(ctx)[-1:]
     name = last[0].args.get("list_name") if last and last[0].action == "create_task" else None

@@ -2,17 +2,16 @@
 
 import re
 from dataclasses import replace
-from itertools import groupby
 
 from sayso.actions import matching
 from sayso.actions.action import Context
 from sayso.actions.descriptions import Description
 from sayso.actions.matching import Match
 from sayso.actions.targets import references
-from sayso.domain.record import Mention
+from sayso.domain.record import Kind, Mention
 from sayso.domain.words import stem, words_of
 from sayso.planner.grounding import FINISHING, TWINS
-from sayso.planner.reader import PLAUSIBLE, Reader, Reading
+from sayso.planner.reader import PLAUSIBLE, Reader, Reading, runs
 from sayso.planner.second_look import FAIR
 
 COUNTS = {word: n for n, word in enumerate("two three four five six seven eight nine ten".split(), start=2)}
@@ -28,31 +27,56 @@ PLAIN_WORDS = set(
     """i ve have are re were is they them those these all of the now please ok okay and can you just with as to off
     task tasks item items one ones number numbers event events note notes
     mark tick check cross done did finish finished complete completed got bought start started
-    move push postpone reschedule shift make set change until till by for priority delete remove cancel drop""".split()
+    move push postpone reschedule shift make set change put add on my list until till by for
+    priority delete remove cancel drop""".split()
 )
 BEFORE_A_TIME = {"to", "until", "till", "by", "for"}
 ASKS = re.compile(r"^(?:are|were|(?:did|have) i)\b", re.IGNORECASE)
-TASKS = re.compile(r"\b(?:tasks|todos|to-dos|reminders)\b", re.IGNORECASE)
+PLURALS: dict[Kind, set[str]] = {
+    "task": {"tasks", "todos", "reminders", "everything"},
+    "event": {"events", "meetings", "appointments", "everything"},
+}
 NOUN = re.compile(r"\b(?:the )?(?:task|item|number|event|note)s? $", re.IGNORECASE)
+ITEMS = re.compile(r"(?:[^,]{1,40}, )+[^,]{0,40}\band [^,]{1,40}")
 CHANGING = (*FINISHING, *TWINS[0].values())
 DELETING = tuple(TWINS[1].values())
 
 
 def spread(ctx: Context, reader: Reader, readings: list[Reading]) -> list[Reading]:
     """Each such request becomes one for each record, by its id. A deletion stays one, which asks first."""
-    runs = (list(run) for _, run in groupby(readings, key=lambda reading: (reading.intent, reading.text)))
-    return [reading for run in runs for reading in _spread(ctx, reader, run[0]) or run]
+    return [reading for run in runs(readings) for reading in _spread(ctx, reader, run[0]) or run]
 
 
 def _spread(ctx: Context, reader: Reader, reading: Reading) -> list[Reading]:
+    if reading.intent == "create_task":
+        return _items(reading)
     if reading.intent not in (*CHANGING, *DELETING) or ASKS.match(reading.text):
         return []
     if numbered := _numbered(ctx, reader, reading):
         return _for_each(*numbered)
     if "title" in reading.args:
         return []
-    pointed = _pointed_at(ctx, reading)
-    return _for_each(reading, pointed if len(pointed) > 1 else _described(ctx, reading))
+    if len(pointed := _pointed_at(ctx, reading)) > 1:
+        return _for_each(reading, pointed)
+    if day := _from_day_to_day(reading):
+        return _for_each(day, _described(ctx, day)) or [day]
+    return _for_each(reading, _described(ctx, reading))
+
+
+def _from_day_to_day(reading: Reading) -> Reading | None:
+    """In "move everything from Monday to Tuesday", the two days are no range."""
+    old, to, new = reading.args.get("start_time", "").rpartition(" to ")
+    if not to or "event_id" in reading.args or "everything" not in words_of(reading.text):
+        return None
+    return replace(reading, args={"event_id": old.removeprefix("from "), "start_time": new})
+
+
+def _items(reading: Reading) -> list[Reading]:
+    """The heads may leave "a, b and c" whole when the list is named first."""
+    title = reading.args.get("title", "")
+    if not ("list_name" in reading.args and "list" in words_of(reading.text) and ITEMS.fullmatch(title)):
+        return []
+    return [replace(reading, args=reading.args | {"title": item}) for item in re.split(r",? and |, ", title)]
 
 
 def _for_each(reading: Reading, matches: list[Match]) -> list[Reading]:
@@ -99,9 +123,8 @@ def _pointed_at(ctx: Context, reading: Reading) -> list[Match]:
 
 
 def _says_no_more(reading: Reading, pointer: str) -> bool:
-    others = set(words_of(_without_changes(reading))) - set(
-        words_of(f"{pointer} {reading.args.get('priority', '')}")
-    )
+    explained = " ".join([pointer, *(reading.args.get(name, "") for name in ("priority", "list_name"))])
+    others = set(words_of(_without_changes(reading))) - set(words_of(explained))
     return reading.intent in (*CHANGING, *DELETING) and others <= PLAIN_WORDS
 
 
@@ -136,16 +159,19 @@ def _loaded(ctx: Context, mentions: list[Mention]) -> list[Match]:
 
 
 def _described(ctx: Context, reading: Reading) -> list[Match]:
-    """The tasks of a day, or the overdue ones. "All the yoga" is a series, and not several records."""
+    """Those of a day, or the overdue tasks. "All the yoga" is a series, and not several records."""
     named = reading.args.get("task_id") or reading.args.get("event_id", "")
-    is_of_tasks = TASKS.search(named) or (
-        reading.intent == "update_task" and "everything" in words_of(reading.text)
-    )
-    if not (reading.intent in TWINS[0].values() and is_of_tasks):
+    described, said = Description.read(named, ctx.clock), set(words_of(_without_changes(reading)))
+    is_overdue = described.words == {stem("overdue")}
+    is_a_set = is_overdue or (described.time and not described.words and described.position is None)
+    if not (is_a_set and reading.intent in TWINS[0].values()):
         return []
-    described = Description.read(named, ctx.clock)
-    is_a_set = described.words == {stem("overdue")} or (described.time and not described.words)
-    return matching.every_match(ctx, "task", named) if is_a_set and described.position is None else []
+    kinds = [
+        kind for kind, plurals in PLURALS.items() if said & plurals and (kind == "task" or not is_overdue)
+    ]
+    found = [match for kind in kinds for match in matching.every_match(ctx, kind, named)]
+    # When all move later, each must make room for the one before it.
+    return found[::-1] if said & {"push", "postpone"} else found
 
 
 def _number(word: str) -> int:

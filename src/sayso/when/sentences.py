@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sayso.when.clock import Clock
+from sayso.when.display import MONTH_NAMES
 from sayso.when.grammar import words
 from sayso.when.grammar.parts import (
     Amount,
@@ -81,12 +82,23 @@ def carry_day(earlier: str, later: str) -> str:
     """`later`, on the day of `earlier` if it is a time of day alone: "friday at 9" and "at 2"."""
     parts = [part for piece in scan(later) if not _is_glue(piece) for part in piece.parts]
     if not parts or not all(isinstance(part, ClockTime | TimeRange) for part in parts):
-        return later
+        return _in_same_month(earlier, later)
     pieces = scan(earlier)
     days = [piece for piece in pieces if _names_day(piece.parts[0])]
     if len(days) != 1 or any(isinstance(part, Repeat) for piece in pieces for part in piece.parts):
         return later
     return f"{earlier[days[0].tokens[0].start : days[0].tokens[-1].end]} {later}"
+
+
+def _in_same_month(earlier: str, later: str) -> str:
+    """After "the 3rd of February", "the 6th" is in February."""
+    known = [part for piece in scan(earlier) for part in piece.parts if isinstance(part, Date)]
+    for piece in scan(later):
+        match known, piece.parts[0]:
+            case [Date(first, int(month), None)], Date(day, None) if day >= first:
+                end = piece.tokens[-1].end
+                return f"{later[:end]} of {MONTH_NAMES[month - 1]}{later[end:]}"
+    return later
 
 
 def _names_day(part: Part) -> bool:
