@@ -1,4 +1,4 @@
-"""Print the table of Sayso's speed. Run it on an idle machine; all of it takes about half an hour on two cores.
+"""Print the table of Sayso's speed. Run it on an idle machine; all of it takes under twenty minutes on two cores.
 
 python -m benchmarks [--sqlite] [PART...]
 """
@@ -7,19 +7,20 @@ import argparse
 import sys
 from contextlib import ExitStack
 
-from benchmarks import beside_adk, crowd, growth, note_search, resting
+from benchmarks import beside_adk, crowd, growth, lengths, note_search, resting
 from benchmarks.harness import Bench
 from tests.support.postgres import Postgres, missing
 
 PARTS = {
     "adk": beside_adk.measure,
     "growth": growth.measure,
+    "lengths": lengths.measure,
     "notes": note_search.measure,
     "crowd": crowd.measure,
     "commands": resting.commands,
     "idle": resting.idle,
 }
-ON_SQLITE_ALONE = {"adk", "commands"}
+ON_SQLITE_ALONE = {"adk", "lengths", "commands"}
 
 
 def verdict(row):

@@ -18,6 +18,7 @@ def lunch(me):
         ("take Ana off the team lunch", GUESTS[1:]),
         ("drop Bo from friday's meeting", GUESTS[:1]),
         ("uninvite Ana", GUESTS[1:]),
+        ("remove Ana from\u00a0the team lunch", GUESTS[1:]),
         ("remove Zed from the team lunch", GUESTS),
         ("cancel the team lunch if it rains", GUESTS),
         ("cancel the team lunch, no wait, keep it", GUESTS),
@@ -30,6 +31,11 @@ def lunch(me):
 def test_an_event_stays(me, lunch, message, guests):
     me.say(message)
     assert me.only("events")["attendees"] == guests
+
+
+def test_a_deletion_too_long_to_check_deletes_nothing(me, lunch):
+    me.say("remove Ana from the team lunch".replace(" ", " " * 100))
+    assert me.titles("events") == ["team lunch"]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from sayso.actions import anchors
 from sayso.actions.action import Context
 from sayso.actions.anchors import Counted
 from sayso.planner.chains import ABOUT_PREVIOUS, TIME_ARGUMENT
-from sayso.planner.reader import SURE, Reader, Reading
+from sayso.planner.reader import BRIEF, SURE, Reader, Reading
 
 PLAIN_DAY, PLAIN_TIME = "next Tuesday", "next Tuesday at 4pm"
 CLAUSE_END = re.compile(r"[,;!?\n]|\.(?:\s|$)|$")
@@ -26,7 +26,6 @@ WITH_REMINDER = re.compile(
 )
 AS_WELL = re.compile(r"^ (?:too|as well)\b", re.IGNORECASE)
 ARTICLE = re.compile(r"^(?:the|my|our) ", re.IGNORECASE)
-LONGEST_REQUEST = 300  # characters; each try reads it again
 
 
 def anchored(ctx: Context, reader: Reader, readings: list[Reading]) -> list[Reading]:
@@ -43,7 +42,7 @@ def _joined(readings: list[Reading]) -> list[Reading]:
     joined = readings[:1]
     for later in readings[1:]:
         words, argument = joined[-1].text, TIME_ARGUMENT.get(later.intent)
-        offset = next(when.offsets(words[:LONGEST_REQUEST]), None)
+        offset = next(when.offsets(words[:BRIEF]), None)
         opens = offset and offset.start == 0 and not offset.is_bare and joined[-1].confidence < SURE
         if opens and argument and argument not in later.args and words != later.text:
             joined[-1] = replace(later, args=later.args | {argument: words}, text=f"{words} {later.text}")
@@ -53,7 +52,7 @@ def _joined(readings: list[Reading]) -> list[Reading]:
 
 
 def _offsets(reading: Reading) -> list[when.Offset]:
-    is_timed = reading.intent in TIME_ARGUMENT and len(reading.text) <= LONGEST_REQUEST
+    is_timed = reading.intent in TIME_ARGUMENT and reading.is_brief
     return list(when.offsets(reading.text)) if is_timed else []
 
 

@@ -12,6 +12,7 @@ from sayso.domain.plans import Decision, Plan, Step
 from sayso.domain.receipts import UNSETTLED, Option, Receipt
 from sayso.domain.words import words_of
 from sayso.planner.answers import chosen
+from sayso.planner.reader import BRIEF
 
 POLITE = r"(?:(?:oh|ok|okay|um|uh|actually|please|thanks|thank you|just|then|now) ?)*"
 YES = r"(?:yes|y|yep|yeah|yup|sure|ok|okay|approved?|confirm(?:ed)?|go ahead|do it|send(?: it)?)"
@@ -53,7 +54,7 @@ def read_answer(ctx: Context, waiting: list[Receipt]) -> Plan | None:
     """The plan that the message comes to as an answer or an undo, or None if it is neither."""
     message = ctx.request.message
     words = words_of(message)
-    said = " ".join(words) if len(words) <= LONGEST_ANSWER else ""
+    said = " ".join(words) if len(words) <= LONGEST_ANSWER and len(message.strip()) <= BRIEF else ""
     if named := BY_ID.fullmatch(said):
         return Plan(decisions=[Decision.model_validate({"verb": named[1], "receipt_id": named[2]})])
     if IS_UNDO.fullmatch(said):

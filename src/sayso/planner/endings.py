@@ -51,6 +51,8 @@ def guarded(ctx: Context, readings: list[Reading]) -> list[Reading]:
 
 def _instead(ctx: Context, run: list[Reading]) -> list[Reading]:
     reading = run[0]
+    if not reading.is_brief:  # it goes unchecked, so it may end nothing without asking
+        return _doubted(run) if reading.intent.startswith(ENDS_SOMETHING) else []
     takes_away = reading.intent.startswith("delete_") or reading.text.lower().startswith("uninvite")
     if takes_away and (of_a_part := _of_a_part(ctx, reading)):
         return [of_a_part]
@@ -66,8 +68,12 @@ def _instead(ctx: Context, run: list[Reading]) -> list[Reading]:
         or _says(ctx, reading, CONDITION, reading.text)
         or SOMEONE_CALLED.fullmatch(reading.text)
     ):
-        return [replace(each, confidence=min(each.confidence, DOUBTFUL)) for each in run]
+        return _doubted(run)
     return []
+
+
+def _doubted(run: list[Reading]) -> list[Reading]:
+    return [replace(each, confidence=min(each.confidence, DOUBTFUL)) for each in run]
 
 
 def _says(ctx: Context, reading: Reading, words: re.Pattern[str], text: str) -> bool:
@@ -79,7 +85,7 @@ def _says(ctx: Context, reading: Reading, words: re.Pattern[str], text: str) -> 
 
 
 def _of_a_part(ctx: Context, reading: Reading) -> Reading | None:
-    said = PART.search(reading.text)
+    said = PART.search(" ".join(reading.text.split()))
     if said is None or "list_name" in reading.args or stems(said["whole"] or "") & CONTAINERS:
         return None
     part, whole = said["part"], said["whole"] or "it"

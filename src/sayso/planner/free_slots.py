@@ -9,6 +9,7 @@ from sayso.domain.events import DEFAULT_LENGTH
 from sayso.domain.plans import Step
 from sayso.planner import dialogue
 from sayso.planner.answers import NEGATION
+from sayso.planner.reader import BRIEF
 
 PLACES = {
     "first": 0,
@@ -58,5 +59,5 @@ def _purpose(ctx: Context) -> str | None:
     words = last.message if last else ""
     for span in reversed([span for span in when.find(words) if span.strong]):
         words = words[: span.start] + words[span.end :]
-    purpose = PURPOSE.fullmatch(" ".join(words.split()))
+    purpose = PURPOSE.fullmatch(" ".join(words.split())) if len(words) <= BRIEF else None
     return purpose[1] if purpose else None

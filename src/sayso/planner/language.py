@@ -20,7 +20,7 @@ SHARED_WORDS = frozenset(
     du el la le van con com al au todo""".split()
 )
 # Quotations, addresses, file names and anything with a digit say nothing of the words around them.
-NOT_LANGUAGE = re.compile(r"\"[^\"]*\"|“[^”]*”|\S*(?:\d|\w[./@]\w)\S*")
+NOT_LANGUAGE = re.compile(r"\"[^\"]*\"|“[^“”]*”|(?<!\S)\S*(?:\d|\w[./@]\w)\S*")
 WORD = re.compile(r"[^\W\d_]{2,}")
 LAST_LATIN_LETTER = "\u024f"
 

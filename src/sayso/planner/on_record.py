@@ -18,7 +18,7 @@ ASKS_NOTHING = ("question", "unsupported", "remark")
 
 
 def checked(ctx: Context, reading: Reading) -> Reading:
-    if reading.intent in ASKS_NOTHING:
+    if reading.intent in ASKS_NOTHING and reading.is_brief:
         return _about_a_record(ctx, reading) or reading
     if reading.intent == "update_event" and reading.confidence < SURE:
         return _new_event(ctx, reading) or reading

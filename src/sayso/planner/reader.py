@@ -24,6 +24,9 @@ PLAUSIBLE = 0.4
 MOST_REQUESTS = 100
 """Later requests of one message are counted but not read. No plan holds this many."""
 
+BRIEF = 300
+"""The rules that set a reading right see no more characters than this, as their work grows faster than the text."""
+
 _DEEPEST_DIVISION = 2  # each level reads the same words again
 _SENTENCE_END = re.compile(r"[.!?\n]\s*$")
 _ALTERNATIVES = 3
@@ -39,6 +42,10 @@ class Reading:
     confidence: float  # that both intent and arguments are right
     alternatives: tuple[tuple[str, float], ...]  # the next best intents, with their probabilities
     evidence: Evidence = field(default_factory=Evidence, repr=False)  # what the confidence was made from
+
+    @property
+    def is_brief(self) -> bool:
+        return len(self.text) <= BRIEF
 
 
 def runs(readings: list[Reading]) -> list[list[Reading]]:

@@ -41,6 +41,8 @@ LONGEST_ITEM = 3  # words
 
 
 def reconsidered(ctx: Context, reading: Reading) -> Reading:
+    if not reading.is_brief:
+        return reading
     if reading.intent.startswith(("delete_", "update_")) and (clearing := _clearing(reading)):
         return clearing
     match reading.intent:
