@@ -50,7 +50,7 @@ def _storable(text: str) -> str:
     return text
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
@@ -111,7 +111,7 @@ Line = Annotated[
     str,
     StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TITLE),
     Storable,
-    AfterValidator(_one_line),
+    AfterValidator(one_line),
 ]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200), Storable]
 Tags = Annotated[list[Name], Field(max_length=100), AfterValidator(_distinct_tags)]

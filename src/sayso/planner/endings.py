@@ -13,11 +13,12 @@ from sayso.actions.matching import Match
 from sayso.domain.events import Event
 from sayso.domain.record import Kind
 from sayso.domain.tasks import Task
+from sayso.domain.values import one_line
 from sayso.domain.words import folded, stems, words_of
 from sayso.planner.guesses import ENDS_SOMETHING
 from sayso.planner.reader import PLAUSIBLE, Reading, runs
 from sayso.planner.remarks import LEAVES_SOME_OUT, ONLY_A_PART
-from sayso.planner.second_look import DOUBTFUL, FAIR
+from sayso.planner.second_look import FAIR, doubted
 
 EXCEPTION = re.compile(
     r"\b(?:except|excluding|apart from|other than|besides|but (?:not|keep|leave)|(?:all|everything) but)\b",
@@ -52,7 +53,7 @@ def guarded(ctx: Context, readings: list[Reading]) -> list[Reading]:
 def _instead(ctx: Context, run: list[Reading]) -> list[Reading]:
     reading = run[0]
     if not reading.is_brief:  # it goes unchecked, so it may end nothing without asking
-        return _doubted(run) if reading.intent.startswith(ENDS_SOMETHING) else []
+        return list(map(doubted, run)) if reading.intent.startswith(ENDS_SOMETHING) else []
     takes_away = reading.intent.startswith("delete_") or reading.text.lower().startswith("uninvite")
     if takes_away and (of_a_part := _of_a_part(ctx, reading)):
         return [of_a_part]
@@ -68,12 +69,8 @@ def _instead(ctx: Context, run: list[Reading]) -> list[Reading]:
         or _says(ctx, reading, CONDITION, reading.text)
         or SOMEONE_CALLED.fullmatch(reading.text)
     ):
-        return _doubted(run)
+        return list(map(doubted, run))
     return []
-
-
-def _doubted(run: list[Reading]) -> list[Reading]:
-    return [replace(each, confidence=min(each.confidence, DOUBTFUL)) for each in run]
 
 
 def _says(ctx: Context, reading: Reading, words: re.Pattern[str], text: str) -> bool:
@@ -85,7 +82,7 @@ def _says(ctx: Context, reading: Reading, words: re.Pattern[str], text: str) -> 
 
 
 def _of_a_part(ctx: Context, reading: Reading) -> Reading | None:
-    said = PART.search(" ".join(reading.text.split()))
+    said = PART.search(one_line(reading.text))
     if said is None or "list_name" in reading.args or stems(said["whole"] or "") & CONTAINERS:
         return None
     part, whole = said["part"], said["whole"] or "it"

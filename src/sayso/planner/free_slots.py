@@ -7,6 +7,7 @@ from sayso import when
 from sayso.actions.action import Context
 from sayso.domain.events import DEFAULT_LENGTH
 from sayso.domain.plans import Step
+from sayso.domain.values import one_line
 from sayso.planner import dialogue
 from sayso.planner.answers import NEGATION
 from sayso.planner.reader import BRIEF
@@ -59,5 +60,5 @@ def _purpose(ctx: Context) -> str | None:
     words = last.message if last else ""
     for span in reversed([span for span in when.find(words) if span.strong]):
         words = words[: span.start] + words[span.end :]
-    purpose = PURPOSE.fullmatch(" ".join(words.split())) if len(words) <= BRIEF else None
+    purpose = PURPOSE.fullmatch(one_line(words)) if len(words) <= BRIEF else None
     return purpose[1] if purpose else None

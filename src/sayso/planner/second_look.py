@@ -66,6 +66,10 @@ def reconsidered(ctx: Context, reading: Reading) -> Reading:
     return reading
 
 
+def doubted(reading: Reading) -> Reading:
+    return replace(reading, confidence=min(reading.confidence, DOUBTFUL))
+
+
 def _clearing(reading: Reading) -> Reading | None:
     """To remove a due date, or to stop repeating, changes the record and does not delete it."""
     text = STOP_REPEATING.sub(r"stop repeating \1", reading.text)
@@ -87,7 +91,7 @@ def _unnamed(reading: Reading) -> Reading:
         return reading
     things = stems(" ".join(re.findall(r"\b(?:the|my|its) (\w+)", reading.text.lower())))
     is_other = things - GENERIC - stems(" ".join([*ORDINALS, "series rest"]))
-    return replace(reading, confidence=min(reading.confidence, DOUBTFUL)) if is_other else reading
+    return doubted(reading) if is_other else reading
 
 
 def _new_end(reading: Reading) -> Reading | None:
