@@ -33,6 +33,31 @@ def test_an_event_stays(me, lunch, message, guests):
     assert me.only("events")["attendees"] == guests
 
 
+@pytest.mark.parametrize("space", ["  ", "\u00a0", "\t"])
+@pytest.mark.parametrize(
+    "message",
+    [
+        "cancel the team lunch, no wait, keep it",
+        "stop the team lunch repeating",
+        "finished everything but the rent",
+        "mum called",
+    ],
+)
+def test_the_spacing_of_such_words_does_not_matter(me, lunch, message, space):
+    me.do("create_task", title="pay rent")
+    me.do("create_task", title="call mum")
+    me.say(message.replace(" ", space))
+    assert me.titles("events") == ["team lunch"]
+    assert [task["status"] for task in me.items("/tasks/")] == ["pending", "pending"]
+
+
+def test_a_completion_by_number_that_is_too_long_to_check_completes_nothing(me):
+    me.do("create_task", title="pay rent")
+    me.do("create_task", title="call mum")
+    me.say("list my tasks", "1 and 2 done".replace(" done", " " * 320 + "done"))
+    assert [task["status"] for task in me.items("/tasks/")] == ["pending", "pending"]
+
+
 def test_a_deletion_too_long_to_check_deletes_nothing(me, lunch):
     me.say("remove Ana from the team lunch".replace(" ", " " * 100))
     assert me.titles("events") == ["team lunch"]

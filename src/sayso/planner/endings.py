@@ -54,20 +54,20 @@ def _instead(ctx: Context, run: list[Reading]) -> list[Reading]:
     reading = run[0]
     if not reading.is_brief:  # it goes unchecked, so it may end nothing without asking
         return list(map(doubted, run)) if reading.intent.startswith(ENDS_SOMETHING) else []
-    takes_away = reading.intent.startswith("delete_") or reading.text.lower().startswith("uninvite")
+    takes_away = reading.intent.startswith("delete_") or reading.line.lower().startswith("uninvite")
     if takes_away and (of_a_part := _of_a_part(ctx, reading)):
         return [of_a_part]
     if not reading.intent.startswith(ENDS_SOMETHING):
         return []
-    if _says(ctx, reading, EXCEPTION, ctx.request.message):  # it may have been split off as a request
+    message = one_line(ctx.request.message)
+    if _says(ctx, reading, EXCEPTION, message):  # it may have been split off as a request
         return [_declined(reading, LEAVES_SOME_OUT)]
-    message = ctx.request.message
-    verb = ENDING_VERB.search(message, max(message.find(reading.text), 0))
+    verb = ENDING_VERB.search(message, max(message.find(reading.line), 0))
     is_taken_back = verb and _says(ctx, reading, SECOND_THOUGHT, message[verb.end() :])
     if (
         is_taken_back
-        or _says(ctx, reading, CONDITION, reading.text)
-        or SOMEONE_CALLED.fullmatch(reading.text)
+        or _says(ctx, reading, CONDITION, reading.line)
+        or SOMEONE_CALLED.fullmatch(reading.line)
     ):
         return list(map(doubted, run))
     return []
@@ -82,7 +82,7 @@ def _says(ctx: Context, reading: Reading, words: re.Pattern[str], text: str) -> 
 
 
 def _of_a_part(ctx: Context, reading: Reading) -> Reading | None:
-    said = PART.search(one_line(reading.text))
+    said = PART.search(reading.line)
     if said is None or "list_name" in reading.args or stems(said["whole"] or "") & CONTAINERS:
         return None
     part, whole = said["part"], said["whole"] or "it"

@@ -27,10 +27,10 @@ def checked(ctx: Context, reading: Reading) -> Reading:
 
 def _about_a_record(ctx: Context, reading: Reading) -> Reading | None:
     """If the user has such a task, "when is the MOT due" needs no model."""
-    if not (asked := WHEN_IS.fullmatch(reading.text)):
+    if not (asked := WHEN_IS.fullmatch(reading.line)):
         return None
     for kind, intent in LISTING.items():
-        if kind == "task" and reading.text.lower().startswith("where"):  # a note may know, and a task cannot
+        if kind == "task" and reading.line.lower().startswith("where"):  # a note may know, and a task cannot
             break
         matches = matching.search(ctx, kind, asked[1])
         if matches.is_firm and len(titles := {match.shown.title for match in matches.found}) == 1:

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from sayso import when
+from sayso.domain.values import one_line
 from sayso.inference.encoder import Encoder
 from sayso.planner import heads, slots, splitting, tagging
 from sayso.planner.calibration import Evidence
@@ -46,6 +47,11 @@ class Reading:
     @property
     def is_brief(self) -> bool:
         return len(self.text) <= BRIEF
+
+    @property
+    def line(self) -> str:
+        """The text with single, plain spaces, for a pattern to match."""
+        return one_line(self.text)
 
 
 def runs(readings: list[Reading]) -> list[list[Reading]]:

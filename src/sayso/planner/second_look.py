@@ -72,7 +72,7 @@ def doubted(reading: Reading) -> Reading:
 
 def _clearing(reading: Reading) -> Reading | None:
     """To remove a due date, or to stop repeating, changes the record and does not delete it."""
-    text = STOP_REPEATING.sub(r"stop repeating \1", reading.text)
+    text = STOP_REPEATING.sub(r"stop repeating \1", reading.line)
     for field, (intent, args) in CLEARED.items():
         if found := re.search(rf"{CLEARING}(?:{field}){WHOSE}", text, re.IGNORECASE):
             target = found[1] or found[2]
@@ -89,7 +89,7 @@ def _unnamed(reading: Reading) -> Reading:
     """A deletion that names nothing is of "it", which is not what "delete the attachment" says."""
     if reading.args.keys() - {"scope"}:
         return reading
-    things = stems(" ".join(re.findall(r"\b(?:the|my|its) (\w+)", reading.text.lower())))
+    things = stems(" ".join(re.findall(r"\b(?:the|my|its) (\w+)", reading.line.lower())))
     is_other = things - GENERIC - stems(" ".join([*ORDINALS, "series rest"]))
     return doubted(reading) if is_other else reading
 
@@ -108,7 +108,7 @@ def _new_end(reading: Reading) -> Reading | None:
 
 def _new_place(reading: Reading) -> Reading | None:
     """The heads leave out a place whose name they have never seen, as in "it's at Pret"."""
-    place = ITS_PLACE.fullmatch(reading.text)
+    place = ITS_PLACE.fullmatch(reading.line)
     if not place or reading.args.keys() - {"event_id"} or when.find(place[1]):
         return None
     return replace(reading, intent="update_event", args=reading.args | {"location": place[1]})
@@ -119,7 +119,7 @@ def _bare_correction(reading: Reading) -> Reading:
     time = reading.args.get("start_time") or reading.args.get("due_date")
     if reading.confidence >= PLAUSIBLE or len(reading.args) != 1 or not (time and _is_time(time)):
         return reading
-    before, _, after = reading.text.partition(time)
+    before, _, after = reading.line.partition(time)
     replaced = after.strip(",.! ").lower()
     says_no_more = not replaced or (replaced.startswith("not ") and _is_time(replaced.removeprefix("not ")))
     return replace(reading, confidence=FAIR) if says_no_more and stems(before) <= AROUND_A_TIME else reading
@@ -127,7 +127,7 @@ def _bare_correction(reading: Reading) -> Reading:
 
 def _onto_a_list(reading: Reading) -> Reading | None:
     """To "put it on the bills list" changes a task, and adds none."""
-    is_stored = reading.args.keys() == {"list_name"} and POINTS.search(reading.text)
+    is_stored = reading.args.keys() == {"list_name"} and POINTS.search(reading.line)
     return replace(reading, intent="update_task") if is_stored else None
 
 
@@ -153,7 +153,7 @@ def _shown(ctx: Context) -> bool:
 
 
 def _outside(reading: Reading, *arguments: str) -> str:
-    text = reading.text
+    text = reading.line
     for name in arguments:
         text = text.replace(str(reading.args.get(name, "\n")), " ", 1)
     return text

@@ -50,9 +50,9 @@ def spread(ctx: Context, reader: Reader, readings: list[Reading]) -> list[Readin
 def _spread(ctx: Context, reader: Reader, reading: Reading) -> list[Reading]:
     if reading.intent == "create_task":
         return _items(reading)
-    if reading.intent not in (*CHANGING, *DELETING) or ASKS.match(reading.text):
+    if reading.intent not in (*CHANGING, *DELETING) or ASKS.match(reading.line):
         return []
-    if numbered := _numbered(ctx, reader, reading):
+    if reading.is_brief and (numbered := _numbered(ctx, reader, reading)):
         return _for_each(*numbered)
     if "title" in reading.args:
         return []
@@ -98,7 +98,7 @@ def _for_each(reading: Reading, matches: list[Match]) -> list[Reading]:
 
 def _numbered(ctx: Context, reader: Reader, reading: Reading) -> tuple[Reading, list[Match]] | None:
     """The heads take numbers for times, so they read the request again with "it" in their place."""
-    text, numbers = reading.text, NUMBERS.search(reading.text)
+    text, numbers = reading.line, NUMBERS.search(reading.line)
     if numbers is None or not set(words_of(text[: numbers.start()])) <= PLAIN_WORDS - BEFORE_A_TIME:
         return None
     places, listed = (
@@ -112,7 +112,7 @@ def _numbered(ctx: Context, reader: Reader, reading: Reading) -> tuple[Reading, 
     again, *more = reader.read(f"{lead}it{rest}")
     if more or again.confidence < FAIR or not _says_no_more(again, "it"):
         return None
-    return replace(again, text=text), _loaded(ctx, [listed[n - 1] for n in places])
+    return replace(again, text=reading.text), _loaded(ctx, [listed[n - 1] for n in places])
 
 
 def _pointed_at(ctx: Context, reading: Reading) -> list[Match]:
@@ -129,7 +129,7 @@ def _says_no_more(reading: Reading, pointer: str) -> bool:
 
 
 def _without_changes(reading: Reading) -> str:
-    text = reading.text
+    text = reading.line
     for name in ("due_date", "start_time"):
         text = " ".join(text.rsplit(reading.args.get(name, "\n"), 1))
     return text
