@@ -10,7 +10,7 @@ import platformdirs
 
 from benchmarks.harness import Row, median_of
 from benchmarks.phrases import Phrases
-from sayso.actions.note_index import CANDIDATES
+from sayso.actions.notes.index import CANDIDATES
 from sayso.domain.notes import Note, title_from
 from sayso.store.passages import Sought
 

@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING, Any, Self
 from pydantic import Field, ValidationError
 
 from sayso.actions.action import Context
-from sayso.actions.external import ExternalTools
-from sayso.actions.note_index import NoteIndex
+from sayso.actions.mcp_servers.pool import ExternalTools
+from sayso.actions.notes.index import NoteIndex
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
+from sayso.app.preview import Preview, preview
 from sayso.domain.errors import InvalidInput
 from sayso.domain.history import Reply
 from sayso.domain.receipts import Receipt
@@ -31,7 +32,6 @@ from sayso.planner.planner import OnDevicePlanner
 from sayso.planner.reader import Reader
 from sayso.runner import Runner
 from sayso.runner.engine import Engine
-from sayso.runner.preview import Preview, preview
 from sayso.settings import Settings
 from sayso.store import Store
 from sayso.sync.syncer import Syncer
@@ -40,7 +40,7 @@ from sayso.telemetry import logs
 if TYPE_CHECKING:
     from google.adk.agents import BaseAgent
 
-    from sayso.agents.team import Team
+    from sayso.app.team import Team
 
 
 class Circumstances(Value):
@@ -86,7 +86,7 @@ class Core:
 
     @cached_property
     def team(self) -> "Team":
-        from sayso.agents.team import Team  # ADK takes a second to import, and REST alone does not need it
+        from sayso.app.team import Team
 
         def request_for(message: str, session_id: str) -> Request:
             return _query(message=message, session_id=session_id).request_of(self.owner())

@@ -11,7 +11,7 @@ import httpx
 import pytest
 
 from sayso import Settings
-from sayso.actions import google_consent
+from sayso.accounts import google_consent
 from sayso.connectors import notify, vault
 from sayso.domain.delivery import NotConnected
 from tests.support.google import CLIENT, SHEET_LINK

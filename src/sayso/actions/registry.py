@@ -4,22 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from sayso.actions import (
-    agenda,
-    calendar,
-    drafting,
-    knowledge,
-    later,
-    lookup,
-    outbound,
-    outbound_google,
-    outbound_notion,
-    reading,
-    tasks,
-    weather,
-)
+from sayso.actions import automations, calendar, lookups, notes, outbound, tasks
 from sayso.actions.action import Action
-from sayso.actions.external_server import ExternalServer, of_removed_server
+from sayso.actions.mcp_servers.server import ExternalServer, of_removed_server
 from sayso.actions.provenance import shows_sourced_record
 from sayso.domain.errors import InvalidInput
 from sayso.domain.mcp_servers import server_of
@@ -28,20 +15,7 @@ from sayso.domain.receipts import Receipt
 from sayso.domain.users import User
 from sayso.store import UserData
 
-MODULES = (
-    tasks,
-    calendar,
-    agenda,
-    knowledge,
-    lookup,
-    weather,
-    reading,
-    drafting,
-    later,
-    outbound,
-    outbound_google,
-    outbound_notion,
-)
+AREAS = (tasks, calendar, notes, lookups, automations, outbound)
 
 
 class Registry:
@@ -52,9 +26,7 @@ class Registry:
 
     @classmethod
     def built_in(cls) -> "Registry":
-        return cls(
-            value for module in MODULES for value in vars(module).values() if isinstance(value, Action)
-        )
+        return cls(action for area in AREAS for action in area.ACTIONS)
 
     @property
     def own(self) -> list[Action[Any]]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from sayso.actions.note_index import NoteIndex
+from sayso.actions.notes.index import NoteIndex
 from sayso.domain.errors import Unavailable
 from sayso.domain.plans import Step
 from sayso.inference.language_model import LanguageModel

@@ -4,7 +4,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sayso.domain import voice
-from sayso.exchange import limits
+from sayso.import_export import limits
 
 MAX_BODY = 2 * 1024 * 1024
 LARGER_BODIES = {"/api/v1/voice": voice.MAX_BYTES, "/api/v1/import": limits.MAX_BYTES}

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import asdict, dataclass
 from typing import Literal
 
-from sayso.actions.reading import lacks_search
+from sayso.actions.lookups.texts import lacks_search
 from sayso.assistant import Core
 from sayso.cli.output import show, show_json
 from sayso.cli.rendezvous import running_server

@@ -9,8 +9,8 @@ from sayso.cli.client import connect
 from sayso.cli.output import complain, show, show_json
 from sayso.cli.rendezvous import running_server
 from sayso.domain.errors import InvalidInput, WrongState
-from sayso.exchange import bundles
-from sayso.exchange.options import File
+from sayso.import_export import bundles
+from sayso.import_export.options import File
 from sayso.settings import Settings
 
 FORMATS = {".json": "json", ".ics": "ics", ".csv": "csv", ".zip": "markdown", "": "markdown"}

@@ -11,9 +11,9 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn
 from sayso.cli.client import connect
 from sayso.cli.output import show, show_json
 from sayso.domain.errors import InvalidInput, SaysoError, Unavailable
-from sayso.exchange import bundles
-from sayso.exchange.limits import MAX_BYTES, NOTE_SUFFIXES
-from sayso.exchange.options import File
+from sayso.import_export import bundles
+from sayso.import_export.limits import MAX_BYTES, NOTE_SUFFIXES
+from sayso.import_export.options import File
 
 
 def import_paths(paths: list[Path], options: dict[str, bool | None], *, as_json: bool) -> int:

@@ -4,10 +4,10 @@ import re
 
 from sayso import when
 from sayso.actions.action import Context
-from sayso.actions.descriptions import GENERIC, position_in
 from sayso.domain.moments import DAY
 from sayso.domain.receipts import LETTERS, Option, Question, Receipt
 from sayso.domain.words import stems, words_of
+from sayso.references.descriptions import GENERIC, position_in
 
 # Ways to choose an option that do not repeat its label, by the argument that it sets.
 OTHER_WORDS_FOR = {

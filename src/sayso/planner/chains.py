@@ -1,12 +1,12 @@
 """Requests that build on the one before: "look it up and keep it as a note", "draft an agenda and email it"."""
 
 from sayso.actions.action import Context
-from sayso.actions.anchors import Counted
 from sayso.actions.registry import Registry
 from sayso.domain.notes import TITLE_LENGTH, clipped
 from sayso.domain.plans import Step
 from sayso.planner import dialogue
 from sayso.planner.reader import Reading
+from sayso.references.anchors import Counted
 
 ABOUT_PREVIOUS, KEEP_AS_NOTE = "about_previous", "save_note"
 # The arguments that take what came before, and a heading for it.

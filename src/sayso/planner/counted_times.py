@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from sayso import when
-from sayso.actions import anchors
 from sayso.actions.action import Context
-from sayso.actions.anchors import Counted
 from sayso.planner.chains import ABOUT_PREVIOUS, TIME_ARGUMENT
 from sayso.planner.reader import BRIEF, SURE, Reader, Reading
+from sayso.references import anchors
+from sayso.references.anchors import Counted
 
 PLAIN_DAY, PLAIN_TIME = "next Tuesday", "next Tuesday at 4pm"
 CLAUSE_END = re.compile(r"[,;!?\n]|\.(?:\s|$)|$")

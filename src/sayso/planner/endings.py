@@ -6,10 +6,7 @@
 import re
 from dataclasses import replace
 
-from sayso.actions import matching
 from sayso.actions.action import Context
-from sayso.actions.descriptions import GENERIC, Description
-from sayso.actions.matching import Match
 from sayso.domain.events import Event
 from sayso.domain.record import Kind
 from sayso.domain.tasks import Task
@@ -17,8 +14,11 @@ from sayso.domain.values import one_line
 from sayso.domain.words import folded, stems, words_of
 from sayso.planner.guesses import ENDS_SOMETHING
 from sayso.planner.reader import PLAUSIBLE, Reading, runs
-from sayso.planner.remarks import LEAVES_SOME_OUT, ONLY_A_PART
 from sayso.planner.second_look import FAIR, doubted
+from sayso.references import matching
+from sayso.references.descriptions import GENERIC, Description
+from sayso.references.matching import Match
+from sayso.replies.remarks import LEAVES_SOME_OUT, ONLY_A_PART
 
 EXCEPTION = re.compile(
     r"\b(?:except|excluding|apart from|other than|besides|but (?:not|keep|leave)|(?:all|everything) but)\b",

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from sayso.actions import matching
 from sayso.actions.action import Context
-from sayso.actions.descriptions import Description
 from sayso.actions.registry import Registry
 from sayso.domain.plans import Step
 from sayso.domain.record import Kind
 from sayso.domain.words import stems
+from sayso.references import matching
+from sayso.references.descriptions import Description
 
 TWINS: tuple[dict[Kind, str], ...] = (
     {"task": "update_task", "event": "update_event", "note": "update_note"},

@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
-from sayso.actions import matching
 from sayso.actions.action import Context
 from sayso.domain.record import Kind
 from sayso.domain.words import words_of
 from sayso.planner.reader import SURE, Reading
 from sayso.planner.second_look import FAIR
+from sayso.references import matching
 
 LISTING: dict[Kind, str] = {"event": "list_events", "task": "list_tasks"}
 WHEN_IS = re.compile(

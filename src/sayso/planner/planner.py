@@ -20,9 +20,9 @@ from sayso.planner.guesses import Guesses
 from sayso.planner.language import looks_english
 from sayso.planner.on_record import checked
 from sayso.planner.reader import PLAUSIBLE, SURE, Reader, Reading
-from sayso.planner.remarks import NOTHING_TO_CHANGE, remark_for
 from sayso.planner.second_look import reconsidered
 from sayso.planner.several import spread
+from sayso.replies.remarks import NOTHING_TO_CHANGE, remark_for
 
 OTHER_INTENTS_AT_MOST = 0.15
 # Nearly any words can be one of these, even words that would otherwise add something.

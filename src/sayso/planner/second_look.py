@@ -6,11 +6,11 @@ from typing import Any
 
 from sayso import when
 from sayso.actions.action import Context
-from sayso.actions.descriptions import GENERIC, ORDINALS
 from sayso.domain.words import stems, words_of
 from sayso.planner import dialogue
 from sayso.planner.answers import AROUND_A_TIME
 from sayso.planner.reader import PLAUSIBLE, SURE, Reading
+from sayso.references.descriptions import GENERIC, ORDINALS
 
 # Enough to act on, though a model still gets to read it.
 FAIR = (PLAUSIBLE + SURE) / 2

@@ -3,16 +3,16 @@
 import re
 from dataclasses import replace
 
-from sayso.actions import matching
 from sayso.actions.action import Context
-from sayso.actions.descriptions import Description
-from sayso.actions.matching import Match
-from sayso.actions.targets import references
 from sayso.domain.record import Kind, Mention
 from sayso.domain.words import stem, words_of
 from sayso.planner.grounding import FINISHING, TWINS
 from sayso.planner.reader import PLAUSIBLE, Reader, Reading, runs
 from sayso.planner.second_look import FAIR
+from sayso.references import matching
+from sayso.references.descriptions import Description
+from sayso.references.matching import Match
+from sayso.references.targets import references
 
 COUNTS = {word: n for n, word in enumerate("two three four five six seven eight nine ten".split(), start=2)}
 COUNT = rf"(?:{'|'.join(COUNTS)}|\d{{1,2}})"

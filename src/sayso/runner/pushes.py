@@ -6,7 +6,7 @@ from typing import Any
 
 import structlog
 
-from sayso.actions.accounts import notify_urls
+from sayso.accounts.connections import notify_urls
 from sayso.actions.services import Services
 from sayso.connectors.notify import push
 from sayso.domain.delivery import PassingFault

@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 
 import structlog
 
-from sayso.actions.display import line
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
 from sayso.domain.alarms import LATE_AFTER, Alarm, next_alarm
+from sayso.domain.display import line
 from sayso.domain.events import Event
 from sayso.domain.moments import Window, instant
 from sayso.domain.notifications import Notification

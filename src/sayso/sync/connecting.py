@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
-from sayso.actions.accounts import Accounts, change, look_up
+from sayso.accounts.connections import Accounts, change, look_up
 from sayso.actions.services import Services
 from sayso.connectors.caldav_discovery import PROVIDERS, Collection, discover
 from sayso.connectors.google import changes

@@ -5,7 +5,7 @@ from collections import defaultdict
 from sayso.domain.events import Event
 from sayso.domain.record import Kind, Record
 from sayso.domain.sync import Remote
-from sayso.exchange import identity
+from sayso.import_export import identity
 from sayso.store import UserData
 from sayso.sync.merging import TIME, aspects
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from sayso.actions.accounts import Accounts, Connection
+from sayso.accounts.connections import Accounts, Connection
 from sayso.actions.action import Context
 from sayso.domain.errors import InvalidInput, NotFound, WrongState
 from sayso.domain.notes import clipped

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from sayso.actions.accounts import Accounts
+from sayso.accounts.connections import Accounts
 from sayso.actions.action import Context
 from sayso.actions.services import Services
 from sayso.domain.notifications import Notification

@@ -6,12 +6,13 @@ from itertools import groupby, islice
 from typing import Any, get_args
 from zoneinfo import available_timezones
 
-from sayso.actions import connecting, later
-from sayso.actions.accounts import Accounts
+from sayso.accounts import connecting
+from sayso.accounts.connections import Accounts
 from sayso.actions.action import Context
-from sayso.actions.agenda import on_day
-from sayso.actions.conflicts import busy_in
-from sayso.agents.goals import is_tracking
+from sayso.actions.automations import routines
+from sayso.actions.calendar.agenda import on_day
+from sayso.actions.calendar.conflicts import busy_in
+from sayso.app.goals import is_tracking
 from sayso.assistant import Core
 from sayso.domain.errors import InvalidInput
 from sayso.domain.moments import DAY, Window, day_of
@@ -128,7 +129,7 @@ def activity(core: Core, ctx: Context, query: Query) -> Shown:
     workflows = data.workflows.page(limit=20).items
     return {
         "workflows": [Report.of(one, data.receipts.of_workflow(one.workflow_id)) for one in workflows],
-        "standing": [(one, later.described(ctx, one)) for one in later.everything(ctx)],
+        "standing": [(one, routines.described(ctx, one)) for one in routines.everything(ctx)],
         "notifications": data.notifications.page(limit=15).items,
         "usage": data.history.usage_since(ctx.clock.now - USAGE_DAYS * DAY),
         "usage_days": USAGE_DAYS,

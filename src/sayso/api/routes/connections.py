@@ -5,9 +5,9 @@ from typing import Annotated, get_args
 from fastapi import Request, Response
 from pydantic import BaseModel, Field, StringConstraints
 
-from sayso.actions import connecting, google_consent
-from sayso.actions.accounts import change, look_up
-from sayso.actions.connecting import ConnectionName, Standing
+from sayso.accounts import connecting, google_consent
+from sayso.accounts.connecting import ConnectionName, Standing
+from sayso.accounts.connections import change, look_up
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
 from sayso.api.routes.consent import CALLBACK

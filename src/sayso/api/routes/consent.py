@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from fastapi.responses import PlainTextResponse
 
-from sayso.actions import google_consent
+from sayso.accounts import google_consent
 from sayso.api.access import Sayso
 from sayso.api.errors import STATUSES
 from sayso.domain.errors import SaysoError

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from fastapi import Depends, Query, Response
 
 from sayso.actions.arguments import TimeWords
-from sayso.actions.calendar import EventChanges, ScheduleEvent
+from sayso.actions.calendar.editing import EventChanges, ScheduleEvent
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
 from sayso.api.routes.common import DEFAULT_LIMIT, Limit, patch_of, stored, written

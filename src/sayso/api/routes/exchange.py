@@ -15,8 +15,8 @@ from sayso.domain.errors import NotFound, SaysoError
 from sayso.domain.paging import Page
 from sayso.domain.tokens import Token
 from sayso.domain.values import Name, Value
-from sayso.exchange.options import File, Format, Options, Progress, Stage
-from sayso.exchange.report import Report
+from sayso.import_export.options import File, Format, Options, Progress, Stage
+from sayso.import_export.report import Report
 
 router = access.router("exchange")
 feed = APIRouter(tags=["exchange"])
@@ -57,7 +57,7 @@ async def import_files(
     options = Options(upload.dry_run, upload.replace, upload.day_first, upload.with_trust)
 
     def run(progress: Progress) -> Report:
-        from sayso.exchange import importing
+        from sayso.import_export import importing
 
         return importing.import_files(core.services, core.registry, caller, files, options, progress)
 
@@ -70,7 +70,7 @@ async def import_files(
 @router.get("/export", response_class=Response, responses=A_FILE)
 def export(core: Sayso, caller: Caller, kind: Annotated[Format, Query(alias="format")] = "json") -> Response:
     """Everything as JSON, events and tasks as ICS, tasks as CSV, or notes as a zip of Markdown files."""
-    from sayso.exchange import exporting
+    from sayso.import_export import exporting
 
     made = exporting.export(core.store, caller.user, kind)
     saved_as = {"Content-Disposition": f'attachment; filename="sayso-{caller.clock.today}.{made.suffix}"'}
@@ -105,7 +105,7 @@ def read_feed(secret: str, core: Sayso, if_none_match: Annotated[str, Header()] 
     user = core.store.accounts.holder_of(secret, "feed")
     if user is None:
         raise NotFound("There is no calendar at this address. It may have been revoked.")
-    from sayso.exchange import exporting
+    from sayso.import_export import exporting
 
     events = exporting.Feed(core.store, user)
     headers = PRIVATE | {"Cache-Control": "private, no-cache", "ETag": f'"{events.version}"'}

@@ -5,7 +5,8 @@ from typing import Annotated, Any
 from fastapi import Depends, Response
 from pydantic import BaseModel, Field
 
-from sayso.actions.knowledge import CreateNote, NoteChanges, found_as_json
+from sayso.actions.notes.editing import CreateNote, NoteChanges
+from sayso.actions.notes.search import found_as_json
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
 from sayso.api.routes.common import DEFAULT_LIMIT, Limit, patch_of, stored, written

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from sayso.actions.accounts import Accounts
+from sayso.accounts.connections import Accounts
 from sayso.actions.action import Context
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso

@@ -8,11 +8,11 @@ from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
 from sayso.api.routes.common import DEFAULT_LIMIT, Limit
 from sayso.api.streaming import streamed_reply
+from sayso.app.preview import Preview
 from sayso.assistant import Query
 from sayso.domain.history import Interaction, Reply
 from sayso.domain.paging import Page
 from sayso.domain.values import Name
-from sayso.runner.preview import Preview
 
 router = access.router("conversation")
 

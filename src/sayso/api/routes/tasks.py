@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Response
 
-from sayso.actions.tasks import CreateTask, TaskChanges
+from sayso.actions.tasks.editing import CreateTask, TaskChanges
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
 from sayso.api.routes.common import DEFAULT_LIMIT, Limit, patch_of, stored, written

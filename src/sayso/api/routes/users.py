@@ -5,9 +5,9 @@ from typing import Any
 from fastapi import Response
 from pydantic import BaseModel, ValidationError
 
-from sayso.actions.user_removal import remove_user
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
+from sayso.app.users import remove_user
 from sayso.domain.errors import Forbidden, InvalidInput, NotFound
 from sayso.domain.paging import Page
 from sayso.domain.users import Profile, User

@@ -6,7 +6,6 @@ from typing import Self
 
 from pydantic import Field, ValidationError, model_validator
 
-from sayso.agents.table import as_table
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
 from sayso.api.routes.common import DEFAULT_LIMIT, Limit
@@ -17,6 +16,7 @@ from sayso.domain.plans import MAX_STEPS, STEP_ID, Plan, Step, Timeout, linked
 from sayso.domain.receipts import DEFAULT_TIMEOUT
 from sayso.domain.values import Arguments, Message, Name, Value
 from sayso.domain.workflows import Report
+from sayso.replies.table import as_table
 
 router = access.router("workflows", "/workflows")
 

@@ -10,8 +10,8 @@ from sayso.domain.events import Event
 from sayso.domain.record import Record
 from sayso.domain.tasks import Task
 from sayso.domain.users import User
-from sayso.exchange import ical
-from sayso.exchange.ical.components import parse
+from sayso.import_export import ical
+from sayso.import_export.ical.components import parse
 from sayso.sync.adapter import Changes, Item, Known, Refused, one_write
 from sayso.sync.adapters.calendar_text import record_in
 from sayso.sync.adapters.web import WebAccess

@@ -6,7 +6,7 @@ from sayso.domain.errors import InvalidInput
 from sayso.domain.events import Event
 from sayso.domain.tasks import Task
 from sayso.domain.users import User
-from sayso.exchange import ical
+from sayso.import_export import ical
 
 
 def record_in(text: bytes, user: User) -> Event | Task | None:

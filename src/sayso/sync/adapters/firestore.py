@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic_core import to_json
 
-from sayso.actions.accounts import Connection
+from sayso.accounts.connections import Connection
 from sayso.connectors.firestore import CHANGED, DELETED, Document, Folder
 from sayso.domain.errors import InvalidInput
 from sayso.domain.events import Event
@@ -17,9 +17,9 @@ from sayso.domain.notes import Note, title_from
 from sayso.domain.record import Record
 from sayso.domain.tasks import Task
 from sayso.domain.values import utc_now
-from sayso.exchange import identity
-from sayso.exchange.archive.checking import checked
-from sayso.exchange.problems import reason
+from sayso.import_export import identity
+from sayso.import_export.archive.checking import checked
+from sayso.import_export.problems import reason
 from sayso.sync.adapter import Changes, Item, Known, one_write
 from sayso.sync.run import Run
 

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
-from sayso.actions.accounts import Connection
+from sayso.accounts.connections import Connection
 from sayso.connectors.google import changes
 from sayso.connectors.google.changes import Resource
 from sayso.connectors.rest import Api
@@ -14,7 +14,7 @@ from sayso.domain.events import Event
 from sayso.domain.moments import instant
 from sayso.domain.record import Record
 from sayso.domain.users import User
-from sayso.exchange import identity
+from sayso.import_export import identity
 from sayso.sync.adapter import Changes, Item, Known, Refused, Stale, one_write
 from sayso.sync.adapters.google_events import Series, event_of, fields_of, recurrence_of
 from sayso.sync.run import Run

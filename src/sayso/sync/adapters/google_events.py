@@ -15,12 +15,12 @@ from sayso.domain.errors import InvalidInput
 from sayso.domain.events import Event
 from sayso.domain.moments import DAY, in_zone
 from sayso.domain.users import User
-from sayso.exchange import identity
-from sayso.exchange.fitting import UNTITLED, quoted
-from sayso.exchange.ical import composing, fields
-from sayso.exchange.ical.components import Component, Property, escaped
-from sayso.exchange.ical.times import time_property
-from sayso.exchange.ical.zones import named
+from sayso.import_export import identity
+from sayso.import_export.fitting import UNTITLED, quoted
+from sayso.import_export.ical import composing, fields
+from sayso.import_export.ical.components import Component, Property, escaped
+from sayso.import_export.ical.times import time_property
+from sayso.import_export.ical.zones import named
 from sayso.sync.adapters.calendar_text import record_in
 from sayso.when import Moment
 

@@ -17,9 +17,9 @@ from sayso.domain.record import Record
 from sayso.domain.tasks import Task
 from sayso.domain.users import User
 from sayso.domain.values import utc_now
-from sayso.exchange import identity
-from sayso.exchange.ical import reading
-from sayso.exchange.ical.components import Component, parse
+from sayso.import_export import identity
+from sayso.import_export.ical import reading
+from sayso.import_export.ical.components import Component, parse
 from sayso.sync.adapter import Changes, Item, Known
 from sayso.sync.adapters.web import WebAccess
 from sayso.sync.run import Run

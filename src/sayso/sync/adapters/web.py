@@ -2,7 +2,7 @@
 
 import httpx
 
-from sayso.actions.accounts import Connection
+from sayso.accounts.connections import Connection
 from sayso.connectors.site import Login, Site
 from sayso.domain.users import User
 from sayso.settings import Settings

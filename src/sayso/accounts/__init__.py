@@ -1,0 +1,1 @@
+"""A user's credentials for other services, and the consent that grants them."""

@@ -1,0 +1,140 @@
+"""Connecting and disconnecting accounts. What can be checked is, before anything is stored."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Literal, get_args
+
+from pydantic import BaseModel, Field
+
+from sayso.accounts.connections import Accounts, Google, Notify, Notion, Sheets, Smtp, change
+from sayso.accounts.google_consent import PRODUCTS, Consent
+from sayso.actions.services import Services
+from sayso.connectors import notify, notion, smtp
+from sayso.connectors.google.sheets import Sheet
+from sayso.domain.delivery import NotConnected
+from sayso.domain.errors import InvalidInput, NotFound, SaysoError, WrongState
+from sayso.domain.sync import RemoteKind
+from sayso.domain.users import User
+
+ConnectionName = Literal["smtp", "google", "notion", "notify", "sheet", RemoteKind]
+MAX_SHEETS = 200
+
+
+class Standing(BaseModel):
+    name: ConnectionName
+    connected: bool
+    detail: str | None = Field(description="What it leads to, or what is wrong with it. Never a secret")
+
+
+async def connect_smtp(services: Services, user: User, url: str, mail_from: str | None) -> None:
+    try:
+        await smtp.verify(smtp.Account.parse(url, mail_from, public_only=not user.is_owner))
+    except NotConnected:
+        raise InvalidInput("The mail server refused that user name and password.") from None
+    await change(services, user, lambda accounts: accounts.put(Smtp(url=url, mail_from=mail_from)))
+
+
+async def connect_notion(services: Services, user: User, token: str, parent: str) -> None:
+    account = Notion(token=token, parent=notion.page_id(parent))
+    try:
+        page = await notion.find(notion.api(services.settings, token), account.parent)
+    except NotConnected:
+        raise InvalidInput("Notion refused that token.") from None
+    if page is None or page.in_trash:
+        raise InvalidInput("Notion does not show that page. Add your integration to the page's connections.")
+    await change(services, user, lambda accounts: accounts.put(account))
+
+
+async def connect_notify(services: Services, user: User, urls: Sequence[str]) -> None:
+    for url in urls:
+        await (asyncio.to_thread(notify.check, url) if user.is_owner else notify.check_public(url))
+    await change(services, user, lambda accounts: accounts.put(Notify(urls=list(dict.fromkeys(urls)))))
+
+
+def name_sheet(accounts: Accounts, name: str, link: str) -> None:
+    if (sheet := Sheet.named_by(link)) is None:
+        raise InvalidInput("That is not the link or the id of a Google spreadsheet.")
+    others = _sheets_besides(accounts, name)
+    if len(others) >= MAX_SHEETS:
+        raise InvalidInput(f"At most {MAX_SHEETS} sheets can have names.")
+    accounts.put(Sheets(by_name=others | {name: sheet}))
+
+
+def forget_sheet(accounts: Accounts, name: str) -> None:
+    if not (accounts.get(Sheets) or Sheets()).name_like(name):
+        raise NotFound(f"No sheet is called “{name}”.")
+    accounts.put(Sheets(by_name=_sheets_besides(accounts, name)))
+
+
+def disconnect(accounts: Accounts, name: ConnectionName) -> None:
+    secrets = accounts.data.secrets
+    if (
+        name == "smtp"
+        and name not in secrets.names()
+        and accounts.user.is_owner
+        and accounts.settings.smtp_url
+    ):
+        raise WrongState("That account comes from SAYSO_SMTP_URL. Unset it, and restart Sayso.")
+    secrets.remove(name)
+    if name == "google":
+        secrets.remove(Consent.name)
+    for remote in accounts.data.remotes.all():
+        if remote.kind == name or (remote.kind, name) == ("google-calendar", "google"):
+            accounts.forget(remote)
+
+
+def standing(accounts: Accounts, name: ConnectionName) -> Standing:
+    try:
+        detail = DETAILS[name](accounts)
+    except SaysoError as error:
+        return Standing(name=name, connected=False, detail=str(error))
+    return Standing(name=name, connected=detail is not None, detail=detail)
+
+
+def _sheets_besides(accounts: Accounts, name: str) -> dict[str, Sheet]:
+    sheets = accounts.readable(Sheets) or Sheets()
+    same = sheets.name_like(name)
+    return {other: sheet for other, sheet in sheets.by_name.items() if other != same}
+
+
+def _smtp(accounts: Accounts) -> str | None:
+    account = accounts.mail_server()
+    return f"{account.sender.address} through {account.host}" if account else None
+
+
+def _google(accounts: Accounts) -> str | None:
+    grant = accounts.get(Google)
+    if grant is None:
+        return None
+    granted = [product.name for product in PRODUCTS if product.scope in grant.scopes]
+    return ", ".join(filter(None, [grant.address, *granted]))
+
+
+def _notion(accounts: Accounts) -> str | None:
+    account = accounts.get(Notion)
+    return f"under the page {account.parent}" if account else None
+
+
+def _notify(accounts: Accounts) -> str | None:
+    stored = accounts.get(Notify)
+    # Any other part of such a URL may be its secret.
+    return ", ".join(url.partition(":")[0] for url in stored.urls) if stored else None
+
+
+def _sheets(accounts: Accounts) -> str | None:
+    return ", ".join((accounts.get(Sheets) or Sheets()).by_name) or None
+
+
+def _remotes(kind: RemoteKind, accounts: Accounts) -> str | None:
+    return ", ".join(remote.name for remote in accounts.data.remotes.all() if remote.kind == kind) or None
+
+
+DETAILS: dict[ConnectionName, Callable[[Accounts], str | None]] = {
+    "smtp": _smtp,
+    "google": _google,
+    "notion": _notion,
+    "notify": _notify,
+    "sheet": _sheets,
+    **{kind: partial(_remotes, kind) for kind in get_args(RemoteKind)},
+}

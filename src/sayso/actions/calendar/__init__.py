@@ -1,0 +1,14 @@
+"""Events, and the time between them."""
+
+from sayso.actions.calendar.agenda import check_conflicts, daily_plan, find_free_time, list_events
+from sayso.actions.calendar.editing import delete_event, schedule_event, update_event
+
+ACTIONS = (
+    schedule_event,
+    update_event,
+    delete_event,
+    list_events,
+    check_conflicts,
+    find_free_time,
+    daily_plan,
+)

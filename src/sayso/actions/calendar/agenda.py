@@ -1,0 +1,221 @@
+"""The actions that read the calendar."""
+
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from itertools import count, groupby, islice
+from typing import Annotated
+
+from pydantic import Field
+
+from sayso import when
+from sayso.actions.action import Context, Outcome, action
+from sayso.actions.arguments import Arguments, Ask, IsTime, NotForModels, Time, TimeWords
+from sayso.actions.calendar.conflicts import as_json, busy_in, gaps_in, hours_in, window_as_json
+from sayso.domain.display import MAX_LINES, days_of, line, listing, show_window
+from sayso.domain.errors import InvalidInput
+from sayso.domain.events import Event
+from sayso.domain.moments import DAY, Window, instant
+from sayso.domain.record import Mention, Record
+from sayso.domain.tasks import PRIORITIES, Minutes, Task
+from sayso.domain.values import Line
+from sayso.domain.words import counted
+from sayso.references.descriptions import Description
+from sayso.references.times import as_arguments, coming_days, read_time, read_window, window_of
+from sayso.store.events import occurrences_of
+
+LONGEST_PLAN = timedelta(days=32)
+LONGEST_SEARCH = timedelta(days=367)
+SHORTEST_GAP = timedelta(minutes=30)
+SHOWN_DUE = 10
+MOST_REPEATS_A_DAY = 25
+SHOWN_GAPS = 10
+SHOWN_OVERDUE = 20
+
+
+class ListEvents(Arguments):
+    start_time: Time = None
+    end_time: Annotated[Time, NotForModels()] = None
+    query: Annotated[Line | None, Field(description="Words of the event that is asked about")] = None
+    limit: Annotated[int, Field(ge=1, le=MAX_LINES), NotForModels()] = MAX_LINES
+
+
+class CheckConflicts(Arguments):
+    start_time: Annotated[TimeWords, IsTime(), Ask("Which time should I check?")]
+    end_time: Annotated[Time, NotForModels()] = None
+
+
+class FindFreeTime(Arguments):
+    start_time: Time = None
+    end_time: Annotated[Time, NotForModels()] = None
+    duration_minutes: Annotated[Minutes | None, NotForModels()] = None
+
+
+class DailyPlan(Arguments):
+    date: Time = None
+
+
+@action("calendar", "read")
+def list_events(ctx: Context, args: ListEvents) -> Outcome:
+    """Show the events in a stretch of time, or find when one is."""
+    clock = ctx.clock
+    described = Description.literal(args.query or "")
+    open_ended = not (args.start_time or args.end_time) and (bool(described.words) or args.limit < MAX_LINES)
+    window, period = coming_days(clock, 7), "in the next 7 days"
+    if args.start_time or args.end_time:
+        window = read_window(clock, "start_time", args.start_time or "now", args.end_time)
+        period = f"for {show_window(window, clock)}"
+    elif open_ended:
+        window, period = Window.onward(clock.now), "coming up"
+    if described.words:
+        fitting = list(filter(described.finds, ctx.data.events.resembling(described.words)))
+        if open_ended:  # "when is yoga" wants the next one, not every one for years
+            fitting = [upcoming for event in fitting if (upcoming := event.next_occurrence(clock))]
+            found = iter(sorted(fitting, key=lambda event: instant(event.start_time, clock.zone)))
+        else:
+            found = occurrences_of(fitting, window, clock.zone)
+    else:
+        found = ctx.data.events.occurrences(window, clock.zone)
+    events = list(islice(found, args.limit))
+    about = f" matching “{args.query}”" if described.words else ""
+    more = "The first " if args.limit == MAX_LINES and next(found, None) else ""
+    heading = f"{more}{counted(len(events), 'event')}{about} {period}:"
+    text = (
+        listing(heading, [line(event, clock) for event in events])
+        if events
+        else f"No events{about} {period}."
+    )
+    # "Anything on tomorrow?" must not hear "no" while things are due then.
+    tasks = _tasks_in(ctx, window) if args.start_time and not described.words else []
+    due = list({task.id: task for task in reversed(tasks) if task.is_open}.values())[::-1][:SHOWN_DUE]
+    return Outcome(
+        "\n".join([text, *(f"Also due: {line(task, clock)}" for task in due)]),
+        result={"items": [event.as_json() for event in events]},
+        resolved={} if open_ended else as_arguments(window, clock),
+        mentions=[_mention(event) for event in events],
+    )
+
+
+@action("calendar", "read")
+def check_conflicts(ctx: Context, args: CheckConflicts) -> Outcome:
+    """Say whether the user is free at a time, and if not, what is in the way."""
+    clock = ctx.clock
+    window = _at_most(read_window(clock, "start_time", args.start_time, args.end_time), LONGEST_SEARCH)
+    busy = busy_in(ctx, window)
+    shown = busy[:MAX_LINES]
+    lines = [f"“{taken.record.title}” · {show_window(taken.window, clock)}" for taken in shown]
+    period = show_window(window, clock)
+    text = listing(f"You are busy during {period}:", lines, len(busy)) if busy else f"You are free {period}."
+    all_day = (event for event in ctx.data.events.occurrences(window, clock.zone) if event.all_day)
+    return Outcome(
+        "\n".join([text, *(f"Also then: {line(event, clock)}" for event in islice(all_day, 5))]),
+        result={"free": not busy, "conflicts": [as_json(taken, clock) for taken in shown]},
+        resolved=as_arguments(window, clock),
+        mentions=[_mention(taken.record) for taken in shown],
+    )
+
+
+@action("calendar", "read")
+def find_free_time(ctx: Context, args: FindFreeTime) -> Outcome:
+    """List the user's free slots, in working hours unless a time of day is given."""
+    clock = ctx.clock
+    said = read_time(clock, "start_time", args.start_time) if args.start_time else when.When()
+    length = timedelta(minutes=args.duration_minutes) if args.duration_minutes else said.duration
+    window = window_of(replace(said, duration=None), clock) if said.start else coming_days(clock, 7)
+    if length and isinstance(said.start, datetime) and not (said.end or said.deadline):
+        window = replace(window, end=max(window.end, window.start + length))  # "two hours from 3pm"
+    if args.end_time:
+        window = read_window(clock, "start_time", args.start_time or "now", args.end_time)
+    window = _at_most(window, LONGEST_SEARCH)
+    part_of_day = isinstance(said.start, datetime) and window.length < timedelta(hours=20)
+    hours = (
+        [replace(window, start=max(window.start, instant(clock.now)))]
+        if part_of_day
+        else hours_in(ctx, window)
+    )
+    gaps = gaps_in(ctx, hours, length or SHORTEST_GAP)[:SHOWN_GAPS]
+    wanted = f" for {when.show_duration(length)}" if length else ""
+    period = show_window(window, clock)
+    nothing = f"No free time{wanted}{'' if part_of_day else ' in working hours'}, {period}."
+    if window.end <= instant(clock.now):
+        nothing = f"{period} has passed."
+    return Outcome(
+        listing(f"You are free{wanted}:", [show_window(gap, clock) for gap in gaps]) if gaps else nothing,
+        result={
+            "slots": [window_as_json(gap, clock) for gap in gaps],
+            "minutes": length and length // timedelta(minutes=1),
+        },
+        resolved=as_arguments(window, clock),
+    )
+
+
+@action("calendar", "read")
+def daily_plan(ctx: Context, args: DailyPlan) -> Outcome:
+    """Show a day (today unless told) or a week: events and tasks in order, what is overdue, and its notes."""
+    clock = ctx.clock
+    said = read_time(clock, "date", args.date or "today")
+    asked = _at_most(window_of(said, clock), LONGEST_PLAN)
+    first, last = days_of(asked, clock)
+    window = asked if said.loose else Window.of(first, last, clock.zone)
+    days = [first + offset * DAY for offset in range((last - first).days + 1)]
+    entries = [(day, record) for day in days for record in on_day(ctx, day, window)]
+    planned = {record.id for _, record in entries}
+    late = ctx.data.tasks.maybe_overdue(clock.now, limit=10 * SHOWN_OVERDUE) if last >= clock.today else []
+    overdue = [task for task in late if task.is_overdue(clock) and task.id not in planned][:SHOWN_OVERDUE]
+    notes = ctx.data.notes.written_in(window, MAX_LINES)
+
+    number = count(1)
+    lines = [] if entries else [f"Nothing is planned for {show_window(window, clock)}."]
+    for day, group in groupby(entries, key=lambda entry: entry[0]):
+        lines += [
+            f"{when.show(day, clock)}:",
+            *(f"  {next(number)}. {line(r, clock, dated=False)}" for _, r in group),
+        ]
+    for heading, records in (("Overdue:", overdue), ("Notes:", notes)):
+        lines += [heading, *(f"  {next(number)}. {line(r, clock)}" for r in records)] if records else []
+    timeline = [record for _, record in entries]
+    return Outcome(
+        "\n".join(lines),
+        result={
+            "date": first.isoformat(),
+            "items": [{"kind": r.kind, "day": day.isoformat(), **r.as_json()} for day, r in entries],
+            "overdue": [task.as_json() for task in overdue],
+            "notes": [note.as_json() for note in notes],
+        },
+        resolved={"date": first if first == last else f"{first} to {last}"},
+        mentions=[_mention(record) for record in (*timeline, *overdue, *notes)],
+    )
+
+
+def on_day(ctx: Context, day: date, within: Window) -> list[Event | Task]:
+    """All-day events, then what has a time, then the tasks for any time that day."""
+    zone = ctx.clock.zone
+    window = Window.of(day, day, zone).shared_with(within)
+
+    def order(record: Event | Task) -> tuple[datetime, int]:
+        if isinstance(record, Event):
+            return instant(record.start_time, zone), -1
+        at = instant(record.due_date) if isinstance(record.due_date, datetime) else window.end
+        return at, PRIORITIES.index(record.priority)
+
+    records: list[Event | Task] = [*ctx.data.events.occurrences(window, zone), *_tasks_in(ctx, window)]
+    return sorted(records, key=order)
+
+
+def _tasks_in(ctx: Context, window: Window) -> list[Task]:
+    """Each task that is due in the window, once for each of its first times in it."""
+    return [
+        task.model_copy(update={"due_date": due})
+        for task in ctx.data.tasks.touching(window)
+        if task.status != "cancelled"
+        for due in islice(task.due_in(window, ctx.clock.zone), MOST_REPEATS_A_DAY)
+    ]
+
+
+def _mention(record: Record) -> Mention:
+    return record.mention(record.original_start if isinstance(record, Event) else None)
+
+
+def _at_most(window: Window, longest: timedelta) -> Window:
+    if window.length > longest:
+        raise InvalidInput(f"That is too long a stretch of time. Ask for {longest.days - 1} days at most.")
+    return window

@@ -1,0 +1,73 @@
+"""Sending mail."""
+
+from typing import Annotated
+
+from pydantic import StringConstraints
+
+from sayso.accounts.connections import Accounts, Google, lacking, look_up
+from sayso.actions.action import Context, Outcome, Wording, action
+from sayso.actions.arguments import Arguments, Ask
+from sayso.actions.outbound.drafts import Draft, or_draft, quoted
+from sayso.actions.people import recipients
+from sayso.actions.people.recipients import Answer, HeaderText, People
+from sayso.actions.services import Services
+from sayso.connectors import smtp
+from sayso.connectors.google import gmail
+from sayso.connectors.mail import Mail, Sender
+from sayso.domain.delivery import Journal
+from sayso.domain.notes import clipped
+from sayso.domain.receipts import NeedsInput
+from sayso.domain.values import MAX_TEXT, Storable
+
+SUBJECT_LENGTH = 60
+
+Body = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT), Storable]
+
+
+class SendEmail(Arguments):
+    to: Annotated[People, Ask("Who should it go to?")]
+    subject: HeaderText | None = None
+    body: Annotated[Body, Ask("What should it say?")]
+    address: Answer = None
+
+
+@action("outbound", "hard", Wording("Sent", "Send"), unconnected=lacking(Accounts.mail))
+def send_email(ctx: Context, args: SendEmail) -> Outcome:
+    """Email people, by name or address."""
+    user = ctx.request.user
+    to = recipients.resolve(ctx, "to", args.to, args.address)
+    if not to.addresses:
+        raise NeedsInput(SendEmail.question_for("to"))
+    subject = args.subject or clipped(args.body.partition("\n")[0], SUBJECT_LENGTH)
+    mail = Mail(to.addresses, subject, args.body)
+
+    async def send(services: Services, journal: Journal) -> Outcome:
+        account = await look_up(services, user, Accounts.mail)
+        if isinstance(account, Google):
+            return await _by_gmail(services, account, mail, journal)
+        return await _by_smtp(account, mail, journal)
+
+    return Outcome(
+        f"mail to {', '.join(mail.to)}\n  Subject: {subject}{quoted(mail.body)}",
+        resolved={"to": ", ".join(mail.to), "subject": subject, "address": None},
+        delivery=or_draft(user, send, lambda: Draft("eml", mail.as_draft().decode(), mail.as_link())),
+        contacts=to.learnt,
+    )
+
+
+async def _by_smtp(account: smtp.Account, mail: Mail, journal: Journal) -> Outcome:
+    sent = await smtp.send(account, mail, journal)
+    reached = [address for address in mail.to if address not in sent.refused]
+    text = f"mail “{mail.subject}” to {', '.join(reached)}" + "".join(
+        f"\n  It did not go to {address}, which the server refused: {why}"
+        for address, why in sent.refused.items()
+    )
+    refused = {"refused": sent.refused} if sent.refused else {}
+    return Outcome(text, {"message_id": sent.message_id, "to": reached, **refused})
+
+
+async def _by_gmail(services: Services, grant: Google, mail: Mail, journal: Journal) -> Outcome:
+    api = await grant.api(services.settings, gmail.PRODUCT)
+    sent = await gmail.send(api, Sender.parse(grant.address or await gmail.own_address(api)), mail, journal)
+    result = {"message_id": sent.id, "to": list(mail.to), "link": sent.link}
+    return Outcome(f"mail “{mail.subject}” to {', '.join(mail.to)}", result)

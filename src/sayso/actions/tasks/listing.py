@@ -1,0 +1,90 @@
+"""Showing tasks."""
+
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from sayso.actions.action import Context, Outcome, action
+from sayso.actions.arguments import (
+    Arguments,
+    Time,
+    Urgency,
+)
+from sayso.actions.tasks.lists import ListName, list_called
+from sayso.domain.display import MAX_LINES, line, listing, show_window
+from sayso.domain.moments import Window, instant
+from sayso.domain.tasks import OPEN, PRIORITIES, Status, Task
+from sayso.domain.values import Line, Name
+from sayso.domain.words import counted
+from sayso.references.descriptions import Description
+from sayso.references.times import read_window
+from sayso.store import TaskFilter
+
+
+class ListTasks(Arguments):
+    status: Literal["open", "overdue", "all"] | Status = "open"
+    due_date: Annotated[Time, Field(description="When they are due, or when done ones were done")] = None
+    list_name: ListName = None
+    tag: Name | None = None
+    priority: Urgency | None = None
+    query: Line | None = None
+
+
+@action("tasks", "read")
+def list_tasks(ctx: Context, args: ListTasks) -> Outcome:
+    """Show tasks, reminders or a named list."""
+    clock = ctx.clock
+    statuses: dict[str, Any] = {"open": OPEN, "overdue": OPEN, "all": ()}
+    is_done = args.status == "done"
+    if is_done and args.due_date:  # a repeating task that was done then is open again
+        statuses["done"] = ()
+    wanted = TaskFilter(
+        statuses=statuses.get(args.status, (args.status,)),
+        # Asking for the important ones includes those that are more so.
+        priorities=PRIORITIES[:2] if args.priority == "high" else list(filter(None, [args.priority])),
+        list_name=args.list_name and list_called(ctx, args.list_name),
+        tag=args.tag,
+    )
+    window = read_window(clock, "due_date", args.due_date, looking_back=is_done) if args.due_date else None
+    if window or args.query or args.status == "overdue":
+        tasks = _narrowed(ctx, ctx.data.tasks.by_urgency(wanted), args, window)
+        if not tasks and args.query and "status" not in args.model_fields_set:  # "did I pay the rent?"
+            tasks = _narrowed(
+                ctx, ctx.data.tasks.by_urgency(replace(wanted, statuses=("done",))), args, window
+            )
+        total = len(tasks)
+    else:
+        tasks, total = ctx.data.tasks.by_urgency(wanted, MAX_LINES), ctx.data.tasks.count(wanted)
+    tasks = tasks[:MAX_LINES]
+    qualities = [
+        None if args.status in ("open", "all") else args.status.replace("_", " "),
+        wanted.list_name and f"on the {wanted.list_name} list",
+        args.tag and f"tagged {args.tag}",
+        args.priority and f"of {args.priority} priority",
+        args.query and f"matching “{args.query}”",
+        f"{'during' if is_done else 'due'} {show_window(window, clock)}" if window else None,
+    ]
+    heading = " ".join(filter(None, [counted(total, "task") if total else "No tasks", *qualities]))
+    return Outcome(
+        listing(f"{heading}:", [line(task, clock) for task in tasks], total) if total else f"{heading}.",
+        result={"items": [task.as_json() for task in tasks], "count": total},
+        mentions=[task.mention() for task in tasks],
+    )
+
+
+def _narrowed(ctx: Context, tasks: list[Task], args: ListTasks, window: Window | None) -> list[Task]:
+    """The filters that need the user's zone or the words. A repeat is shown at its time in the window."""
+    if args.status == "overdue":
+        tasks = [task for task in tasks if task.is_overdue(ctx.clock)]
+    if args.query and (described := Description.literal(args.query)).words:
+        tasks = [task for task in tasks if described.finds(task)]
+    if window is None:
+        return tasks
+    if args.status == "done":
+        return [task for task in tasks if task.evidence and window.holds(instant(task.evidence.at))]
+    due = [(next(task.due_in(window, ctx.clock.zone), None), task) for task in tasks]
+    inside = sorted(
+        ((instant(at, ctx.clock.zone), at, task) for at, task in due if at), key=lambda row: row[0]
+    )
+    return [task.model_copy(update={"due_date": at}) for _, at, task in inside]

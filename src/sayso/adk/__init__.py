@@ -1,0 +1,1 @@
+"""The language model's side: ADK agents that propose steps, and write nothing."""

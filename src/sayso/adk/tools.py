@@ -1,0 +1,191 @@
+"""The registry's actions as a model's tools, and a model's calls as steps."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from google.genai import types
+
+from sayso import when
+from sayso.actions.action import Action
+from sayso.actions.arguments import IsTime, NotForModels
+from sayso.adk.mcp_tools import Loan, relevance
+from sayso.domain.errors import InvalidInput
+from sayso.domain.plans import Step, referred_to
+from sayso.domain.receipts import NeedsInput, Question
+from sayso.domain.words import content_words
+from sayso.inference.language_model import CHARACTERS_PER_TOKEN, LanguageModel
+
+# The instruction explains these once, where each tool would otherwise repeat them.
+EXPLAINED_ONCE = re.compile(r"_id$")
+# A server's chat template wraps each tool in JSON of its own, and explains how to call them.
+TOKENS_PER_TOOL = 7
+PREAMBLE_TOKENS = 160
+SHARE_OF_WINDOW = 0.75  # the rest is for the instruction, the conversation and what is read
+SHARE_FOR_LENT = 0.6  # of the tools' room, for those of other MCP servers
+MOST_LENT = 20
+# Models fill what they have no value for with these. To Sayso they would clear a field, or be its text.
+BLANKS: tuple[object, ...] = (None, "", [], {}, "null", "N/A")
+STEP_ID = re.compile(r"step\d+")
+DANGLING = "refers to no earlier call in this reply. Write the value out"
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A call, checked. With a problem it still has a step if the user could supply what is wrong."""
+
+    step: Step | None
+    problem: str | None = None
+
+
+@dataclass(frozen=True)
+class Offer:
+    """Tools as one model is sent them."""
+
+    tool: types.Tool
+    tokens: int
+
+
+class Toolset:
+    def __init__(self, actions: Iterable[Action[Any]], *, terse: bool) -> None:
+        """A `terse` one leaves out the arguments' descriptions, so that every tool fits a small window."""
+        self.actions = {action.name: action for action in actions}
+        self._terse = terse
+        self._declared: list[dict[str, Any]] = [
+            {
+                "name": name,
+                "description": action.description,
+                "parameters_json_schema": _schema(action, terse and action.server is None),
+            }
+            for name, action in self.actions.items()
+        ]
+
+    @property
+    def servers(self) -> set[str]:
+        """Those whose descriptions a model reads with these tools."""
+        return {action.server for action in self.actions.values() if action.server}
+
+    def borrowing(self, loan: Loan, model: LanguageModel) -> "Toolset":
+        """With the first of the lent tools that fit. To make room, its own least relevant ones give way."""
+        room = SHARE_OF_WINDOW * model.request_tokens
+        borrowed: list[Action[Any]] = []
+        for action in loan.actions[:MOST_LENT]:
+            if Toolset([*borrowed, action], terse=False)._size(model) <= SHARE_FOR_LENT * room:
+                borrowed.append(action)
+        if not borrowed:
+            return self
+        own = sorted(self.actions.values(), key=lambda action: -relevance(action, loan.said))
+        whole = Toolset([*own, *borrowed], terse=self._terse)
+        while own and whole._size(model) > room:
+            whole._drop(own.pop())
+        return whole
+
+    def offer(self, model: LanguageModel) -> Offer:
+        """Where the tools would crowd the window, their names must speak for them."""
+        described = _offer(self._declared, model)
+        if described.tokens <= SHARE_OF_WINDOW * model.request_tokens:
+            return described
+        return _offer([tool | {"description": ""} for tool in self._declared], model)
+
+    def check(self, calls: Sequence[types.FunctionCall], clock: when.Clock) -> list[Proposal]:
+        ids = [f"step{number}" for number in range(1, len(calls) + 1)]
+        return [self._checked(call, ids[n], ids[:n], clock) for n, call in enumerate(calls)]
+
+    def _size(self, model: LanguageModel) -> int:
+        return _tokens(self._declared, model)
+
+    def _drop(self, action: Action[Any]) -> None:
+        del self.actions[action.name]
+        self._declared = [tool for tool in self._declared if tool["name"] != action.name]
+
+    def _checked(
+        self, call: types.FunctionCall, step_id: str, earlier: Sequence[str], clock: when.Clock
+    ) -> Proposal:
+        action = self.actions.get(call.name or "")
+        if action is None:
+            return Proposal(None, f"There is no such tool. There are: {', '.join(self.actions)}.")
+        args = {name: value for name, value in (call.args or {}).items() if value not in BLANKS}
+        step = Step(id=step_id, action=action.name, args=args)
+        references = {name: ids for name, value in args.items() if (ids := referred_to({name: value}))}
+        dangling = [name for name, ids in references.items() if any(map(STEP_ID.fullmatch, ids - {*earlier}))]
+        if faults := action.arguments.faults(args, unchecked=references) | dict.fromkeys(dangling, DANGLING):
+            return Proposal(
+                _asking(action, step, faults), "; ".join(f"{n}: {why}" for n, why in faults.items())
+            )
+        for name in args.keys() - references.keys():
+            if action.arguments.mark(name, IsTime) and _is_unreadable(args[name], clock):
+                return Proposal(step, f"{name}: give the time in plain English words, or else as ISO 8601")
+        return Proposal(step)
+
+
+def _offer(declared: list[dict[str, Any]], model: LanguageModel) -> Offer:
+    tool = types.Tool(function_declarations=[types.FunctionDeclaration(**each) for each in declared])
+    return Offer(tool, _tokens(declared, model))
+
+
+def _tokens(declared: list[dict[str, Any]], model: LanguageModel) -> int:
+    written = json.dumps(declared, separators=(",", ":") if model.is_gemini else None)
+    wrapping = 0 if model.is_gemini else PREAMBLE_TOKENS + TOKENS_PER_TOOL * len(declared)
+    return wrapping + math.ceil(len(written) / CHARACTERS_PER_TOKEN)
+
+
+def _asking(action: Action[Any], step: Step, faults: dict[str, str]) -> Step:
+    """The step without its faulty arguments, asking the user for the first of them."""
+    args = {name: value for name, value in step.args.items() if name not in faults}
+    try:
+        action.arguments.parse(args)
+    except NeedsInput as missing:
+        return step.model_copy(update={"args": args, "doubt": missing.question})
+    except InvalidInput:
+        pass
+    name = next((name for name in faults if name in action.arguments.model_fields), None)
+    opening = f"I may have missed part of that. Should I {action.name.replace('_', ' ')}"
+    doubt = action.arguments.question_for(name) if name else Question.whether(opening, args)
+    return step.model_copy(update={"args": args, "doubt": doubt})
+
+
+def _is_unreadable(words: str, clock: when.Clock) -> bool:
+    """An impossible time is for the user to settle. Only words that the grammar lacks are the model's fault."""
+    try:
+        when.resolve(words, clock)
+    except when.UnclearTime:
+        for span in reversed(when.find(words)):
+            words = words[: span.start] + words[span.end :]
+        return bool(set(content_words(words)) - {"none", "never"})
+    return False
+
+
+def _schema(action: Action[Any], terse: bool) -> dict[str, Any]:
+    """Only the keywords that every server understands. The limits are checked here, when a call comes back."""
+    full = action.arguments.model_json_schema()
+    properties = {}
+    # A model fills arguments in the order given, and invents less once it has written those that matter.
+    for name in dict.fromkeys([*full.get("required", ()), *full["properties"]]):
+        field = full["properties"][name]
+        if action.arguments.mark(name, NotForModels):
+            continue
+        properties[name] = _simple(field)
+        is_explained = (
+            terse
+            or (EXPLAINED_ONCE.search(name) and not action.server)
+            or action.arguments.mark(name, IsTime)
+        )
+        if "description" in field and not is_explained:
+            properties[name]["description"] = field["description"]
+    required = {"required": full["required"]} if "required" in full else {}
+    return {"type": "object", "properties": properties, **required}
+
+
+def _simple(field: dict[str, Any]) -> dict[str, Any]:
+    choices = [choice for choice in field.get("anyOf", [field]) if choice.get("type") != "null"]
+    simple: dict[str, Any] = {"type": choices[0].get("type", "string")}
+    if values := [value for choice in choices for value in choice.get("enum", ())]:
+        simple["enum"] = values
+    if simple["type"] == "array":
+        simple["items"] = _simple(choices[0].get("items", {}))
+    if parts := choices[0].get("properties"):
+        simple["properties"] = {name: _simple(part) for name, part in parts.items()}
+    return simple

@@ -1,0 +1,93 @@
+"""One call to Gemini that both writes a voice note down and answers it."""
+
+import asyncio
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from google.genai import types
+
+from sayso.adk.specialists import Specialist
+from sayso.app.turn import Turn
+from sayso.inference import recordings
+from sayso.inference.language_model import NO_SIGNATURE, Answer
+from sayso.inference.model_faults import ModelFault
+
+MESSAGE = (
+    "My message is in this recording. Call transcript first, and in the same reply any tools that it needs."
+)
+NAMES = " People whom I may name: {names}."
+TRANSCRIPT = types.FunctionDeclaration(
+    name="transcript",
+    description="Write down the recording.",
+    parameters_json_schema={
+        "type": "object",
+        "properties": {
+            "text": {
+                "type": "string",
+                "description": "Word for word, in its language. Empty if nobody speaks",
+            },
+            "reply": {"type": "string", "description": "Your reply to it, only if you call no other tool"},
+        },
+        "required": ["text"],
+    },
+)
+STEP_NUMBER = re.compile(r"(?<=\$step)\d+")
+
+
+@dataclass(frozen=True)
+class Heard:
+    transcript: str
+    answer: Answer | None
+    """The rest of the reply, as if the transcript had been typed. The specialist checks it like any other."""
+
+
+async def listen(
+    specialist: Specialist, turn: Turn, speech: recordings.Samples, names: Sequence[str]
+) -> Heard:
+    """Raises ModelFault."""
+    message = MESSAGE + (NAMES.format(names=", ".join(names)) if names else "")
+    briefing = await specialist.brief(turn, replace(turn.request, message=message))
+    audio = await asyncio.to_thread(recordings.as_opus, speech)
+    *past, present = briefing.contents
+    parts = [*(present.parts or ()), types.Part.from_bytes(data=audio, mime_type=recordings.OPUS)]
+    offered = specialist.toolset.offer(specialist.model).tool.function_declarations or []
+    # Left the choice, a model may answer in words and never write the note down.
+    calling = types.FunctionCallingConfig(mode=types.FunctionCallingConfigMode.ANY)
+    config = types.GenerateContentConfig(
+        system_instruction=briefing.config.system_instruction,
+        tools=[types.Tool(function_declarations=[TRANSCRIPT, *offered])],
+        tool_config=types.ToolConfig(function_calling_config=calling),
+    )
+    return _taken_apart(await specialist.model.ask([*past, types.UserContent(parts)], config, briefing.size))
+
+
+def _taken_apart(answer: Answer) -> Heard:
+    position = next((n for n, call in enumerate(answer.calls) if call.name == TRANSCRIPT.name), None)
+    written = {} if position is None else answer.calls[position].args or {}
+    text, reply = written.get("text"), written.get("reply")
+    if position is None or not isinstance(text, str) or answer.is_cut_off:
+        raise ModelFault("did not write the note down")
+    parts = [
+        types.Part(function_call=_renumbered(call, position + 1))
+        for call in answer.calls
+        if call.name != TRANSCRIPT.name
+    ]
+    if parts:
+        parts[0].thought_signature = NO_SIGNATURE  # the real one was for a reply that held the transcript
+    elif isinstance(reply, str) and reply.strip():
+        parts = [types.Part(text=reply)]
+    rest = (
+        Answer(answer.response.model_copy(update={"content": types.ModelContent(parts)})) if parts else None
+    )
+    return Heard(text.replace("\x00", "").encode(errors="replace").decode().strip(), rest)
+
+
+def _renumbered(call: types.FunctionCall, removed: int) -> types.FunctionCall:
+    """The model counts the transcript among its calls, and the plan does not."""
+
+    def lowered(match: re.Match[str]) -> str:
+        return str(int(match[0]) - 1) if int(match[0]) > removed else match[0]
+
+    return call.model_copy(update={"args": json.loads(STEP_NUMBER.sub(lowered, json.dumps(call.args)))})

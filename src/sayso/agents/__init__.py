@@ -1,1 +1,0 @@
-"""The ADK agents that carry every request."""

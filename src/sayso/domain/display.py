@@ -1,0 +1,126 @@
+"""Records in words, as receipts show them."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+
+from sayso import when
+from sayso.domain.events import Event
+from sayso.domain.moments import Window, day_of, instant, later
+from sayso.domain.notes import Note, clipped
+from sayso.domain.record import Record
+from sayso.domain.tasks import Task
+from sayso.domain.values import short
+from sayso.when import Clock, Moment
+
+MAX_LINES = 50
+EXCERPT_LENGTH = 300
+
+
+def line(record: Record, clock: Clock, *, dated: bool = True) -> str:
+    """One record on one line, ending in its short id. Under a day's heading it need not be `dated`."""
+    details: Sequence[str | None]
+    if isinstance(record, Task):
+        details = _task_details(record, clock, dated)
+    elif isinstance(record, Event):
+        details = _event_details(record, clock, dated)
+    else:
+        assert isinstance(record, Note)
+        if not record.is_titled:
+            return _joined(clipped(record.content, EXCERPT_LENGTH), [_tags(record.tags)], record)
+        details = [clipped(record.content, EXCERPT_LENGTH), _tags(record.tags)]
+    return _joined(record.title, details, record)
+
+
+def listing(heading: str, lines: Sequence[str], total: int | None = None) -> str:
+    shown = [f"  {number}. {text}" for number, text in enumerate(lines[:MAX_LINES], start=1)]
+    hidden = (total or len(lines)) - len(shown)
+    return "\n".join([heading, *shown, *([f"  … and {hidden} more"] if hidden > 0 else [])])
+
+
+def show_window(window: Window, clock: Clock) -> str:
+    return when.show_span(*bounds(window, clock), clock)
+
+
+def _joined(title: str, details: Sequence[str | None], record: Record) -> str:
+    return f"{' · '.join([f'“{title}”', *filter(None, details)])} [{short(record.id)}]"
+
+
+def _task_details(task: Task, clock: Clock, dated: bool) -> list[str | None]:
+    return [
+        _due(task, task.due_date, clock, dated) if task.due_date else None,
+        "overdue" if task.is_overdue(clock) else None,
+        _repeat(task, clock),
+        None if task.priority == "medium" else f"{task.priority} priority",
+        None if task.status == "pending" else task.status.replace("_", " "),
+        task.list_name and f"{task.list_name} list",
+        _tags(task.tags),
+    ]
+
+
+def _due(task: Task, due: Moment, clock: Clock, dated: bool) -> str | None:
+    if task.due_kind == "scheduled" and isinstance(due, datetime):
+        return _span(due, later(due, task.length), clock, dated)
+    label = "reminder" if task.due_kind == "reminder" else "due"
+    if dated:
+        return f"{label} {when.show(due, clock)}"
+    return f"{label} {when.show_time(due, clock)}" if isinstance(due, datetime) else None
+
+
+def _event_details(event: Event, clock: Clock, dated: bool) -> list[str | None]:
+    # A series that is under way is shown by its next time, not by its first.
+    is_series = event.recurrence and not event.original_start
+    is_under_way = is_series and has_passed(event.start_time, clock)
+    shown = (event.next_occurrence(clock) if is_under_way else None) or event
+    return [
+        _span(shown.start_time, shown.end_time, clock, dated),
+        "all day" if event.all_day else None,
+        _repeat(event, clock),
+        event.location and f"at {event.location}",
+        f"with {', '.join(event.attendees)}" if _adds_to_title(event) else None,
+    ]
+
+
+def _repeat(record: Event | Task, clock: Clock) -> str | None:
+    if not record.recurrence:
+        return None
+    zone = "" if record.timezone == clock.zone.key else f", {record.timezone} time"
+    return f"{when.describe_rule(record.recurrence, clock)}{zone}"
+
+
+def _adds_to_title(event: Event) -> bool:
+    return any(attendee.lower() not in event.title.lower() for attendee in event.attendees)
+
+
+def _span(start: Moment, end: Moment, clock: Clock, dated: bool) -> str | None:
+    if dated or day_of(start, clock.zone) != day_of(end, clock.zone):
+        return when.show_span(start, end, clock)
+    if isinstance(start, datetime) and isinstance(end, datetime):
+        return f"{when.show_time(start, clock)} – {when.show_time(end, clock)}"
+    return None
+
+
+def _tags(tags: Sequence[str]) -> str:
+    return " ".join(f"#{tag}" for tag in tags)
+
+
+# A booking for "now" is not in the past by the time that it has been read.
+GRACE = timedelta(minutes=1)
+
+
+def has_passed(moment: Moment, clock: Clock) -> bool:
+    if isinstance(moment, datetime):
+        return instant(moment) < instant(clock.now) - GRACE
+    return moment < clock.today
+
+
+def days_of(window: Window, clock: Clock) -> tuple[date, date]:
+    """The first and last day that the window touches."""
+    return day_of(window.start, clock.zone), day_of(window.end - timedelta.resolution, clock.zone)
+
+
+def bounds(window: Window, clock: Clock) -> tuple[Moment, Moment]:
+    """The window as whole days where it is made of them, else as local times."""
+    days = days_of(window, clock)
+    if window == Window.of(*days, clock.zone):
+        return days
+    return window.start.astimezone(clock.zone), window.end.astimezone(clock.zone)

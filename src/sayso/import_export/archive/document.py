@@ -1,0 +1,61 @@
+"""The JSON document, written and read."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, ValidationError
+from pydantic_core import from_json, to_json
+
+from sayso.connectors.files import decoded
+from sayso.domain.errors import InvalidInput
+from sayso.domain.users import Profile, User
+from sayso.domain.values import Name, utc_now
+from sayso.import_export.options import File
+from sayso.store import Store
+from sayso.store.archive import SECTIONS, Archive
+
+VERSION = 1
+
+
+class Document(BaseModel):
+    format: Literal["sayso"]
+    version: int
+    user_id: Name | None = None
+    profile: Profile | None = None
+    approvals: dict[Name, int] = Field(default_factory=dict)
+    sections: dict[str, list[Any]]
+
+
+def write(store: Store, user: User) -> bytes:
+    with store.reading(user.user_id) as data:
+        approvals = data.trust.approvals()
+    sections = Archive(store.database, user.user_id).read(SECTIONS)
+    document = {
+        "format": "sayso",
+        "version": VERSION,
+        "exported_at": utc_now(),
+        "user_id": user.user_id,
+        "profile": user.profile,
+        "approvals": approvals,
+        # As a dict, a row also has the fields that the API leaves out.
+        **{name: [dict(row) for row in rows] for name, rows in sections.items()},
+    }
+    return to_json(document, indent=1) + b"\n"
+
+
+def read(file: File) -> Document:
+    try:
+        given = from_json(decoded(file.name, file.data), allow_inf_nan=False)
+    except ValueError as error:
+        raise InvalidInput(f"This is not whole JSON: {error}.") from None
+    if not isinstance(given, dict) or given.get("format") != "sayso":
+        raise InvalidInput(
+            "This JSON is not an export of Sayso's, which is the only JSON that can be imported."
+        )
+    if isinstance(version := given.get("version"), int) and version > VERSION:
+        raise InvalidInput(
+            f"This export is of version {version}, and this Sayso reads up to version {VERSION}. Upgrade Sayso first."
+        )
+    try:
+        return Document.model_validate(given | {"sections": {name: given.get(name, []) for name in SECTIONS}})
+    except ValidationError as error:
+        raise InvalidInput.from_validation(error) from None

@@ -1,0 +1,123 @@
+"""Bringing an export into an account."""
+
+from dataclasses import replace
+from typing import Any
+
+from sayso.actions.action import Context
+from sayso.actions.registry import Registry
+from sayso.domain.alarms import WATCH_INTERVAL, Alarm
+from sayso.domain.contacts import Contact
+from sayso.domain.events import Event
+from sayso.domain.record import Change, Record
+from sayso.domain.routines import Watch
+from sayso.domain.trust import APPROVALS_TO_EARN, AuditEntry
+from sayso.domain.users import Profile
+from sayso.domain.values import utc_now
+from sayso.import_export.archive.checking import LARGEST_NUMBER, checked
+from sayso.import_export.archive.disarming import disarmed
+from sayso.import_export.archive.document import Document
+from sayso.import_export.archive.renumbering import new_ids, renumbered
+from sayso.import_export.fitting import quoted
+from sayso.import_export.job import Job
+from sayso.import_export.merging import KEPT
+from sayso.import_export.problems import Problem, reason
+from sayso.runner import changes
+from sayso.store.archive import SECTIONS
+
+# A restore may change these on the way in, so they do not tell two versions of a record apart.
+NOT_COMPARED = {"updated_at", "linked_task_id", "steps"}
+
+
+class Restorer:
+    def __init__(self, job: Job, registry: Registry, file: str, document: Document) -> None:
+        self._job, self._registry, self._file, self._document = job, registry, file, document
+        self._ids = new_ids(job, document)
+
+    def restore(self) -> None:
+        if self._document.profile:
+            self._profile(self._document.profile)
+        sections = self._document.sections.items()
+        rows = [(section, place, row) for section, rows in sections for place, row in enumerate(rows, 1)]
+        self._job.in_batches(rows, lambda ctx, row: self._take(ctx, *row))
+        self._approvals()
+
+    def _profile(self, profile: Profile) -> None:
+        job, user = self._job, self._job.request.user
+        is_in_use = any(job.archive.ids(section) for section in ("tasks", "events", "notes"))
+        if profile == user.profile:
+            job.report.count("unchanged", "profile")
+        elif is_in_use and not job.options.replace:
+            job.report.count("differing", "profile")
+            self._tell(f"The profile {KEPT}")
+        else:
+            job.report.count("replaced", "profile")
+            if not job.options.dry_run:  # before the records, whose alarms follow it
+                job.request = replace(
+                    job.request, user=job.services.store.accounts.set_profile(user, profile)
+                )
+
+    def _take(self, ctx: Context, section: str, place: int, given: Any) -> None:
+        rows, report = getattr(ctx.data, section), self._job.report
+        try:
+            row = checked(rows.model, section, renumbered(given, self._ids))
+        except (ValueError, OverflowError) as error:
+            self._tell(f"Item {place:,} of {section}: {reason(error)}", left_out=True)
+            return
+        stored = rows.get(getattr(row, SECTIONS[section].key_name))
+        if stored is None and not (isinstance(row, Contact) and ctx.data.contacts.has_twin_of(row)):
+            self._store(ctx, section, None, row)
+            report.count("added", section)
+        elif stored is None or not isinstance(row, Record | Contact) or _gist(stored) == _gist(row):
+            report.count("unchanged", section)  # what happened is never rewritten
+        elif self._job.options.replace:
+            self._store(ctx, section, stored, row)
+            report.count("replaced", section)
+        else:
+            report.count("differing", section)
+            self._tell(f"{quoted(row.title if isinstance(row, Record) else row.name)} {KEPT}")
+
+    def _store(self, ctx: Context, section: str, stored: Any, row: Any) -> None:
+        if self._job.options.dry_run:
+            return
+        row = disarmed(ctx, self._registry, row)
+        if isinstance(row, Event) and row.linked_task_id and not ctx.data.tasks.get(row.linked_task_id):
+            row = row.model_copy(update={"linked_task_id": None})
+        if isinstance(row, Record):
+            changes.apply(ctx, Change.replacing(stored, row.changed()) if stored else Change.adding(row))
+        else:
+            getattr(ctx.data, section).put(row)
+        if isinstance(row, Watch):  # a new watch would fetch its page at once
+            ctx.data.alarms.set(row.id, Alarm("watch", row.id, utc_now() + WATCH_INTERVAL))
+
+    def _approvals(self) -> None:
+        job = self._job
+        with job.services.store.reading(job.request.user_id) as data:
+            present = data.trust.approvals()
+        gained = {
+            name: n
+            for name, n in self._document.approvals.items()
+            if present.get(name, 0) < n <= LARGEST_NUMBER
+        }
+        if not gained:
+            return
+        names = ", ".join(sorted(gained))
+        if not job.options.with_trust:
+            self._tell(
+                f"Approvals of {names} count only if you import “with trust”. Until then, Sayso asks first."
+            )
+            return
+        self._tell(f"Approvals of {names} {'would ' * job.options.dry_run}count as they did.")
+        if not job.options.dry_run:
+            with job.services.store.writing(job.request.user_id) as data:
+                for action, count in gained.items():
+                    event = "promoted" if count >= APPROVALS_TO_EARN else "approved"
+                    data.trust.record(
+                        AuditEntry.model_validate({"action": action, "event": event, "approvals": count})
+                    )
+
+    def _tell(self, message: str, *, left_out: bool = False) -> None:
+        self._job.report.tell(self._file, Problem(None, message, left_out))
+
+
+def _gist(row: Record | Contact) -> dict[str, Any]:
+    return row.model_dump(exclude=NOT_COMPARED)

@@ -1,0 +1,51 @@
+"""An export, and the calendar feed."""
+
+from dataclasses import dataclass
+
+from sayso.domain.events import Event
+from sayso.domain.users import User
+from sayso.import_export import bundles, ical, markdown, sheets
+from sayso.import_export.archive import document
+from sayso.import_export.identity import digest
+from sayso.import_export.options import Format
+from sayso.store import Store
+from sayso.store.archive import Archive
+
+CALENDAR_NAME = "Sayso"
+CALENDAR_TYPE = "text/calendar; charset=utf-8"
+
+
+@dataclass(frozen=True)
+class Export:
+    data: bytes
+    suffix: str
+    media_type: str
+
+
+def export(store: Store, user: User, kind: Format) -> Export:
+    archive = Archive(store.database, user.user_id)
+    match kind:
+        case "json":
+            return Export(document.write(store, user), "json", "application/json")
+        case "ics":
+            stored = archive.read(["events", "tasks"])
+            return Export(
+                ical.write([*stored["events"], *stored["tasks"]], name=CALENDAR_NAME), "ics", CALENDAR_TYPE
+            )
+        case "csv":
+            return Export(sheets.write(archive.read(["tasks"])["tasks"]), "csv", "text/csv; charset=utf-8")
+        case "markdown":
+            return Export(
+                bundles.packed(markdown.write(archive.read(["notes"])["notes"])), "zip", "application/zip"
+            )
+
+
+class Feed:
+    """A user's events, for a calendar app that asks again and again."""
+
+    def __init__(self, store: Store, user: User) -> None:
+        self._events: list[Event] = Archive(store.database, user.user_id).read(["events"])["events"]
+        self.version = digest(*(event.model_dump_json() for event in self._events))
+
+    def calendar(self) -> bytes:
+        return ical.write(self._events, name=CALENDAR_NAME)

@@ -1,0 +1,172 @@
+"""A calendar as a tree of its lines.
+
+icalendar reads and folds each line. Its own tree is not used: it knows no line numbers, respells what it
+read, and keeps one file's custom zones for every later file in the process, whoever's that is.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from icalendar.parser import Contentline, Parameters, unescape_backslash
+from icalendar.prop import vText
+
+from sayso.connectors.files import decoded
+from sayso.domain.errors import InvalidInput
+from sayso.import_export.fitting import quoted
+from sayso.import_export.problems import Problem
+
+ITEMS = ("VEVENT", "VTODO", "VJOURNAL", "VFREEBUSY", "VTIMEZONE")
+MAX_DEPTH = 10
+LINE_END = re.compile(r"\r*\n|\r")
+FOLD_INSIDE_CHARACTER = re.compile(rb"(\r?\n[ \t])([\x80-\xbf]+)")
+CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
+
+
+@dataclass(frozen=True, slots=True)
+class Property:
+    name: str = field(compare=False)
+    parameters: Parameters = field(compare=False)
+    value: str = field(compare=False)
+    source: str
+    """The whole line, which is written back as it came."""
+
+    @classmethod
+    def parse(cls, source: str) -> "Property":
+        name, parameters, value = Contentline(source).raw_parts()  # type: ignore[no-untyped-call]
+        return cls(name.upper(), parameters, value, source)
+
+    @classmethod
+    def of(cls, name: str, value: str, parameters: dict[str, str] | None = None) -> "Property":
+        given = Parameters(parameters or {})
+        head = f"{name};{given.to_ical().decode()}" if given else name
+        return cls(name, given, value, f"{head}:{value}")
+
+    @property
+    def text(self) -> str:
+        return str(unescape_backslash(self.value))
+
+    def parameter(self, name: str) -> str:
+        value = self.parameters.get(name, "")
+        return ",".join(value) if isinstance(value, list) else str(value)
+
+    def folded(self) -> bytes:
+        return bytes(Contentline(self.source).to_ical())  # type: ignore[no-untyped-call]
+
+    def with_value(self, value: str) -> "Property":
+        return Property.parse(self.source.removesuffix(self.value) + value)
+
+
+@dataclass
+class Component:
+    name: str
+    properties: list[Property] = field(default_factory=list)
+    children: list["Component"] = field(default_factory=list)
+    line: int = 0
+
+    def all(self, name: str) -> list[Property]:
+        return [found for found in self.properties if found.name == name]
+
+    def first(self, name: str) -> Property | None:
+        return next((found for found in self.properties if found.name == name and found.value), None)
+
+    def text(self, name: str) -> str:
+        return found.text if (found := self.first(name)) else ""
+
+    def keyword(self, name: str) -> str:
+        return self.text(name).strip().upper()
+
+    def number(self, name: str) -> int:
+        return int(digits) if re.fullmatch(r"[0-9]{1,10}", digits := self.keyword(name)) else 0
+
+    def replace(self, names: Iterable[str], properties: Iterable[Property] = ()) -> None:
+        dropped = set(names)
+        self.properties = [*(kept for kept in self.properties if kept.name not in dropped), *properties]
+
+    def as_bytes(self) -> bytes:
+        lines = (found.folded() + b"\r\n" for found in self.properties)
+        inside = b"".join([*lines, *(child.as_bytes() for child in self.children)])
+        return f"BEGIN:{self.name}\r\n".encode() + inside + f"END:{self.name}\r\n".encode()
+
+
+def escaped(text: str) -> str:
+    return vText(CONTROLS.sub("", text)).to_ical().decode()
+
+
+def parse(data: bytes) -> tuple[list[Component], list[Problem]]:
+    """The file's calendars, of which there is usually one. An item that never ends is left out."""
+    tree = _Tree()
+    for number, source in _unfolded(_text(data)):
+        tree.take(number, source)
+    if not tree.calendars:
+        raise InvalidInput("This is not an iCalendar file: it has no BEGIN:VCALENDAR line.")
+    if tree.open:
+        message = "The file is cut short: what begins here has no end, and anything after it is missing."
+        tree.problems.append(Problem(tree.open[:2][-1].line, message))
+    return tree.calendars, tree.problems
+
+
+class _Tree:
+    def __init__(self) -> None:
+        self.calendars: list[Component] = []
+        self.problems: list[Problem] = []
+        self.open: list[Component] = []
+
+    def take(self, number: int, source: str) -> None:
+        try:
+            found = Property.parse(source)
+        except ValueError:
+            if self.open:
+                message = f"{quoted(source)} is not an iCalendar line, and was passed over."
+                self.problems.append(Problem(number, message, left_out=False))
+            return
+        if found.name == "BEGIN":
+            self._begin(Component(found.value.strip().upper(), line=number))
+        elif found.name == "END":
+            self._end(found.value.strip().upper())
+        elif self.open:
+            self.open[-1].properties.append(found)
+
+    def _begin(self, component: Component) -> None:
+        if len(self.open) > 1 and component.name in ("VCALENDAR", *ITEMS):
+            self._abandon_item()
+        if component.name == "VCALENDAR":
+            self.calendars.append(component)
+            self.open = [component]
+        elif len(self.open) >= MAX_DEPTH:
+            raise InvalidInput(f"Line {component.line}: components are nested more than {MAX_DEPTH} deep.")
+        elif self.open:
+            self.open.append(component)
+
+    def _end(self, name: str) -> None:
+        if name == "VCALENDAR" and len(self.open) > 1:
+            self._abandon_item()
+        while any(component.name == name for component in self.open):
+            ended = self.open.pop()
+            if self.open:
+                self.open[-1].children.append(ended)
+
+    def _abandon_item(self) -> None:
+        item = self.open[1]
+        self.problems.append(Problem(item.line, f"This item has no END:{item.name} line."))
+        del self.open[1:]
+
+
+def _text(data: bytes) -> str:
+    with suppress(UnicodeDecodeError):  # RFC 5545 lets a line be folded between the bytes of one character
+        data = FOLD_INSIDE_CHARACTER.sub(rb"\2\1", data).decode().encode()
+    return CONTROLS.sub("", decoded("The calendar", data))
+
+
+def _unfolded(text: str) -> Iterator[tuple[int, str]]:
+    first, pieces = 0, list[str]()
+    for number, line in enumerate(LINE_END.split(text), 1):
+        if pieces and line.startswith((" ", "\t")):
+            pieces.append(line[1:])
+        elif line.strip():
+            if pieces:
+                yield first, "".join(pieces)
+            first, pieces = number, [line.lstrip("\ufeff \t")]
+    if pieces:
+        yield first, "".join(pieces)

@@ -1,0 +1,124 @@
+"""A note as a Markdown file with front matter, in both directions."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import datetime
+from pathlib import PurePosixPath
+from typing import Any
+
+import yaml
+
+from sayso.connectors.files import decoded
+from sayso.domain.moments import instant
+from sayso.domain.notes import Note
+from sayso.domain.users import Request
+from sayso.domain.values import MAX_TEXT, check_year
+from sayso.import_export.contents import Contents, Entry
+from sayso.import_export.fitting import UNTITLED, fitted, paragraphs
+from sayso.import_export.identity import digest, record_id, uid_of
+from sayso.import_export.options import File
+from sayso.import_export.problems import Problem, reason
+
+FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.{0,20000}?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+HEADING = re.compile(r"\s*(?:#[ \t]+(\S[^\n]*)|(\S[^\n]*)\n=+[ \t]*)(?:\n|\Z)")
+KNOWN_KEYS = {"title", "tags", "date", "created", "sayso_id"}
+NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*]')
+WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)\b", re.IGNORECASE)
+NAME_BYTES = 150
+
+
+def read(file: File, request: Request) -> Contents:
+    text = re.sub(r"\r\n?", "\n", decoded(file.name, file.data)).replace("\x00", "")
+    contents = Contents(gist)
+    facts, block, body = _split(text)
+    title = _text(facts, "title")
+    if not title and (heading := HEADING.match(body)):
+        title, body = (heading[1] or heading[2]).rstrip().removesuffix(" #"), body[heading.end() :]
+    title, whole_title = fitted(title or PurePosixPath(file.name).stem)
+    # Front matter that says more than a note has fields for stays in its text.
+    written = _written(facts, request)
+    says_more = facts.keys() - KNOWN_KEYS or (not written and (facts.get("date") or facts.get("created")))
+    content = paragraphs(block.strip() if says_more else "", whole_title, body.strip("\n").rstrip())
+    uid = _text(facts, "sayso_id") or digest(file.name, title)
+    fields = {"tags": _tags(facts)} | written
+    parts = list(_parts(content))
+    try:
+        for number, part in enumerate(parts, 1):
+            part_uid, mark = (uid, "") if number == 1 else (f"{uid} {number}", f" ({number})")
+            note_id = record_id(request.user_id, "note", part_uid)
+            note = Note(note_id=note_id, title=fitted((title or UNTITLED) + mark)[0], content=part, **fields)
+            contents.entries.append(Entry(note, part_uid))
+    except ValueError as error:
+        contents.problems.append(Problem(1, reason(error)))
+    if len(contents.entries) > 1:
+        message = f"A note holds {MAX_TEXT:,} characters, so this file became {len(parts)} notes."
+        contents.problems.append(Problem(None, message, left_out=False))
+    return contents
+
+
+def gist(note: Note) -> object:
+    return note.title, note.content.split(), note.tags
+
+
+def write(notes: Iterable[Note]) -> Iterator[File]:
+    used: set[str] = set()
+    for note in notes:
+        name = _file_name(note.title)
+        name = f"{name} {note.id}" if name.casefold() in used else name
+        used.add(name.casefold())
+        facts = {
+            "title": note.title,
+            "tags": note.tags,
+            "date": note.written_at.isoformat(),
+            "sayso_id": uid_of(note),
+        }
+        front = yaml.safe_dump(
+            facts, allow_unicode=True, sort_keys=False, default_flow_style=None, width=1000
+        )
+        yield File(f"{name}.md", f"---\n{front}---\n\n{note.content}\n".encode())
+
+
+def _split(text: str) -> tuple[dict[str, Any], str, str]:
+    """The front matter as data and as text, and the rest. Text between two rules is no front matter."""
+    if found := FRONT_MATTER.match(text):
+        with suppress(yaml.YAMLError, RecursionError):
+            facts = yaml.load(found[1], yaml.BaseLoader)  # noqa: S506  # it builds only text, lists and dicts
+            if isinstance(facts, dict):
+                return {key.lower(): value for key, value in facts.items()}, found[0], text[found.end() :]
+    return {}, "", text
+
+
+def _text(facts: dict[str, Any], key: str) -> str:
+    return value.strip() if isinstance(value := facts.get(key), str) else ""
+
+
+def _tags(facts: dict[str, Any]) -> list[str]:
+    listed, line = facts.get("tags"), _text(facts, "tags")
+    tags = listed if isinstance(listed, list) else line.split("," if "," in line else None)
+    return [tag for tag in tags if isinstance(tag, str) and tag.strip()]
+
+
+def _written(facts: dict[str, Any], request: Request) -> dict[str, Any]:
+    try:
+        written = datetime.fromisoformat(_text(facts, "date") or _text(facts, "created"))
+        check_year(written)
+    except ValueError:
+        return {}
+    return {"written_at": instant(written if written.tzinfo else written.replace(tzinfo=request.clock.zone))}
+
+
+def _parts(content: str) -> Iterator[str]:
+    start = 0
+    while len(content) - start > MAX_TEXT:
+        end = content.rfind("\n", start + MAX_TEXT // 2, start + MAX_TEXT) + 1 or start + MAX_TEXT
+        yield content[start:end]
+        start = end
+    yield content[start:]
+
+
+def _file_name(title: str) -> str:
+    """One that every system accepts, and that names nothing outside its folder."""
+    words = " ".join(NOT_IN_FILE_NAMES.sub(" ", title).split())
+    name = words.encode()[:NAME_BYTES].decode(errors="ignore").strip(". _") or UNTITLED
+    return f"Note {name}" if WINDOWS_DEVICES.match(name) else name

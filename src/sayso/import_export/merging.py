@@ -1,0 +1,116 @@
+"""Adding the records of other programs' files to what the user has."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from sayso.actions.action import Context
+from sayso.domain.events import Event
+from sayso.domain.notes import Note
+from sayso.domain.record import Change, Record
+from sayso.import_export.contents import Contents, Entry
+from sayso.import_export.fitting import quoted
+from sayso.import_export.identity import digest, id_within, record_id, uid_of
+from sayso.import_export.job import Job
+from sayso.import_export.problems import Problem, reason
+from sayso.runner import changes
+
+KEPT = "differs from the one that you have, which was kept. Import with “replace” to take the file's."
+# What a file cannot know better than the stored record does.
+LOCAL_FIELDS = {"task_id", "event_id", "note_id", "uid", "created_at", "linked_task_id"}
+
+
+@dataclass(frozen=True)
+class Arrival:
+    file: str
+    entry: Entry
+    gist: Callable[[Any], object]
+
+
+def merge(job: Job, files: list[tuple[str, Contents]]) -> None:
+    arrivals = [Arrival(name, entry, contents.gist) for name, contents in files for entry in contents.entries]
+    arrivals.sort(key=lambda arrival: arrival.entry.record.kind != "task")  # an event may be linked to one
+    job.in_batches(arrivals, Merger(job, [arrival.entry.record for arrival in arrivals]).take)
+
+
+class Merger:
+    def __init__(self, job: Job, records: list[Record]) -> None:
+        self._job = job
+        kinds = {record.kind for record in records}
+        stored = job.archive.read(f"{kind}s" for kind in kinds)
+        self._ids: dict[tuple[str, str], str] = {
+            (r.kind, name): r.id for rows in stored.values() for r in rows for name in _names(r)
+        }
+        self._taken = {
+            taken
+            for kind in kinds
+            for taken in job.archive.taken(f"{kind}s", [r.id for r in records if r.kind == kind])
+        }
+        self._pretended: dict[str, Record] = {}
+        """What a dry run would have added so far."""
+
+    def take(self, ctx: Context, arrival: Arrival) -> None:
+        record: Record = arrival.entry.record
+        if record.id in self._taken:  # another user restored it from this one's export
+            record = record.model_copy(update={f"{record.kind}_id": self._own_id(record.kind, record.id)})
+        known = self._id_of(record.kind, arrival.entry.uid, *_names(record)) or record.id
+        stored = self._pretended.get(known) or ctx.data.records(record.kind).get(known)
+        section = f"{record.kind}s"
+        if stored is None:
+            self._add(ctx, record)
+        elif _has_all_of(stored, record) or arrival.gist(stored) == arrival.gist(record):
+            self._job.report.count("unchanged", section)
+        elif self._job.options.replace:
+            self._replace(ctx, stored, arrival)
+        else:
+            self._job.report.count("differing", section)
+            self._tell(arrival, f"{quoted(record.title)} {KEPT}", left_out=False)
+
+    def _add(self, ctx: Context, record: Record) -> None:
+        if isinstance(record, Event) and record.linked_task_id:
+            task_id = self._id_of("task", f"{record.linked_task_id}@sayso")
+            record = record.model_copy(update={"linked_task_id": task_id})
+        if self._job.options.dry_run:
+            self._pretended[record.id] = record
+        else:
+            changes.apply(ctx, Change.adding(record))
+        self._ids |= {(record.kind, name): record.id for name in _names(record)}
+        self._job.report.count("added", f"{record.kind}s")
+
+    def _replace(self, ctx: Context, stored: Record, arrival: Arrival) -> None:
+        record = arrival.entry.record
+        try:
+            new = stored.changed(
+                **{name: getattr(record, name) for name in record.model_fields_set - LOCAL_FIELDS}
+            )
+        except ValueError as error:
+            self._tell(arrival, f"{quoted(record.title)}: {reason(error)}", left_out=True)
+            return
+        if not self._job.options.dry_run:
+            changes.apply(ctx, Change.replacing(stored, new))
+        self._job.report.count("replaced", f"{record.kind}s")
+
+    def _id_of(self, kind: str, uid: str, *other_names: str) -> str | None:
+        """A record of Sayso's own export may be here under its id, or under the one that a restore gave it."""
+        own = id_within(uid)
+        names = [own, self._own_id(kind, own)] if own else []
+        return next(filter(None, (self._ids.get((kind, name)) for name in (uid, *names, *other_names))), None)
+
+    def _own_id(self, kind: str, foreign_id: str) -> str:
+        return record_id(self._job.request.user_id, f"{kind}s", foreign_id)
+
+    def _tell(self, arrival: Arrival, message: str, *, left_out: bool) -> None:
+        self._job.report.tell(arrival.file, Problem(arrival.entry.line, message, left_out))
+
+
+def _has_all_of(stored: Record, record: Record) -> bool:
+    """The usual case, which is far quicker to tell than a likeness of gists."""
+    compared = record.model_fields_set - LOCAL_FIELDS - {"updated_at"}
+    return all(getattr(stored, name) == getattr(record, name) for name in compared)
+
+
+def _names(record: Record) -> tuple[str, str]:
+    """A note has no uid, so it is also known by what it says, wherever its file has moved."""
+    return record.id, digest(record.title, record.content.strip()) if isinstance(record, Note) else uid_of(
+        record
+    )

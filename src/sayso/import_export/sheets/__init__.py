@@ -1,0 +1,7 @@
+"""Tasks from CSV, as spreadsheets and Todoist save it, and to CSV."""
+
+from sayso.import_export.sheets.reading import read
+from sayso.import_export.sheets.table import begins_like_one
+from sayso.import_export.sheets.writing import write
+
+__all__ = ["begins_like_one", "read", "write"]

@@ -1,0 +1,150 @@
+"""A sheet's rows as tasks."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from sayso import when
+from sayso.connectors.files import decoded
+from sayso.domain.errors import InvalidInput
+from sayso.domain.tasks import Task
+from sayso.domain.users import Request
+from sayso.import_export.contents import Contents, Entry
+from sayso.import_export.fitting import fitted, paragraphs, quoted
+from sayso.import_export.identity import digest, record_id
+from sayso.import_export.options import File
+from sayso.import_export.problems import Problem, reason
+from sayso.import_export.sheets import cells, dates, headers, todoist, writing
+from sayso.import_export.sheets.dates import Due
+from sayso.import_export.sheets.table import Row, read_table
+from sayso.when import Clock, Moment
+from sayso.when.repeats.edit import check_standard_rule
+
+
+def read(file: File, request: Request, day_first: bool | None) -> Contents:
+    table = read_table(decoded(file.name, file.data))
+    if {"starttime", "endtime", "startdate"} <= set(map(headers.plain, table.header)):
+        raise InvalidInput(
+            "This sheet lists events, and a sheet is read as tasks. Export the calendar as .ics."
+        )
+    is_todoist = todoist.is_todoist(table)
+    rows = todoist.as_plain_rows(table) if is_todoist else table.rows
+    due_header = table.header[table.columns["due"]] if "due" in table.columns else ""
+    day_first = dates.is_day_first(((row.line, row["due"]) for row in rows), due_header, day_first)
+    reader = _Reader(request.user_id, replace(request.clock, day_first=day_first), forgives_dates=is_todoist)
+    contents = Contents(writing.gist, problems=table.problems)
+    for row in rows:
+        remarks: list[str] = []
+        try:
+            task = reader.task(row, remarks.append)
+        except (ValueError, OverflowError) as error:
+            contents.problems.append(Problem(row.line, f"{_named(row)}: {reason(error)}"))
+        else:
+            contents.entries.append(Entry(task, str(task.uid), row.line))
+            contents.problems += [
+                Problem(row.line, f"{_named(row)}: {text}", left_out=False) for text in remarks
+            ]
+    contents.problems.sort(key=lambda problem: problem.line or 0)
+    return contents
+
+
+def _named(row: Row) -> str:
+    return quoted(row["title"]) if row["title"] else "This row"
+
+
+class _Reader:
+    def __init__(self, user_id: str, clock: Clock, *, forgives_dates: bool) -> None:
+        self._user_id, self._clock = user_id, clock
+        # Todoist keeps a date as it was typed, in any language, and nobody edits its export to mend that.
+        self._forgives_dates = forgives_dates
+        self._seen: Counter[str] = Counter()
+
+    def task(self, row: Row, remark: Callable[[str], None]) -> Task:
+        title, whole_title = fitted(row["title"])
+        if not title:
+            raise ValueError("it has no title")
+        others = dict(row.others)
+
+        def understood(field: str, meaning: Callable[[str], Any]) -> Any:
+            if (value := meaning(row[field])) is None:
+                remark(
+                    f"{quoted(row[field])}, under “{field}”, was not understood, and is kept in its metadata."
+                )
+                others[field] = row[field]
+            return value
+
+        clock = dates.in_zone_named(self._clock, row["timezone"])
+        is_dated = row["due"].casefold() not in dates.NO_DATE
+        hour = row["time"] if is_dated and dates.is_time_of_day(row["time"], clock) else ""
+        if row["time"] != hour:
+            others["time"] = row["time"]
+        due = understood("due", lambda day: self._due(f"{day} {hour}".strip(), clock)) or Due(is_fixed=False)
+        statuses = understood("status", cells.status_in), understood("done", cells.status_in_done_column)
+        priority = understood("priority", cells.priority_in)
+        if due.moment and not (due.is_fixed or due.recurrence):
+            remark(f"{quoted(row['due'])} was read as {when.show(due.moment, clock)}.")
+        uid = row["uid"] or self._uid(row, due)
+        return Task(
+            task_id=record_id(self._user_id, "task", uid),
+            uid=uid,
+            source="import",
+            title=title,
+            description=paragraphs(whole_title, row["description"]),
+            status=next((status for status in statuses if status not in (None, "pending")), "pending"),
+            priority=priority or "medium",
+            list_name=row["list"].lower() or None,
+            tags=cells.tags_in(row["tags"]),
+            **({"metadata": others} if others else {}),
+            **_timing(row, due, clock),
+        )
+
+    def _due(self, cell: str, clock: Clock) -> Due | None:
+        try:
+            return dates.read_due(cell, clock)
+        except ValueError:
+            if self._forgives_dates:
+                return None
+            raise
+
+    def _uid(self, row: Row, due: Due) -> str:
+        """From what the row says and not how, so that the same sheet saved in another way adds nothing."""
+        fixed = due.moment.isoformat()[: len("2027-03-04T09:00")] if due.moment else ""
+        said = row["title"], row["description"], row["list"], fixed if due.is_fixed else row["due"]
+        likeness = digest(*(" ".join(text.casefold().split()) for text in said))
+        self._seen[likeness] += 1
+        return digest(likeness, str(self._seen[likeness]))
+
+
+def _timing(row: Row, due: Due, clock: Clock) -> dict[str, Any]:
+    moment, rule = due.moment, due.recurrence
+    if row["recurrence"].casefold() not in {*dates.NO_DATE, *cells.UNTICKED, "never"}:
+        rule, moment = _repeat(row["recurrence"], moment, clock)
+    minutes = cells.whole_number_in(row["minutes"])
+    length = row["minutes"] if minutes is None else minutes
+    is_booked = length and isinstance(moment, datetime)
+    return {
+        "due_date": moment,
+        "due_kind": row["due_kind"].lower() or ("scheduled" if is_booked else "deadline"),
+        "duration_minutes": length or None,
+        "timezone": clock.zone.key,
+        "recurrence": rule,
+        "series_start": moment if rule else None,
+        "occurrence": moment if rule else None,
+    }
+
+
+def _repeat(words: str, due: Moment | None, clock: Clock) -> tuple[str, Moment]:
+    """From an RRULE, or from words such as "weekly"."""
+    if "FREQ=" in words.upper():
+        return check_standard_rule(words, due or clock.today), due or clock.today
+    try:
+        said = when.resolve(words[: dates.LONGEST], clock, base=due)
+    except when.UnclearTime:
+        said = when.When()
+    if not (said.recurrence and said.start):
+        raise ValueError(f"{quoted(words)} is not a repeat that Sayso can read")
+    if due and not isinstance(due, datetime) and isinstance(said.start, datetime):  # "daily at 5pm"
+        due = datetime.combine(due, said.start.timetz())
+    return when.check_rule(said.recurrence, due or said.start), due or said.start

@@ -1,0 +1,47 @@
+"""Tasks as a sheet."""
+
+import csv
+import io
+from collections.abc import Iterable
+from zoneinfo import ZoneInfo
+
+from sayso.domain.moments import in_zone
+from sayso.domain.tasks import Task
+from sayso.import_export.identity import uid_of
+from sayso.import_export.sheets.table import FORMULA
+
+HEADER = "title description status priority due_date due_kind duration_minutes recurrence timezone list tags".split()
+
+
+def write(tasks: Iterable[Task]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL)  # so that no other delimiter can begin a cell
+    writer.writerow([*HEADER, "sayso_id"])
+    writer.writerows(map(_as_text, [*_cells(task), uid_of(task)]) for task in tasks)
+    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel reads the local code page
+
+
+def gist(task: Task) -> object:
+    return [cell.split() for cell in _cells(task)]
+
+
+def _cells(task: Task) -> list[str]:
+    due = in_zone(task.due_date, ZoneInfo(task.timezone)).isoformat() if task.due_date else ""
+    tags = ('"' + tag.replace('"', '""') + '"' if set(tag) & set(',;|"') else tag for tag in task.tags)
+    return [
+        task.title,
+        task.description,
+        task.status,
+        task.priority,
+        due,
+        task.due_kind,
+        str(task.duration_minutes or ""),
+        task.remaining_rule or "",
+        task.timezone,
+        task.list_name or "",
+        ", ".join(tags),
+    ]
+
+
+def _as_text(cell: str) -> str:
+    return f"'{cell}" if FORMULA.match(cell) else cell

@@ -1,0 +1,191 @@
+"""Times that are counted from a stored event or task, its anchor: "an hour before the dentist"."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import wraps
+from typing import Any
+
+from sayso import when
+from sayso.actions.action import Args, Context, Outcome
+from sayso.domain.display import line
+from sayso.domain.events import DEFAULT_LENGTH, Event
+from sayso.domain.moments import between, day_of, in_zone, later
+from sayso.domain.receipts import NeedsInput, Option
+from sayso.domain.record import Kind, Record
+from sayso.domain.tasks import Task
+from sayso.domain.words import words_of
+from sayso.references import matching, targets
+from sayso.references.descriptions import Description
+from sayso.references.matching import Match
+from sayso.references.times import ask_time, read_time
+from sayso.when import Clock, Moment, Offset
+
+Handler = Callable[[Context, Args], Outcome]
+EDGE = re.compile(r"\s+(?:(?P<start>starts|begins|is due)|(?P<end>ends|finishes|is over))$", re.IGNORECASE)
+UNNAMED = ("", "it", "that", "this", "then")
+
+
+@dataclass(frozen=True)
+class Counted:
+    offset: Offset
+    words: str
+    """The offset, as it was said."""
+    name: str
+    """What it counts from. Empty for what the conversation is about."""
+    details: str
+    """A length, or the hour of a day that was counted."""
+    from_end: bool
+
+    @classmethod
+    def read(cls, clock: Clock, text: str) -> "Counted | None":
+        """None if the text is no such time, or is one that needs no record: "a week before Christmas"."""
+        offset = next(when.offsets(text), None)
+        if offset is None:
+            return None
+        name, details = text[offset.end :].strip(), text[: offset.start].strip()
+        last = next(reversed(when.find(name)), None)
+        is_whole_name = last and last.start == 0 and not name.lower().startswith(("at ", "for "))
+        if (
+            last
+            and last.end == len(name)
+            and _is_detail(clock, offset, name[last.start :])
+            and not is_whole_name
+        ):
+            name, details = name[: last.start].strip(), f"{details} {name[last.start :]}".strip()
+        is_plain = name and any(s.start < offset.end < s.end == len(text) for s in when.find(text))
+        if is_plain or (details and not _is_detail(clock, offset, details)) or (offset.is_bare and not name):
+            return None
+        edge = EDGE.search(name)
+        name = EDGE.sub("", name)
+        from_end = bool(edge["end"]) if edge else offset.sign > 0
+        return cls(
+            offset,
+            text[offset.start : offset.end],
+            "" if name.lower() in UNNAMED else name,
+            details,
+            from_end,
+        )
+
+    def naming(self, name: str) -> str:
+        """The same time, counted from another."""
+        edge = "" if self.from_end == (self.offset.sign > 0) else "ends" if self.from_end else "starts"
+        return " ".join(filter(None, [self.details, self.words, name, edge]))
+
+
+def find(ctx: Context, name: str, *, title: str = "", but: str | None = None) -> list[Match]:
+    """What a time may be counted from. With no name, that is the event of this title, or what was last shown."""
+    if name:
+        return _named(ctx, "event", name, but) or _named(ctx, "task", name, but)
+    if title and (events := _named(ctx, "event", title, but)):
+        return events
+    shown = _named(ctx, "event", "it", but) + _named(ctx, "task", "it", but)
+    is_reminder = len(shown) == 1 and _is_reminder(shown[0].record)
+    return (is_reminder and _named(ctx, "event", shown[0].record.title, but)) or shown
+
+
+def counted(kind: Kind) -> Callable[[Handler[Args]], Handler[Args]]:
+    """Let a handler take such a time. It is given words that need no record, and so is an answer to amend."""
+    argument = "due_date" if kind == "task" else "start_time"
+
+    def decorate(handler: Handler[Args]) -> Handler[Args]:
+        @wraps(handler)
+        def handle(ctx: Context, args: Args) -> Outcome:
+            time = Counted.read(ctx.clock, getattr(args, argument) or "")
+            words = time and _pinned(ctx, kind, args, argument, time)
+            if not words:
+                return handler(ctx, args)
+            try:
+                return handler(ctx, args.model_copy(update={argument: words}))
+            except NeedsInput as question:
+                question.settled.setdefault(argument, words)
+                raise
+
+        return handle
+
+    return decorate
+
+
+def _pinned(ctx: Context, kind: Kind, args: Any, argument: str, time: Counted) -> str | None:
+    target = getattr(args, f"{kind}_id", None)
+    old = targets.one(ctx, kind, target).record if target else None
+    title = old.title if old else args.title
+    found = find(ctx, time.name, title=title, but=old and old.id)
+    if old and not time.name and not (found and _is_reminder(old)):
+        return None  # "an hour before" moves it from where it is
+    start, end = _times_of(ctx, time, found, argument, title)
+    offset, clock = time.offset, ctx.clock
+    edge = in_zone(end if time.from_end else start, clock.zone)
+    if offset.gap is None:
+        words = offset.day_from(day_of(edge, clock.zone))
+    elif not isinstance(edge, datetime):
+        raise _ask(argument, f"That has no hour to count from. When should “{title}” be?")
+    elif kind == "task":  # what is due before a thing does not occupy its time
+        words = f"{'by' if offset.sign < 0 else 'at'} {later(edge, offset.gap * offset.sign).isoformat()}"
+    else:
+        told = read_time(clock, argument, time.details).duration if time.details else None
+        words = _beside(edge, offset.gap, offset.sign, args.length or told or (old and old.length))
+    return f"{words} {time.details}".strip()
+
+
+def _beside(edge: datetime, gap: timedelta, sign: int, length: timedelta | None) -> str:
+    """An event before another ends when that one starts, unless its own start and length were both said."""
+    if sign > 0:
+        return f"at {later(edge, gap).isoformat()}"
+    start = later(edge, -(gap or length or DEFAULT_LENGTH))
+    is_short = length is None and between(start, edge) < DEFAULT_LENGTH
+    return f"at {start.isoformat()}" + (f" for {gap // timedelta(minutes=1)} minutes" if is_short else "")
+
+
+def _times_of(
+    ctx: Context, time: Counted, found: list[Match], argument: str, title: str
+) -> tuple[Moment, Moment]:
+    name = time.name
+    if {"every", "each"} & set(words_of(name)[:1]):
+        raise _ask(argument, f"I can count from one time, but not from {name}. When should “{title}” repeat?")
+    if len(found) > 1:
+        options = [
+            Option(label=line(match.shown, ctx.clock), args={argument: time.naming(match.reference)})
+            for match in found[: targets.MAX_OPTIONS]
+        ]
+        raise _ask(argument, f"{time.words.capitalize()} which one?", options)
+    if found and (times := _span(found[0])):
+        return times
+    said = Description.read(name, ctx.clock).time  # "my flight on Friday at 6" need not be stored
+    if said and said.start and not said.loose and not time.from_end:
+        return said.start, said.start
+    missing = f"I found no time for “{name}”." if name else f"{time.words.capitalize()} what?"
+    raise _ask(argument, f"{missing} When should “{title}” be?")
+
+
+def _ask(argument: str, question: str, options: list[Option] | None = None) -> NeedsInput:
+    """The answer replaces these words, and does not amend them."""
+    return ask_time(argument, question, options, **{argument: None})
+
+
+def _is_reminder(record: Record) -> bool:
+    return isinstance(record, Task) and record.due_kind == "reminder"
+
+
+def _named(ctx: Context, kind: Kind, name: str, but: str | None) -> list[Match]:
+    matches = matching.search(ctx, kind, name)
+    current = (m for m in matches.found if m.record.id != but and matching.is_current(ctx, m.record))
+    return [m for m in (matching.next_of(ctx, m) for m in current) if _span(m)] if matches.certain else []
+
+
+def _span(match: Match) -> tuple[Moment, Moment] | None:
+    record = match.shown
+    if isinstance(record, Event):
+        return record.start_time, record.end_time
+    if not (isinstance(record, Task) and record.due_date):
+        return None
+    return record.due_date, later(record.due_date, record.length) if record.occupies_time else record.due_date
+
+
+def _is_detail(clock: Clock, offset: Offset, words: str) -> bool:
+    try:
+        said = when.resolve(words, clock)
+    except when.UnclearTime:
+        return False
+    return not (said.has_date or said.recurrence or said.shift) and (said.start is None or offset.gap is None)

@@ -1,0 +1,303 @@
+"""Find the records that a description may mean, and say how sure that is."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
+from itertools import groupby, islice
+from typing import Any
+
+from sayso.actions.action import Context
+from sayso.domain.events import Event
+from sayso.domain.moments import Window, day_of, instant
+from sayso.domain.receipts import Receipt
+from sayso.domain.record import Kind, Mention, Record
+from sayso.domain.tasks import OPEN, Status, Task
+from sayso.domain.words import stem, words_of
+from sayso.references.descriptions import SORT_WORDS, Description
+from sayso.references.times import coming_days, this_weeks_too, window_of
+from sayso.store import TaskFilter
+from sayso.store.records import MAX_CANDIDATES
+from sayso.when import Moment, When
+
+RECENT_RECEIPTS = 100
+PARTIAL_FIT = 0.5
+ONWARD = ".."
+POINTING_WORDS = {"it", "that", "this", "them", "those", "these", "they", "both"}
+CLOSED_AS: dict[str, Status] = {
+    **{stem(word): "done" for word in ("done", "completed", "finished")},
+    **{stem(word): "cancelled" for word in ("cancelled", "canceled")},
+}
+
+
+@dataclass(frozen=True)
+class Match:
+    record: Any
+    occurrence: Event | None = None
+    """Set when one occurrence of a repeating event is meant."""
+    since: date | None = None
+    """Set when all the repeats from this day on are meant."""
+
+    @property
+    def shown(self) -> Record:
+        return self.occurrence or self.record
+
+    @property
+    def reference(self) -> str:
+        """Names exactly this, whatever is stored or said later."""
+        if self.since:
+            return f"{self.record.id}@{self.since}{ONWARD}"
+        start = self.occurrence and self.occurrence.original_start
+        return f"{self.record.id}@{start.isoformat()}" if start else str(self.record.id)
+
+
+@dataclass(frozen=True)
+class Matches:
+    found: Sequence[Match] = ()
+    certain: bool = True
+    """False when they are only the nearest things to what was said."""
+    pointed_at: bool = False
+    """Named by id or by reference to the conversation, not by their words."""
+    fit: float = 1
+    also: Sequence[Match] = ()
+    """Further ones that have every word, which "all" takes too."""
+
+    @property
+    def is_firm(self) -> bool:
+        return self.certain and bool(self.found)
+
+
+def search(ctx: Context, kind: Kind, text: str) -> Matches:
+    if named := _by_id(ctx, kind, text):
+        return Matches([named], pointed_at=True)
+    described, literal = Description.read(text, ctx.clock), Description.literal(text)
+    if described.words and described != literal and (titled := _by_words(ctx, kind, literal)).is_firm:
+        return titled
+    if described.time:
+        matches = _by_time(ctx, kind, described, this_weeks_too(text, described.time, ctx.clock))
+    elif described.words:
+        matches = _by_words(ctx, kind, described)
+    else:
+        by_title = _by_whole_title(ctx, kind, text)
+        return by_title if by_title.found else _from_conversation(ctx, kind, text, described)
+    if described.position is None or not matches.certain:
+        return matches
+    ordered = sorted([*matches.found, *matches.also], key=lambda match: _start(match.shown))
+    return Matches([next_of(ctx, match) for match in _at(ordered, described.position)])
+
+
+def every_match(ctx: Context, kind: Kind, text: str) -> list[Match]:
+    """What "all" of a description takes."""
+    described = Description.read(text, ctx.clock)
+    if kind == "task" and len(described.words) == 1 and not described.time:
+        (word,) = described.words
+        if word in CLOSED_AS:
+            return list(map(Match, ctx.data.tasks.by_urgency(TaskFilter([CLOSED_AS[word]]), MAX_CANDIDATES)))
+        if word == stem("overdue"):
+            return [match for match in everything(ctx, kind) if match.record.is_overdue(ctx.clock)]
+    if not (described.words or described.time or POINTING_WORDS & set(words_of(text))):
+        return _of_that_sort(described, everything(ctx, kind))
+    matches = search(ctx, kind, text)
+    return [*matches.found, *matches.also] if matches.fit >= 1 else []
+
+
+def recent_mentions(ctx: Context) -> list[list[Mention]]:
+    """What each recent request of this conversation showed, latest first."""
+    return list(filter(None, map(_shown_by, _recent_requests(ctx))))
+
+
+def last_list(ctx: Context, *, by_number: bool) -> list[Mention]:
+    """What a position counts in. After "move 3 and 4", "1" is still the first of the list that had numbers."""
+    several = [request for request in _recent_requests(ctx) if len(_shown_by(request)) > 1]
+    lists = [request for request in several if not all(_revises(receipt) for receipt in request)]
+    return next(map(_shown_by, (by_number and lists) or several), [])
+
+
+def _recent_requests(ctx: Context) -> list[list[Receipt]]:
+    session = ctx.request.session_id
+    receipts = ctx.data.receipts.latest_in(session, RECENT_RECEIPTS) if session else []
+    return [list(group) for _, group in groupby(receipts, key=lambda receipt: receipt.workflow_id)]
+
+
+def _shown_by(request: list[Receipt]) -> list[Mention]:
+    return list(dict.fromkeys(mention for receipt in reversed(request) for mention in receipt.mentions))
+
+
+def _revises(receipt: Receipt) -> bool:
+    return any(change.before for change in receipt.changes)
+
+
+def everything(ctx: Context, kind: Kind) -> list[Match]:
+    """All that is current: open tasks, events to come, notes."""
+    if kind == "task":
+        return [Match(task) for task in ctx.data.tasks.by_urgency(TaskFilter(OPEN), MAX_CANDIDATES)]
+    records = ctx.data.records(kind).resembling([])
+    return sorted((Match(r) for r in records if is_current(ctx, r)), key=lambda match: _start(match.shown))
+
+
+def from_day(ctx: Context, record: Record, day: date) -> Match | None:
+    """What there is of an event or a task on that day and after."""
+    zone = ctx.clock.zone
+    if isinstance(record, Event) and (first := record.first_from(day, zone)):
+        return Match(record, first, day) if record.recurrence else Match(record)
+    onward = Window.onward(instant(day, zone))
+    if isinstance(record, Task) and record.is_open and next(record.due_in(onward, zone), None):
+        return Match(record, since=day if record.recurrence else None)
+    return None
+
+
+def _by_id(ctx: Context, kind: Kind, text: str) -> Match | None:
+    name, _, start = text.partition("@")
+    record = next(filter(None, map(ctx.data.records(kind).get, words_of(name))), None)
+    try:
+        if record and start.endswith(ONWARD):
+            return from_day(ctx, record, date.fromisoformat(start.removesuffix(ONWARD)))
+        if not (start and isinstance(record, Event)):
+            return record and Match(record)
+        return loaded(ctx, Mention.model_validate({"kind": kind, "id": record.id, "occurrence": start}))
+    except ValueError:
+        return None
+
+
+def _by_whole_title(ctx: Context, kind: Kind, text: str) -> Matches:
+    """A title can be all small words, such as "do it". A lone "it" still points at the conversation."""
+    titled = [] if text.lower() in POINTING_WORDS else ctx.data.records(kind).titled(text)
+    return Matches([Match(record) for record in titled if is_current(ctx, record)])
+
+
+def _by_words(ctx: Context, kind: Kind, described: Description) -> Matches:
+    """Current records come first; a finished or past one counts only when none of those has every word."""
+    words = described.words or described.generic
+    records = ctx.data.records(kind).resembling(words)
+    current = ctx.data.tasks.described(words, TaskFilter(OPEN)) if kind == "task" else records
+    first = _fitting(described, [Match(record) for record in current if is_current(ctx, record)])
+    if first.found and first.fit >= 1:
+        return first
+    second = _fitting(described, [Match(record) for record in records if not is_current(ctx, record)])
+    return second if second.is_firm else first
+
+
+def _fitting(described: Description, pool: Sequence[Match]) -> Matches:
+    if described.time and not described.words:
+        return Matches(_of_that_sort(described, pool))
+    fits = [(described.fit(match.shown), match) for match in pool]
+    best = max((fit for fit, _ in fits), default=0)
+    if best < PARTIAL_FIT:
+        return Matches()
+    found = sorted((match for fit, match in fits if fit == best), key=lambda match: _start(match.shown))
+    # "The shopping" is hardly the one thing that is left on the shopping list.
+    by_list_alone = any(isinstance(m.record, Task) and not described.touches_title(m.record) for m in found)
+    also = [match for fit, match in fits if 1 <= fit < best]
+    return Matches(found, certain=best >= 1 and not by_list_alone, fit=best, also=also)
+
+
+def _of_that_sort(described: Description, pool: Sequence[Match]) -> list[Match]:
+    """A "meeting" is any event with a time, whatever its title, but it is not a birthday."""
+
+    def is_of_it(record: Record) -> bool:
+        return not (isinstance(record, Event) and record.all_day) or described.finds(record)
+
+    return [match for match in pool if not described.generic & SORT_WORDS or is_of_it(match.shown)]
+
+
+def _by_time(ctx: Context, kind: Kind, described: Description, times: Sequence[When]) -> Matches:
+    if kind != "note" and (last := times[-1]).onward and last.start:
+        day = day_of(last.start, ctx.clock.zone)
+        records = ctx.data.records(kind).resembling(described.words)
+        return _fitting(described, list(filter(None, (from_day(ctx, record, day) for record in records))))
+    exact = _fitting(described, [match for time in times for match in _at_time(ctx, kind, time)])
+    if exact.found:
+        return exact
+    # "My 7" may have been read as the wrong half of the day.
+    other_half = [match for time in times for match in _at_time(ctx, kind, time, hours_off=12)]
+    return replace(_fitting(described, other_half), certain=False, fit=0)
+
+
+def _at_time(ctx: Context, kind: Kind, time: When, hours_off: int = 0) -> list[Match]:
+    clock = ctx.clock
+    if not (time.has_time and not time.end and isinstance(time.start, datetime)):
+        return _within(ctx, kind, window_of(time, clock))
+    hour = (time.start + timedelta(hours=hours_off)).time()
+    day = time.start.date() if time.has_date else clock.today
+
+    def then_in(window: Window) -> list[Match]:
+        starts = ((_moment(match.shown), match) for match in _within(ctx, kind, window))
+        return [
+            m for at, m in starts if isinstance(at, datetime) and at.astimezone(clock.zone).time() == hour
+        ]
+
+    that_day = then_in(Window.of(day, day, clock.zone))
+    # "My 4pm" is today's, or failing that this week's.
+    return that_day if that_day or time.has_date else then_in(coming_days(clock, 7))
+
+
+def _within(ctx: Context, kind: Kind, window: Window) -> list[Match]:
+    zone = ctx.clock.zone
+    if kind == "note":
+        return [Match(note) for note in ctx.data.notes.written_in(window, MAX_CANDIDATES)]
+    if kind == "task":
+        return [Match(t) for t in ctx.data.tasks.touching(window) if t.is_open and t.is_due_in(window, zone)]
+    events = islice(ctx.data.events.occurrences(window, zone), MAX_CANDIDATES)
+    return [Match(ctx.data.events.get(e.event_id), e) if e.original_start else Match(e) for e in events]
+
+
+def _from_conversation(ctx: Context, kind: Kind, text: str, described: Description) -> Matches:
+    """For a description with no words of its own: "it", "that task", "the second one", "my next meeting"."""
+    said = set(words_of(text))
+    if kind == "event" and "next" in said:
+        upcoming = _of_that_sort(described, _within(ctx, kind, coming_days(ctx.clock, 366)))
+        return Matches([match for match in upcoming if _start(match.shown) >= instant(ctx.clock.now)][:1])
+    if described.position is not None:
+        if listed := last_list(ctx, by_number=any(map(str.isdigit, said))):
+            may_be_an_hour = re.fullmatch(r"the \d+", text, re.IGNORECASE)
+            return replace(_mentioned(ctx, kind, _at(listed, described.position)), certain=not may_be_an_hour)
+        latest = [Match(record) for record in ctx.data.records(kind).resembling([])[:1]]
+        return Matches(
+            latest if described.position < 0 else _at(everything(ctx, kind), described.position), False
+        )
+    if not said & POINTING_WORDS and (titled := _by_words(ctx, kind, described)).found:
+        return titled
+    # A bare "it" is what was last shown. "That task" may reach back past other kinds, but not past a task.
+    reach = recent_mentions(ctx)[: None if described.generic else 1]
+    last_shown = next((mentions for mentions in reach if any(m.kind == kind for m in mentions)), [])
+    if (matches := _mentioned(ctx, kind, last_shown)).found:
+        return matches
+    return Matches(everything(ctx, kind), certain=False, fit=0)
+
+
+def _mentioned(ctx: Context, kind: Kind, mentions: Sequence[Mention]) -> Matches:
+    found = (loaded(ctx, mention) for mention in mentions if mention.kind == kind)
+    return Matches(list(filter(None, found)), pointed_at=True)
+
+
+def loaded(ctx: Context, mention: Mention) -> Match | None:
+    record = ctx.data.records(mention.kind).get(mention.id)
+    if not (isinstance(record, Event) and record.recurrence and mention.occurrence):
+        return Match(record) if record else None
+    occurrence = record.occurrence_at(mention.occurrence)
+    return Match(record, occurrence) if occurrence else None
+
+
+def next_of(ctx: Context, match: Match) -> Match:
+    """Of a series, "the next standup" means one occurrence."""
+    if match.occurrence or not (isinstance(match.record, Event) and match.record.recurrence):
+        return match
+    return Match(match.record, match.record.next_occurrence(ctx.clock))
+
+
+def _at(items: Sequence[Any], position: int) -> list[Any]:
+    return [items[position]] if -len(items) <= position < len(items) else []
+
+
+def is_current(ctx: Context, record: Record) -> bool:
+    if isinstance(record, Event):
+        return day_of(record.extent().end, ctx.clock.zone) >= ctx.clock.today
+    return record.is_open if isinstance(record, Task) else True
+
+
+def _moment(record: Record) -> Moment:
+    return getattr(record, "start_time", None) or getattr(record, "due_date", None) or record.created_at
+
+
+def _start(record: Record) -> datetime:
+    return instant(_moment(record))

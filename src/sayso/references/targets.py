@@ -1,0 +1,63 @@
+"""Settle which record an action is about: one match is it, several get a question, none is "not found"."""
+
+from collections.abc import Sequence
+
+from sayso.actions.action import Context
+from sayso.domain.display import line
+from sayso.domain.errors import NotFound
+from sayso.domain.receipts import NeedsInput, Option, Question
+from sayso.domain.record import Kind
+from sayso.references import matching
+from sayso.references.descriptions import Description
+from sayso.references.matching import Match
+
+MAX_OPTIONS = 8
+
+
+def one(ctx: Context, kind: Kind, description: str | None, argument: str | None = None) -> Match:
+    matches = matching.search(ctx, kind, description or kind)
+    if not matches.found:
+        raise _not_found(kind, description)
+    if matches.certain and len(matches.found) == 1:
+        return matches.found[0]
+    raise which(ctx, kind, matches.found, argument or f"{kind}_id")
+
+
+def finished(ctx: Context, description: str) -> Match:
+    """As `one`, for a task that is said to be done. To name a part of it is not enough."""
+    match = one(ctx, "task", description)
+    is_partial = Description.read(description, ctx.clock).leaves_part_out(match.record)
+    if is_partial and not matching.search(ctx, "task", description).pointed_at:
+        raise which(ctx, "task", [match], "task_id")
+    return match
+
+
+def several(ctx: Context, kind: Kind, named: str | list[str] | None, *, every_match: bool) -> list[Match]:
+    """The records to delete: those listed, all that fit a description, or the one that does."""
+    if isinstance(named, list):
+        return list({match.reference: match for match in (one(ctx, kind, name) for name in named)}.values())
+    if not every_match:
+        return [one(ctx, kind, named)]
+    found = matching.every_match(ctx, kind, named or "")
+    if not found:
+        raise _not_found(kind, named)
+    return found
+
+
+def references(matches: Sequence[Match]) -> str | list[str]:
+    """What to pass as the id, so that an approval covers exactly the records that were shown."""
+    return matches[0].reference if len(matches) == 1 else [match.reference for match in matches]
+
+
+def _not_found(kind: Kind, description: str | None) -> NotFound:
+    return NotFound(
+        f"Not found: no {kind} matches “{description}”." if description else f"You have no {kind}s."
+    )
+
+
+def which(ctx: Context, kind: Kind, found: Sequence[Match], argument: str) -> NeedsInput:
+    options = [
+        Option(label=line(m.shown, ctx.clock), args={argument: m.reference}) for m in found[:MAX_OPTIONS]
+    ]
+    question = f"Do you mean this {kind}?" if len(found) == 1 else f"Which {kind} do you mean?"
+    return NeedsInput(Question(question=question, argument=argument, expects="choice", options=options))

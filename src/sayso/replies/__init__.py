@@ -1,0 +1,1 @@
+"""From receipts to words. No model words an outcome."""

@@ -1,0 +1,145 @@
+import csv
+import io
+
+import pytest
+
+from tests.import_export.files import exported, imported, problems, refusal, sample
+
+CLEAN = sample("tasks.csv").decode()
+FIELDS = ("title", "due_date", "priority", "status", "tags", "description")
+TASKS = [
+    ("Book the café", "2035-03-04", "high", "pending", ["food", "party"], "Ask for Zoë, not Sam"),
+    ("Pay the rent", "2035-03-25", "low", "done", [], ""),
+    ("Call the vet", "2035-04-01T14:30:00-04:00", "medium", "in_progress", ["pets"], ""),
+]
+
+
+def tasks(me, fields=FIELDS):
+    return [tuple(task[field] for field in fields) for task in me.items("/tasks/")]
+
+
+def separated_by(delimiter):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(csv.reader(io.StringIO(CLEAN)))
+    return text.getvalue()
+
+
+def dated(*dates):
+    text = CLEAN
+    for clean, other in zip(("2035-03-04", "2035-03-25", "2035-04-01 14:30"), dates, strict=True):
+        text = text.replace(clean, f'"{other}"')
+    return text
+
+
+SAVED = {
+    "semicolons and a mark": separated_by(";").encode("utf-8-sig"),
+    "tabs in UTF-16": separated_by("\t").encode("utf-16"),
+    "Windows-1252": CLEAN.encode("cp1252"),
+    "spaces around cells": CLEAN.replace('",', '" , '),
+    "Excel's hint": "sep=;\n" + separated_by(";"),
+    "a title and empty rows": "Tasks,,,\n\n" + CLEAN.replace("\n", "\n,,,,,,\n") + "---,---",
+    "other headers": CLEAN.replace("Task,Due date,Priority", " TITLE ,due_date,prio").replace(
+        "Done", "COMPLETED"
+    ),
+    "month first": dated("3/4/2035", "3/25/35", "4/1/2035 2:30 PM"),
+    "day first": dated("04/03/2035", "25/03/2035", "01/04/2035 14:30"),
+    "dots": dated("4.3.2035", "25.03.2035", "01.04.2035 14:30"),
+    "words": dated("March 4, 2035", "Sun 25 Mar 2035", "1-Apr-2035 14:30"),
+    "stamps": dated("2035-03-04 00:00:00", "20350325", "2035-04-01T20:30:00+02:00"),
+    "serial numbers": dated("49372", "49393", "49400.6041667"),
+}
+
+
+@pytest.mark.parametrize("how", SAVED)
+def test_a_sheet_gives_the_same_tasks_however_it_was_saved(me, how):
+    assert imported(me, "tasks.csv", SAVED[how])["problems"] == []
+    assert tasks(me) == TASKS
+    assert imported(me, "tasks.csv")["unchanged"] == {"tasks": 3}
+    assert me.items("/tasks/")[0]["metadata"] == {"Owner": "Kim"}
+
+
+def test_dates_that_could_be_either_way_round_are_not_guessed(me):
+    text = "Task,Due\nOne,5/5/2035\nTwo,3/4/2035\n"
+    assert "Line 3: “3/4/2035” is ambiguous" in refusal(me, "a.csv", text)
+    assert "both orders" in refusal(me, "a.csv", text + "Three,13/4/2035\nFour,4/13/2035")
+    assert me.titles("tasks") == []
+    imported(me, "a.csv", text, day_first=True)
+    assert tasks(me, ["due_date"]) == [("2035-05-05",), ("2035-04-03",)]
+
+
+def test_a_date_with_no_year_is_the_next_one_and_the_report_says_so(me):
+    (remark,) = imported(me, "a.csv", "Task,Due\nOne,5 March")["problems"]
+    assert "“5 March” was read as" in remark["message"]
+    assert me.only("tasks")["due_date"].endswith("-03-05")
+
+
+def test_a_sheet_that_is_no_list_of_tasks_is_refused_with_the_cause(me):
+    assert "No column of titles" in refusal(me, "a.csv", "Amount,Payee\n3,Shop")
+    assert "two columns are headed “Due”" in refusal(me, "a.csv", "Task,Due,due\nx,,")
+    assert ".ics" in refusal(me, "a.csv", "Subject,Start Date,Start Time,End Time\nx,,,")
+    assert "empty" in refusal(me, "a.csv", "")
+
+
+def test_a_bad_row_is_reported_with_its_line_and_comes_in_once_it_is_mended(me):
+    bad = 'Late,2035-02-30,\n,2035-03-01,\na,b,c,d\n"Open,,\n'
+    text = f'Task,Due,Priority\n"Two\nlines",,\n{bad}Odd,,purple\nOdd,,\nTotal,,'
+    report = imported(me, "a.csv", text)
+    assert problems(report) == [(4, True), (5, True), (6, True), (7, True), (8, False), (10, False)]
+    assert me.titles("tasks") == ["Two lines", "Odd", "Odd"]
+    assert imported(me, "a.csv", text.replace("02-30", "02-28"))["added"] == {"tasks": 1}
+
+
+def test_todoists_sections_labels_comments_and_repeats(me):
+    assert problems(imported(me, "todoist.csv")) == [(10, False)]
+    passport, letter, lawn, roses = me.items("/tasks/")
+    assert (passport["title"], passport["tags"]) == ("Renew the passport", ["admin", "town"])
+    assert passport["description"] == "Take two photos\n\nThe office shuts at noon, on Fridays"
+    assert (passport["due_date"], passport["duration_minutes"]) == ("2035-04-02T10:00:00+02:00", 45)
+    assert (letter["title"], letter["due_date"]) == ("Write to sam@example.org", "2035-03-30")
+    assert letter["metadata"]["parent"] == "Renew the passport"
+    assert (lawn["list_name"], lawn["priority"]) == ("garden", "high")
+    assert lawn["recurrence"].startswith("FREQ=WEEKLY;INTERVAL=2")
+    assert (roses["due_date"], roses["metadata"]) == (None, {"due": "jeden Frühling"})
+    assert imported(me, "renamed.csv", sample("todoist.csv").replace(b",45,", b",45.0,"))["unchanged"] == {
+        "tasks": 4
+    }
+
+
+def test_an_exported_sheet_runs_no_formula_and_reads_back(me, other):
+    titles = ["=SUM(A1:A9)", "+1 for Kim", "@home", "'=quoted", "'tis fine"]
+    for title in titles:
+        me.post(
+            "/tasks/", title=title, description="\t-2+3", tags=["=a,b"], due_date="2035-03-09T00:00-05:00"
+        )
+    me.post("/tasks/", title="Bins", due_date="2035-01-31", recurrence="FREQ=MONTHLY;COUNT=4")
+    sheet = exported(me, "csv")
+    cells = [cell for row in csv.reader(io.StringIO(sheet.decode("utf-8-sig"))) for cell in row]
+    assert not [cell for cell in cells if cell.lstrip().startswith(("=", "+", "-", "@"))]
+
+    assert imported(me, "own.csv", sheet)["unchanged"] == {"tasks": 6}
+    imported(other, "own.csv", sheet)
+    assert tasks(other, (*FIELDS, "recurrence")) == tasks(me, (*FIELDS, "recurrence"))
+
+
+@pytest.mark.parametrize(
+    ("row", "due", "metadata"),
+    [
+        ("Tue 2035-04-03,", "2035-04-03", {}),
+        ("3-5 April 2035,", "2035-04-05", {}),
+        ("2035-04-03,14:00-15:00", "2035-04-03T14:00:00-04:00", {}),
+        ("2035-04-03 09:00-10:00,", "2035-04-03T09:00:00-04:00", {}),
+        ("2035-04-03 09:00:00-07:00,", "2035-04-03T12:00:00-04:00", {}),
+        ("2035-04-03,2h", "2035-04-03", {"time": "2h"}),
+        ("2035-04-03,45", "2035-04-03", {"time": "45"}),
+        (",14:00", None, {"time": "14:00"}),
+        ("2035-04-03,,daily at 5pm", "2035-04-03T17:00:00-04:00", {}),
+        ("2035-04-03,,,0/0/00,0", "2035-04-03", {}),
+    ],
+)
+def test_a_cell_is_not_taken_for_what_it_only_looks_like(me, row, due, metadata):
+    imported(me, "a.csv", f"Task,Due,Time,Repeat,Date completed,Minutes\nOne,{row}")
+    assert tasks(me, ("due_date", "metadata", "status")) == [(due, metadata, "pending")]
+
+
+def test_a_year_and_a_month_are_no_time_of_day(me):
+    assert problems(imported(me, "a.csv", "Task,Due\nOne,2035-04")) == [(2, True)]
