@@ -10,8 +10,8 @@ import platformdirs
 
 from benchmarks.harness import Row, median_of
 from benchmarks.phrases import Phrases
-from sayso.actions.notes.index import CANDIDATES
 from sayso.domain.notes import Note, title_from
+from sayso.references.note_index import CANDIDATES
 from sayso.store.passages import Sought
 
 NOTES = 100_000

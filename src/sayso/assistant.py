@@ -13,7 +13,6 @@ from pydantic import Field, ValidationError
 
 from sayso.actions.action import Context
 from sayso.actions.mcp_servers.pool import ExternalTools
-from sayso.actions.notes.index import NoteIndex
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
 from sayso.app.preview import Preview, preview
@@ -30,6 +29,7 @@ from sayso.inference.transcriber import Transcriber
 from sayso.machine import machine_profile
 from sayso.planner.planner import OnDevicePlanner
 from sayso.planner.reader import Reader
+from sayso.references.note_index import NoteIndex
 from sayso.runner import Runner
 from sayso.runner.engine import Engine
 from sayso.settings import Settings

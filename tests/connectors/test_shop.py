@@ -11,7 +11,7 @@ import trustme
 
 from sayso.connectors import hosts, http, shop
 from sayso.connectors.schema_org import Offer, offer_in
-from sayso.domain.delivery import PassingFault
+from sayso.domain.delivery import RetryableError
 from sayso.domain.errors import Forbidden, InvalidInput, NotFound, Unavailable
 from tests.support.http_stub import HttpStub, Reply
 
@@ -141,7 +141,7 @@ def test_what_is_no_web_address_is_refused_without_dns(url, lookups):
     ("reply", "error", "words"),
     [
         (Reply("<p>Sold out</p>"), NotFound, "no price"),
-        (Reply("", 503), PassingFault, "503"),
+        (Reply("", 503), RetryableError, "503"),
         (Reply("", 302, {"Location": "/again"}), Unavailable, "redirects"),
         (
             Reply(gzip.compress(bytes(20_000_000)), headers={"Content-Encoding": "gzip"}),
@@ -161,5 +161,5 @@ def test_a_dripping_page_is_given_up(monkeypatch):
             yield " "
 
     monkeypatch.setattr(shop, "DEADLINE_SECONDS", 0.3)
-    with HttpStub(lambda _: Reply(drip())) as stub, pytest.raises(PassingFault, match="in time"):
+    with HttpStub(lambda _: Reply(drip())) as stub, pytest.raises(RetryableError, match="in time"):
         fetch(stub)

@@ -7,9 +7,8 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel, Field
 
-from sayso.accounts.connections import Accounts, Google, Notify, Notion, Sheets, Smtp, change
+from sayso.accounts.connections import Accounts, Google, Notify, Notion, Sheets, Smtp, Storage, change
 from sayso.accounts.google_consent import PRODUCTS, Consent
-from sayso.actions.services import Services
 from sayso.connectors import notify, notion, smtp
 from sayso.connectors.google.sheets import Sheet
 from sayso.domain.delivery import NotConnected
@@ -27,29 +26,29 @@ class Standing(BaseModel):
     detail: str | None = Field(description="What it leads to, or what is wrong with it. Never a secret")
 
 
-async def connect_smtp(services: Services, user: User, url: str, mail_from: str | None) -> None:
+async def connect_smtp(storage: Storage, user: User, url: str, mail_from: str | None) -> None:
     try:
         await smtp.verify(smtp.Account.parse(url, mail_from, public_only=not user.is_owner))
     except NotConnected:
         raise InvalidInput("The mail server refused that user name and password.") from None
-    await change(services, user, lambda accounts: accounts.put(Smtp(url=url, mail_from=mail_from)))
+    await change(storage, user, lambda accounts: accounts.put(Smtp(url=url, mail_from=mail_from)))
 
 
-async def connect_notion(services: Services, user: User, token: str, parent: str) -> None:
+async def connect_notion(storage: Storage, user: User, token: str, parent: str) -> None:
     account = Notion(token=token, parent=notion.page_id(parent))
     try:
-        page = await notion.find(notion.api(services.settings, token), account.parent)
+        page = await notion.find(notion.api(storage.settings, token), account.parent)
     except NotConnected:
         raise InvalidInput("Notion refused that token.") from None
     if page is None or page.in_trash:
         raise InvalidInput("Notion does not show that page. Add your integration to the page's connections.")
-    await change(services, user, lambda accounts: accounts.put(account))
+    await change(storage, user, lambda accounts: accounts.put(account))
 
 
-async def connect_notify(services: Services, user: User, urls: Sequence[str]) -> None:
+async def connect_notify(storage: Storage, user: User, urls: Sequence[str]) -> None:
     for url in urls:
         await (asyncio.to_thread(notify.check, url) if user.is_owner else notify.check_public(url))
-    await change(services, user, lambda accounts: accounts.put(Notify(urls=list(dict.fromkeys(urls)))))
+    await change(storage, user, lambda accounts: accounts.put(Notify(urls=list(dict.fromkeys(urls)))))
 
 
 def name_sheet(accounts: Accounts, name: str, link: str) -> None:

@@ -3,13 +3,11 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar, TypeVar
+from typing import ClassVar, Protocol, TypeVar
 
 import structlog
 from pydantic import BaseModel
 
-from sayso.actions.action import Context
-from sayso.actions.services import Services
 from sayso.connectors import smtp, vault
 from sayso.connectors.google import gmail, oauth
 from sayso.connectors.google.sheets import Sheet
@@ -20,11 +18,21 @@ from sayso.domain.sync import Remote
 from sayso.domain.users import User
 from sayso.domain.words import words_of
 from sayso.settings import Settings
-from sayso.store import UserData
+from sayso.store import Store, UserData
 
 log = structlog.get_logger(__name__)
 
 AROUND_A_SHEETS_NAME = {"the", "my", "google", "sheet", "spreadsheet"}
+
+
+class Storage(Protocol):
+    """Where connections are kept, and the settings that hold their key."""
+
+    @property
+    def settings(self) -> Settings: ...
+
+    @property
+    def store(self) -> Store: ...
 
 
 class Connection(BaseModel, frozen=True, hide_input_in_errors=True):
@@ -85,10 +93,6 @@ class Accounts:
     settings: Settings
     user: User
     data: UserData
-
-    @classmethod
-    def of(cls, ctx: Context) -> "Accounts":
-        return cls(ctx.services.settings, ctx.request.user, ctx.data)
 
     def get(self, kind: type[Kind]) -> Kind | None:
         return _opened(self.settings, self.data, self.user.user_id, kind)
@@ -165,47 +169,34 @@ class Accounts:
         return sheets.by_name[name] if (name := sheets.name_like(said)) else Sheet.named_by(said)
 
 
-async def look_up(services: Services, user: User, find: Callable[[Accounts], T]) -> T:
+async def look_up(storage: Storage, user: User, find: Callable[[Accounts], T]) -> T:
     """For work that runs in no transaction, such as a delivery."""
 
     def read() -> T:
-        with services.store.reading(user.user_id) as data:
-            return find(Accounts(services.settings, user, data))
+        with storage.store.reading(user.user_id) as data:
+            return find(Accounts(storage.settings, user, data))
 
     return await asyncio.to_thread(read)
 
 
-async def change(services: Services, user: User, edit: Callable[[Accounts], T]) -> T:
+async def change(storage: Storage, user: User, edit: Callable[[Accounts], T]) -> T:
     def write() -> T:
-        with services.store.writing(user.user_id) as data:
-            return edit(Accounts(services.settings, user, data))
+        with storage.store.writing(user.user_id) as data:
+            return edit(Accounts(storage.settings, user, data))
 
     return await asyncio.to_thread(write)
 
 
-async def google_api(services: Services, user: User, product: oauth.Product) -> Api:
-    grant = await look_up(services, user, lambda accounts: accounts.google(product))
-    return await grant.api(services.settings, product)
+async def google_api(storage: Storage, user: User, product: oauth.Product) -> Api:
+    grant = await look_up(storage, user, lambda accounts: accounts.google(product))
+    return await grant.api(storage.settings, product)
 
 
-def lacking(find: Callable[[Accounts], object]) -> Callable[[Context], str | None]:
-    """An action's `unconnected`, from the look-up that its delivery makes."""
-
-    def unconnected(ctx: Context) -> str | None:
-        try:
-            find(Accounts.of(ctx))
-        except SaysoError as error:
-            return str(error)
-        return None
-
-    return unconnected
-
-
-def notify_urls(services: Services, user_id: str) -> list[str]:
+def notify_urls(storage: Storage, user_id: str) -> list[str]:
     """Where the user's reminders are pushed to. Nowhere, if that cannot be unsealed."""
     try:
-        with services.store.reading(user_id) as data:
-            stored = _opened(services.settings, data, user_id, Notify)
+        with storage.store.reading(user_id) as data:
+            stored = _opened(storage.settings, data, user_id, Notify)
     except NotConnected as error:
         log.warning(str(error), user_id=user_id)
         return []

@@ -6,8 +6,7 @@ import secrets
 from datetime import datetime, timedelta
 from typing import Literal
 
-from sayso.accounts.connections import Accounts, Connection, Google, change, look_up
-from sayso.actions.services import Services
+from sayso.accounts.connections import Accounts, Connection, Google, Storage, change, look_up
 from sayso.connectors.google import calendar, gmail, oauth, sheets, tasks
 from sayso.domain.errors import Forbidden, InvalidInput, SaysoError
 from sayso.domain.users import User
@@ -58,21 +57,21 @@ def progress(accounts: Accounts) -> tuple[Stage, str | None]:
     return consent.stage, consent.problem
 
 
-async def finish(services: Services, state: str, code: str | None) -> User:
+async def finish(storage: Storage, state: str, code: str | None) -> User:
     """Take Google's answer, in which the state alone says who the user is. With no code, they declined."""
     named = STATE.fullmatch(state)
-    user = await asyncio.to_thread(services.store.accounts.get, named["user_id"]) if named else None
+    user = await asyncio.to_thread(storage.store.accounts.get, named["user_id"]) if named else None
     if user is None:
         raise Forbidden(STALE)
-    consent = await change(services, user, lambda accounts: _use(accounts, state))
+    consent = await change(storage, user, lambda accounts: _use(accounts, state))
     try:
-        grant = await _grant(services, user, consent, code)
+        grant = await _grant(storage, user, consent, code)
     except SaysoError as error:
         failed = consent.model_copy(update={"stage": "failed", "problem": str(error)})
-        await change(services, user, lambda accounts: _conclude(accounts, failed, None))
+        await change(storage, user, lambda accounts: _conclude(accounts, failed, None))
         raise
     connected = consent.model_copy(update={"stage": "connected"})
-    await change(services, user, lambda accounts: _conclude(accounts, connected, grant))
+    await change(storage, user, lambda accounts: _conclude(accounts, connected, grant))
     return user
 
 
@@ -99,19 +98,19 @@ def _use(accounts: Accounts, state: str) -> Consent:
     return consent
 
 
-async def _grant(services: Services, user: User, consent: Consent, code: str | None) -> Google:
+async def _grant(storage: Storage, user: User, consent: Consent, code: str | None) -> Google:
     if not code:
         raise Forbidden("Google was not connected: access was declined.")
     tokens = await oauth.exchange(
-        services.settings, consent.client, code, consent.redirect_uri, consent.verifier
+        storage.settings, consent.client, code, consent.redirect_uri, consent.verifier
     )
     scopes, address = tokens.scope.split(), None
     if not any(product.scope in scopes for product in PRODUCTS):
         raise Forbidden("Google was not connected: no box was ticked.")
     if gmail.PRODUCT.scope in scopes:
-        address = await gmail.own_address(gmail.PRODUCT.api(services.settings, tokens.access_token))
+        address = await gmail.own_address(gmail.PRODUCT.api(storage.settings, tokens.access_token))
     refresh_token = tokens.refresh_token
-    earlier = await look_up(services, user, lambda accounts: accounts.readable(Google))
+    earlier = await look_up(storage, user, lambda accounts: accounts.readable(Google))
     if earlier and address and (earlier.client.id, earlier.address) == (consent.client.id, address):
         refresh_token = refresh_token or earlier.refresh_token
     if not refresh_token:

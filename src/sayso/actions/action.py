@@ -7,38 +7,49 @@ the same transaction. So every write can be previewed, held for approval and und
 import inspect
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any, Generic, Literal, TypeVar, get_type_hints
 
-from sayso.actions.arguments import Arguments
+from sayso.accounts.connections import Accounts
+from sayso.actions.arguments import Arguments, IsTime, Refers, Verbatim
 from sayso.actions.services import Services
 from sayso.domain.contacts import Contact
 from sayso.domain.delivery import Journal
 from sayso.domain.mcp_servers import SEPARATOR, server_of
 from sayso.domain.receipts import Receipt
-from sayso.domain.record import Change, Mention
+from sayso.domain.record import Change, Kind, Mention
 from sayso.domain.trust import Risk
-from sayso.domain.users import Request, User
-from sayso.store import UserData
-from sayso.when import Clock
+from sayso.domain.users import User
+from sayso.references.scope import Scope
 
 Area = Literal["tasks", "calendar", "knowledge", "lookup", "outbound"]
-Effect = Callable[[Services], Awaitable["Outcome"]]
+Fetch = Callable[[Services], Awaitable["Outcome"]]
 Delivery = Callable[[Services, Journal], Awaitable["Outcome"]]
 Reversal = Callable[[Services, User, Receipt], Awaitable[None]]
 Args = TypeVar("Args", bound=Arguments)
 
 
-@dataclass(frozen=True)
-class Context:
-    """A request, and an open transaction on its user's data."""
+class Effect(Enum):
+    """What an action does. The policy is keyed by this."""
 
-    request: Request
-    data: UserData
+    READ = auto()
+    CREATE = auto()
+    CHANGE = auto()
+    COMPLETE = auto()
+    DELETE = auto()
+    SEND = auto()
+    """Writes to another service."""
+
+
+@dataclass(frozen=True)
+class Context(Scope):
+    """What a handler may read."""
+
     services: Services
 
     @property
-    def clock(self) -> Clock:
-        return self.request.clock
+    def accounts(self) -> Accounts:
+        return Accounts(self.services.settings, self.request.user, self.data)
 
 
 @dataclass(frozen=True)
@@ -52,7 +63,7 @@ class Outcome:
     mentions: Sequence[Mention] = ()
     deletes: int = 0
     """How many things the user would see go."""
-    effect: Effect | None = None
+    fetch: Fetch | None = None
     """A slow read. It runs in no transaction, may run twice, and its outcome replaces this one."""
     delivery: Delivery | None = None
     """A write to another service. It runs after the gate, is retried, and its outcome replaces this one."""
@@ -74,6 +85,9 @@ class Wording:
 class Action(Generic[Args]):
     name: str
     area: Area
+    effect: Effect
+    target: Kind | None
+    """The kind of record that it makes, changes or lists."""
     risk: Risk
     description: str
     arguments: type[Args]
@@ -105,7 +119,21 @@ class Action(Generic[Args]):
 
     @property
     def writes(self) -> bool:
-        return self.risk != "read"
+        return self.effect is not Effect.READ
+
+    @property
+    def target_argument(self) -> str | None:
+        """The argument that says which record, if it works on a stored one."""
+        references = self.arguments.marked(Refers)
+        return next((name for name, refers in references.items() if refers.kind == self.target), None)
+
+    @property
+    def time_argument(self) -> str | None:
+        return next(iter(self.arguments.marked(IsTime)), None)
+
+    @property
+    def text_argument(self) -> str | None:
+        return next(iter(self.arguments.marked(Verbatim)), None)
 
     def reported(self, outcome: Outcome) -> str:
         return f"{self.wording.done} {outcome.text}" if self.wording else outcome.text
@@ -116,16 +144,22 @@ class Action(Generic[Args]):
 
 def action(
     area: Area,
-    risk: Risk,
+    effect: Effect,
     wording: Wording | None = None,
     *,
+    target: Kind | None = None,
+    risk: Risk | None = None,
     lacks: Callable[[Services], str | None] = lambda _: None,
     reverse: Reversal | None = None,
     unconnected: Callable[[Context], str | None] = lambda _: None,
     brings_outside_text: bool = False,
     for_models: bool = True,
 ) -> Callable[[Callable[[Context, Args], Outcome]], Action[Args]]:
-    """Declare a function as an action. Its name, docstring and `args` type are the action's."""
+    """Declare a function as an action. Its name, docstring and `args` type are the action's.
+
+    Only one that sends needs a `risk`. It is hard unless told.
+    """
+    usual: dict[Effect, Risk] = {Effect.READ: "read", Effect.SEND: "hard"}
 
     def declare(handler: Callable[[Context, Args], Outcome]) -> Action[Args]:
         description = " ".join((inspect.getdoc(handler) or "").split())
@@ -133,7 +167,9 @@ def action(
         return Action(
             handler.__name__,
             area,
-            risk,
+            effect,
+            target,
+            risk or usual.get(effect, "local"),
             description,
             arguments,
             handler,

@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, StringConstraints, ValidationError
 
 from sayso.domain.errors import InvalidInput
 from sayso.domain.receipts import NeedsInput, Question
+from sayso.domain.record import Kind
 from sayso.domain.tasks import Priority, priority_named
 from sayso.domain.values import Line, Storable, Value
 
@@ -26,6 +27,18 @@ class Ask:
 @dataclass(frozen=True)
 class IsTime:
     """Marks an argument that `when` resolves."""
+
+
+@dataclass(frozen=True)
+class Refers:
+    """Marks an argument that names a stored record, by its id or by a description."""
+
+    kind: Kind
+
+
+@dataclass(frozen=True)
+class Verbatim:
+    """Marks text that is kept as it was given, and is never read as a time, a name or a request."""
 
 
 @dataclass(frozen=True)
@@ -93,6 +106,11 @@ class Arguments(Value):
     def mark(cls, name: str, kind: type[Mark]) -> Mark | None:
         field = cls.model_fields.get(name)
         return next((mark for mark in field.metadata if isinstance(mark, kind)), None) if field else None
+
+    @classmethod
+    def marked(cls, kind: type[Mark]) -> dict[str, Mark]:
+        """The arguments that have such a mark, in their order."""
+        return {name: mark for name in cls.model_fields if (mark := cls.mark(name, kind))}
 
     def given(self, *names: str) -> dict[str, Any]:
         """Those of the named arguments that were passed. An explicit null counts: it clears a field."""

@@ -1,14 +1,14 @@
-"""What an action's effect may use."""
+"""What an action may use."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from sayso.actions.notes.index import NoteIndex
 from sayso.domain.errors import Unavailable
 from sayso.domain.plans import Step
 from sayso.inference.language_model import LanguageModel
 from sayso.inference.model_choice import HOW_TO_CONNECT
+from sayso.references.note_index import NoteIndex
 from sayso.settings import Settings
 from sayso.store import Store
 

@@ -13,7 +13,7 @@ from sayso.actions.action import Action
 from sayso.actions.mcp_servers.server import ExternalServer
 from sayso.actions.registry import Registry
 from sayso.app.turn import Turn
-from sayso.domain.delivery import PassingFault
+from sayso.domain.delivery import RetryableError
 from sayso.domain.history import Interaction
 from sayso.domain.users import Request
 from sayso.domain.words import stems
@@ -92,6 +92,6 @@ async def _reached(server: ExternalServer, is_addressed: bool) -> str | None:
     elif server.link.standing != "ready":
         try:
             await server.link.check()
-        except PassingFault as fault:
+        except RetryableError as fault:
             return str(fault)
     return None

@@ -11,7 +11,7 @@ from sayso.adk.tools import Toolset
 from sayso.domain.history import Interaction
 from sayso.domain.users import Request
 from sayso.inference.language_model import LanguageModel, tokens_in, within
-from sayso.inference.model_faults import ModelFault
+from sayso.inference.model_errors import ModelError
 
 # The same for every request, so that a server can cache it with the tools. It gives no example of an argument,
 # as a small model copies those into its calls.
@@ -51,7 +51,7 @@ class Briefing:
     @property
     def contents(self) -> list[types.Content]:
         if self._spare < 0:  # raised only now, as a voice note's plan may need no further call
-            raise ModelFault("cannot take so long a message (see SAYSO_MODEL_WINDOW)")
+            raise ModelError("cannot take so long a message (see SAYSO_MODEL_WINDOW)")
         return [*self._past, *self._present]
 
     @property
@@ -88,7 +88,7 @@ class Briefing:
         while self._past and self._tokens(self._past) > self._spare:
             del self._past[:2]
         if self._spare < 0:
-            raise ModelFault("has no room for more in its window (see SAYSO_MODEL_WINDOW)")
+            raise ModelError("has no room for more in its window (see SAYSO_MODEL_WINDOW)")
 
     def _recalled(self, past: Sequence[Interaction], room: int) -> list[types.Content]:
         """As many of the latest exchanges as fit, oldest first. `past` has the latest first."""

@@ -20,7 +20,7 @@ from sayso.domain.plans import Plan, Step, linked
 from sayso.domain.receipts import Receipt
 from sayso.domain.users import Request
 from sayso.inference.language_model import Answer, LanguageModel
-from sayso.inference.model_faults import ModelFault
+from sayso.inference.model_errors import ModelError
 from sayso.replies.text import render
 from sayso.runner import Runner
 from sayso.store import Store
@@ -60,7 +60,7 @@ class Specialist(Stage):
             plan = await self._plan(turn, toolset, past)
             turn.plan = plan.model_copy(update={"remarks": [*plan.remarks, *remarks]})
             turn.planned_by = self.name
-        except ModelFault as fault:
+        except ModelError as fault:
             turn.fault = fault
         turn.tainted |= bool(toolset.servers)
         yield self.report(ctx, plan=turn.plan.model_dump(mode="json"), fault=turn.fault and str(turn.fault))
@@ -117,11 +117,11 @@ class Specialist(Stage):
 
     def _in_words(self, turn: Turn, answer: Answer, briefing: Briefing) -> Plan:
         if answer.is_malformed or not (answer.text.strip() or turn.reads):
-            raise ModelFault(
+            raise ModelError(
                 "made a call that could not be read" if answer.is_malformed else "gave an empty reply"
             )
         if turn.stakes.needs_a_read and not turn.reads:
-            raise ModelFault("answered without looking it up")
+            raise ModelError("answered without looking it up")
         remarks = guardrails.vetted(answer.text, turn.stakes, turn.reads)
         turn.model_spoke = answer.text.strip() in remarks
         if turn.model_spoke:
@@ -164,7 +164,7 @@ def _as_plan(turn: Turn, proposals: Sequence[Proposal], servers: set[str]) -> Pl
     try:
         return Plan(steps=linked(steps), remarks=remarks if steps else [*remarks, guardrails.NOTHING_SAVED])
     except ValidationError:
-        raise ModelFault("proposed steps that make no plan") from None
+        raise ModelError("proposed steps that make no plan") from None
 
 
 def _asked(plan: Plan) -> list[object]:

@@ -11,7 +11,7 @@ from google.genai import types
 
 from sayso import when
 from sayso.actions.action import Action
-from sayso.actions.arguments import IsTime, NotForModels
+from sayso.actions.arguments import IsTime, NotForModels, Refers
 from sayso.adk.mcp_tools import Loan, relevance
 from sayso.domain.errors import InvalidInput
 from sayso.domain.plans import Step, referred_to
@@ -19,8 +19,6 @@ from sayso.domain.receipts import NeedsInput, Question
 from sayso.domain.words import content_words
 from sayso.inference.language_model import CHARACTERS_PER_TOKEN, LanguageModel
 
-# The instruction explains these once, where each tool would otherwise repeat them.
-EXPLAINED_ONCE = re.compile(r"_id$")
 # A server's chat template wraps each tool in JSON of its own, and explains how to call them.
 TOKENS_PER_TOOL = 7
 PREAMBLE_TOKENS = 160
@@ -168,11 +166,8 @@ def _schema(action: Action[Any], terse: bool) -> dict[str, Any]:
         if action.arguments.mark(name, NotForModels):
             continue
         properties[name] = _simple(field)
-        is_explained = (
-            terse
-            or (EXPLAINED_ONCE.search(name) and not action.server)
-            or action.arguments.mark(name, IsTime)
-        )
+        # The instruction explains ids and times once, where each tool would otherwise repeat them.
+        is_explained = terse or action.arguments.mark(name, Refers) or action.arguments.mark(name, IsTime)
         if "description" in field and not is_explained:
             properties[name]["description"] = field["description"]
     required = {"required": full["required"]} if "required" in full else {}

@@ -12,7 +12,7 @@ from sayso.adk.specialists import Specialist
 from sayso.app.turn import Turn
 from sayso.inference import recordings
 from sayso.inference.language_model import NO_SIGNATURE, Answer
-from sayso.inference.model_faults import ModelFault
+from sayso.inference.model_errors import ModelError
 
 MESSAGE = (
     "My message is in this recording. Call transcript first, and in the same reply any tools that it needs."
@@ -46,7 +46,7 @@ class Heard:
 async def listen(
     specialist: Specialist, turn: Turn, speech: recordings.Samples, names: Sequence[str]
 ) -> Heard:
-    """Raises ModelFault."""
+    """Raises ModelError."""
     message = MESSAGE + (NAMES.format(names=", ".join(names)) if names else "")
     briefing = await specialist.brief(turn, replace(turn.request, message=message))
     audio = await asyncio.to_thread(recordings.as_opus, speech)
@@ -68,7 +68,7 @@ def _taken_apart(answer: Answer) -> Heard:
     written = {} if position is None else answer.calls[position].args or {}
     text, reply = written.get("text"), written.get("reply")
     if position is None or not isinstance(text, str) or answer.is_cut_off:
-        raise ModelFault("did not write the note down")
+        raise ModelError("did not write the note down")
     parts = [
         types.Part(function_call=_renumbered(call, position + 1))
         for call in answer.calls

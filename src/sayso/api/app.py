@@ -17,14 +17,14 @@ from sayso.api.routes import (
     connections,
     consent,
     contacts,
+    conversation,
     events,
-    exchange,
+    import_export,
     notes,
     notifications,
     operations,
     receipts,
     sync,
-    talk,
     tasks,
     tokens,
     trust,
@@ -35,7 +35,7 @@ from sayso.api.routes import (
 from sayso.assistant import Core
 
 ROUTES = (
-    talk,
+    conversation,
     voice,
     tasks,
     events,
@@ -48,7 +48,7 @@ ROUTES = (
     connections,
     consent,
     contacts,
-    exchange,
+    import_export,
     sync,
     tokens,
     users,
@@ -85,7 +85,7 @@ def create_app(core: Core) -> FastAPI:
     for module in ROUTES:
         app.include_router(module.router)
     app.include_router(notifications.cron)
-    app.include_router(exchange.feed)
+    app.include_router(import_export.feed)
     _document_idempotency(app)
     return app
 

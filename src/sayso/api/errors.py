@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from sayso.domain.errors import InvalidInput, SaysoError, TooManyRequests, describe_problem
-from sayso.runner.attempt import own_fault
+from sayso.runner.attempt import internal_error
 
 STATUSES = {
     "unauthorized": 401,
@@ -67,7 +67,7 @@ def handle_errors(app: FastAPI) -> None:
 
     @app.exception_handler(Exception)
     async def broken(_: Request, error: Exception) -> JSONResponse:
-        return error_response(500, "internal", str(own_fault(error)))
+        return error_response(500, "internal", str(internal_error(error)))
 
 
 def _explained(problem: dict[str, Any]) -> str:

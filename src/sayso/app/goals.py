@@ -5,7 +5,6 @@ from typing import Any
 from sayso.actions.registry import Registry
 from sayso.domain.notes import clipped
 from sayso.domain.plans import MAX_STEPS, Plan, Step, referred_to
-from sayso.domain.receipts import Receipt
 
 STEPS_PER_PART = 3
 TITLE_LENGTH = 120
@@ -49,10 +48,6 @@ def _around(work: Step, earlier_parts: list[str]) -> list[Step]:
         work,
         Step(id=f"{work.id}_done", action="complete_task", args=which | evidence, depends_on=[task, work.id]),
     ]
-
-
-def is_tracking(receipt: Receipt) -> bool:
-    return receipt.action in TRACKING and receipt.step_id.endswith(("_task", "_start", "_done"))
 
 
 def _parts(plan: Plan, registry: Registry) -> list[Step]:

@@ -12,7 +12,7 @@ from sayso.domain.plans import Plan
 from sayso.domain.receipts import Receipt
 from sayso.domain.users import Request
 from sayso.inference.language_model import Answer, Meter
-from sayso.inference.model_faults import ModelFault
+from sayso.inference.model_errors import ModelError
 from sayso.planner.planner import Understanding
 from sayso.runner import Results
 
@@ -52,7 +52,7 @@ class Turn:
     tainted: bool = False
     """Whether that model has seen text that is not the user's own."""
     model_spoke: bool = False
-    fault: ModelFault | None = None
+    fault: ModelError | None = None
 
     results: Results = field(default_factory=Results)
     reply: Reply | None = None

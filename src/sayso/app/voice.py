@@ -14,7 +14,7 @@ from sayso.app.stage import Events, Stage
 from sayso.app.turn import Turn, turn_of
 from sayso.domain.plans import Plan, Step
 from sayso.domain.values import MAX_MESSAGE
-from sayso.inference.model_faults import ModelFault
+from sayso.inference.model_errors import ModelError
 from sayso.inference.recordings import Samples, decode
 from sayso.inference.synthesis import Synthesizer
 from sayso.inference.transcriber import Transcriber
@@ -56,7 +56,7 @@ class VoiceAgent(Stage):
         if self.listener:
             try:
                 heard = await listen(self.listener, turn, np.concatenate(speech), names)
-            except ModelFault as fault:
+            except ModelError as fault:
                 turn.fault = fault
             else:
                 turn.first_answer = heard.answer

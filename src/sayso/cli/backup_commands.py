@@ -43,8 +43,8 @@ def restore(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Replace everything with a backup. What is replaced is kept."""
+    from sayso.cli.discovery import running_server
     from sayso.cli.output import show
-    from sayso.cli.rendezvous import running_server
     from sayso.domain.errors import WrongState
     from sayso.settings import Settings
     from sayso.store import Database, backups, schema

@@ -5,7 +5,7 @@ import sys
 import threading
 import webbrowser
 
-from sayso.cli.rendezvous import running_server
+from sayso.cli.discovery import running_server
 from sayso.domain.errors import Unavailable
 from sayso.settings import Settings
 

@@ -8,8 +8,8 @@ from typing import Literal
 
 from sayso.actions.lookups.texts import lacks_search
 from sayso.assistant import Core
+from sayso.cli.discovery import running_server
 from sayso.cli.output import show, show_json
-from sayso.cli.rendezvous import running_server
 from sayso.domain.errors import SaysoError
 from sayso.inference.model_choice import HOW_TO_CONNECT, choose_model
 from sayso.settings import Settings

@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 import httpx
 
-from sayso.cli.rendezvous import running_server
+from sayso.cli.discovery import running_server
 from sayso.domain.errors import SaysoError, Unavailable
 from sayso.settings import Settings
 

@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 
 from sayso.cli.client import connect
+from sayso.cli.discovery import running_server
 from sayso.cli.output import complain, show, show_json
-from sayso.cli.rendezvous import running_server
 from sayso.domain.errors import InvalidInput, WrongState
 from sayso.import_export import bundles
 from sayso.import_export.options import File

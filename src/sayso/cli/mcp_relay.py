@@ -9,7 +9,7 @@ import httpx
 from mcp import MCPError, types
 
 from sayso.cli.client import TIMEOUT
-from sayso.cli.rendezvous import Address, running_server
+from sayso.cli.discovery import Address, running_server
 from sayso.domain.errors import SaysoError, Unavailable
 from sayso.mcp import results
 from sayso.mcp.server import serve_on_stdio

@@ -16,7 +16,7 @@ from sayso.api.app import create_app
 from sayso.api.browser import sign_in_link
 from sayso.assistant import Core
 from sayso.cli import browser
-from sayso.cli.rendezvous import Address, announced
+from sayso.cli.discovery import Address, announced
 from sayso.domain.errors import Unavailable
 from sayso.runner.engine import CLOSING_SECONDS
 from sayso.settings import Settings

@@ -12,7 +12,7 @@ import httpx
 from pydantic import BaseModel, ValidationError
 
 from sayso.connectors.hosts import IpAddress
-from sayso.domain.delivery import PassingFault
+from sayso.domain.delivery import RetryableError
 from sayso.domain.errors import Unavailable
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -29,7 +29,7 @@ class ServiceError(Unavailable):
         self.status = status
 
 
-class ServiceFault(ServiceError, PassingFault):
+class ServiceFault(ServiceError, RetryableError):
     """The service could not be reached, is busy, or failed: another attempt may work."""
 
 

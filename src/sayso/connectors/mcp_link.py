@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import structlog
 
-from sayso.domain.delivery import PassingFault
+from sayso.domain.delivery import RetryableError
 from sayso.domain.mcp_servers import Answer, McpServer, Tool
 
 if TYPE_CHECKING:
@@ -74,10 +74,10 @@ class Link:
         else:
             await self._in_own_thread(self._check())
         if self.standing != "ready":
-            raise PassingFault(self.problem or f"The MCP server “{self.name}” is still starting.")
+            raise RetryableError(self.problem or f"The MCP server “{self.name}” is still starting.")
 
     async def call(self, tool: str, arguments: dict[str, Any]) -> Answer:
-        """After a `PassingFault`, the tool may or may not have run."""
+        """After a `RetryableError`, the tool may or may not have run."""
         return await self._in_own_thread(self._call(tool, arguments))
 
     def stop(self) -> None:
@@ -166,7 +166,7 @@ class Link:
                 if self._session:
                     return await self._session.call(tool, arguments)
         except Exception as error:
-            raise PassingFault(self._told(error)) from error
+            raise RetryableError(self._told(error)) from error
         finally:
             self._calls -= 1
         return Answer("The connection was lost before the call was made.", is_error=True)

@@ -12,7 +12,7 @@ import aiosmtplib
 
 from sayso.connectors import hosts
 from sayso.connectors.mail import Mail, Sender, message_id
-from sayso.domain.delivery import Journal, NotConnected, OutcomeUnknown, PassingFault
+from sayso.domain.delivery import Journal, NotConnected, OutcomeUnknown, RetryableError
 from sayso.domain.errors import InvalidInput, SaysoError, Unavailable
 from sayso.domain.notes import clipped
 
@@ -160,10 +160,10 @@ def _explained(account: Account, error: Exception) -> SaysoError:
         if isinstance(error, aiosmtplib.SMTPAuthenticationError) and error.code >= 500:
             return NotConnected(f"{server} refused the login. Run `sayso connect smtp` to give it anew.")
         what = error.recipient if isinstance(error, aiosmtplib.SMTPRecipientRefused) else "the mail"
-        kind = PassingFault if 400 <= error.code < 500 else Unavailable
+        kind = RetryableError if 400 <= error.code < 500 else Unavailable
         return kind(f"{server} refused {what}: {_reply(error)}")
     if isinstance(error, OSError):
-        return PassingFault(f"{server} could not be reached ({str(error) or 'no answer in time'}).")
+        return RetryableError(f"{server} could not be reached ({str(error) or 'no answer in time'}).")
     return Unavailable(f"{server} cannot be used: {error}")
 
 

@@ -31,7 +31,7 @@ class Journal(Protocol):
         """The service refused the call, or was found not to have the write. It is no longer in doubt."""
 
 
-class PassingFault(Unavailable):
+class RetryableError(Unavailable):
     """Another attempt may work. If the write is in doubt, that attempt must reconcile before it calls."""
 
     def __init__(self, message: str, retry_after: float = 0) -> None:

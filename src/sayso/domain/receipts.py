@@ -29,6 +29,7 @@ STALLED: tuple[Status, ...] = (*UNSETTLED, "drafted", "unknown")
 LETTERS = "abcdefgh"  # for the options of a question that wants a time, where a number would be an hour
 NOT_BEGUN = "Waiting for an earlier step."
 DEFAULT_TIMEOUT = 90.0
+TRACKING_STEPS = {"create_task": "_task", "start_task": "_start", "complete_task": "_done"}
 DEAD_ENDS: tuple[Status, ...] = ("failed", "rejected", "skipped", "undone")
 
 
@@ -121,6 +122,11 @@ class Receipt(Value):
     def is_irreversible(self) -> bool:
         """Whether it went out, and no undo can take it back."""
         return self.status == "done" and not self.undoable and (self.approved or self.journal.in_doubt)
+
+    @property
+    def is_tracking(self) -> bool:
+        """Whether it only keeps the task that follows a part of a goal."""
+        return self.step_id.endswith(TRACKING_STEPS.get(self.action, ()))
 
     def remarking(self, remark: str) -> "Receipt":
         return self.model_copy(update={"summary": self.summary + remark})

@@ -15,7 +15,7 @@ from sayso.domain.notes import Note
 from sayso.domain.users import Request
 from sayso.domain.values import MAX_TEXT, check_year
 from sayso.import_export.contents import Contents, Entry
-from sayso.import_export.fitting import UNTITLED, fitted, paragraphs
+from sayso.import_export.field_limits import UNTITLED, fitted, paragraphs
 from sayso.import_export.identity import digest, record_id, uid_of
 from sayso.import_export.options import File
 from sayso.import_export.problems import Problem, reason

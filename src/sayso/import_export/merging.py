@@ -9,7 +9,7 @@ from sayso.domain.events import Event
 from sayso.domain.notes import Note
 from sayso.domain.record import Change, Record
 from sayso.import_export.contents import Contents, Entry
-from sayso.import_export.fitting import quoted
+from sayso.import_export.field_limits import quoted
 from sayso.import_export.identity import digest, id_within, record_id, uid_of
 from sayso.import_export.job import Job
 from sayso.import_export.problems import Problem, reason

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel, Field, ValidationError
 
 from sayso.inference.language_model import LanguageModel, tokens_in
-from sayso.inference.model_faults import ModelFault
+from sayso.inference.model_errors import ModelError
 
 INSTRUCTION = (
     "Search the web, and answer briefly in the language of the question. Give no links. Today is {today}."
@@ -41,7 +41,7 @@ async def search(model: LanguageModel, question: str, today: str) -> GroundedAns
             answer.text.strip().removeprefix("```json").removesuffix("```")
         )
     except ValidationError:
-        raise ModelFault("did not answer in the form that was asked for") from None
+        raise ModelError("did not answer in the form that was asked for") from None
     grounding = answer.response.grounding_metadata
     pages = [chunk.web for chunk in (grounding.grounding_chunks if grounding else None) or () if chunk.web]
     return GroundedAnswer(

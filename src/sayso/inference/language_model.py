@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from sayso.domain.history import Usage
-from sayso.inference import written_calls
+from sayso.inference import text_tool_calls
 from sayso.inference.model_choice import ModelChoice
-from sayso.inference.model_faults import ModelFault, fault_from
+from sayso.inference.model_errors import ModelError, model_error_from
 from sayso.telemetry import metrics
 from sayso.telemetry.context import span
 
@@ -104,11 +104,11 @@ class LanguageModel:
         from google.genai import types
 
         if tokens_in(instruction + text) > self.request_tokens:
-            raise ModelFault("cannot take that much text at once (see SAYSO_MODEL_WINDOW)")
+            raise ModelError("cannot take that much text at once (see SAYSO_MODEL_WINDOW)")
         config = types.GenerateContentConfig(system_instruction=instruction)
         answer = await self.ask([types.UserContent(text)], config, tokens_in(instruction + text))
         if answer.is_cut_off or not answer.text.strip():
-            raise ModelFault("ran out of room for its reply" if answer.is_cut_off else "gave an empty reply")
+            raise ModelError("ran out of room for its reply" if answer.is_cut_off else "gave an empty reply")
         return answer.text.strip()
 
     async def ask(
@@ -118,7 +118,7 @@ class LanguageModel:
         size: int,
         on_text: Callable[[str], None] | None = None,
     ) -> Answer:
-        """Raises ModelFault. The deadline is by the wall clock, and covers retries and a reply that drips."""
+        """Raises ModelError. The deadline is by the wall clock, and covers retries and a reply that drips."""
         if not self.is_gemini:  # Gemini's thinking counts against this limit, and its window is vast
             config = config.model_copy(
                 update={"max_output_tokens": max(self._window - size, self.reply_tokens)}
@@ -133,8 +133,8 @@ class LanguageModel:
                         return await self._call(llm, contents, config, on_text)
             except TimeoutError:
                 self._count(answered=False)
-                raise ModelFault(f"did not answer within {self._timeout:g} seconds") from None
-            except ModelFault as fault:
+                raise ModelError(f"did not answer within {self._timeout:g} seconds") from None
+            except ModelError as fault:
                 if (
                     fault.retry_after is None
                     or attempts == ATTEMPTS
@@ -184,12 +184,12 @@ class LanguageModel:
                             on_text("" if part.thought else part.text or "")
         except Exception as error:  # two SDKs, their HTTP clients and google-auth share no base class
             self._count(answered=False)
-            raise fault_from(error) from error
+            raise model_error_from(error) from error
         self._count(answered=True)
         meter.usage += (usage := _usage(answer.response))
         metrics.MODEL_TOKENS.inc(max(usage.total_tokens, 0))
         if answer.ending in REFUSALS or (answer.ending == "OTHER" and not answer.parts):
-            raise ModelFault("declined to answer")
+            raise ModelError("declined to answer")
         return _with_written_calls(answer, config)
 
     def _count(self, *, answered: bool) -> None:
@@ -216,13 +216,13 @@ def _with_written_calls(answer: Answer, config: "types.GenerateContentConfig") -
 
     offered = [tool.function_declarations for tool in config.tools or () if isinstance(tool, types.Tool)]
     names = [function.name or "" for functions in offered for function in functions or ()]
-    if answer.calls or not names or not written_calls.has_call(answer.text, names):
+    if answer.calls or not names or not text_tool_calls.has_call(answer.text, names):
         return answer
     parts = [
         types.Part(
             function_call=types.FunctionCall(id=uuid.uuid4().hex[:CALL_ID_LENGTH], name=name, args=args)
         )
-        for name, args in written_calls.calls_in(answer.text)
+        for name, args in text_tool_calls.calls_in(answer.text)
     ]
     if parts:
         parts[0].thought_signature = NO_SIGNATURE

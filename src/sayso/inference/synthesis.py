@@ -17,7 +17,7 @@ from sayso.domain.errors import Unavailable
 from sayso.inference import downloads
 from sayso.inference.language_model import LanguageModel, tokens_in
 from sayso.inference.model_choice import ModelChoice
-from sayso.inference.model_faults import ModelFault
+from sayso.inference.model_errors import ModelError
 from sayso.settings import Settings
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ class _Gemini:
         answer = await self._model.ask([types.UserContent(sentence)], config, tokens_in(sentence))
         sounds = [part.inline_data for part in answer.parts if part.inline_data]
         if not (sound := b"".join(each.data or b"" for each in sounds)):
-            raise ModelFault("sent no sound")
+            raise ModelError("sent no sound")
         if sound.startswith(b"RIFF"):
             return sound
         rate = re.search(r"rate=([1-9]\d{3,5})", sounds[0].mime_type or "")  # older models send bare samples

@@ -7,7 +7,7 @@ import structlog
 from mcp import types
 from pydantic import Field, TypeAdapter, ValidationError
 
-from sayso.actions.action import Action
+from sayso.actions.action import Action, Effect
 from sayso.actions.arguments import Arguments
 from sayso.assistant import Core
 from sayso.domain import values
@@ -16,7 +16,7 @@ from sayso.domain.receipts import Receipt
 from sayso.domain.users import Request
 from sayso.mcp import results
 from sayso.mcp.toolsets import TOOLSETS
-from sayso.runner.attempt import own_fault
+from sayso.runner.attempt import internal_error
 from sayso.runner.decisions import receipt_named
 
 STORABLE = TypeAdapter(values.Arguments)
@@ -62,7 +62,7 @@ class Tools:
             return results.of_error(error)
         except Exception as error:  # the SDK would pass on its text, which is not written for a caller
             log.exception("an MCP call failed", action=name)
-            return results.of_error(own_fault(error))
+            return results.of_error(internal_error(error))
 
     async def _run(self, name: str, arguments: dict[str, Any]) -> Receipt:
         if name == GET_RECEIPT.name:
@@ -91,7 +91,7 @@ def _declared(action: Action[Any]) -> types.Tool:
         input_schema=schema,
         annotations=types.ToolAnnotations(
             read_only_hint=not action.writes,
-            destructive_hint=action.risk == "hard" or action.name.startswith(("update_", "delete_")),
+            destructive_hint=action.risk == "hard" or action.effect in (Effect.CHANGE, Effect.DELETE),
             idempotent_hint=not action.writes,
             open_world_hint=action.area in ("lookup", "outbound"),
         ),

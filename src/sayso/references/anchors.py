@@ -1,14 +1,11 @@
 """Times that are counted from a stored event or task, its anchor: "an hour before the dentist"."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import wraps
 from typing import Any
 
 from sayso import when
-from sayso.actions.action import Args, Context, Outcome
 from sayso.domain.display import line
 from sayso.domain.events import DEFAULT_LENGTH, Event
 from sayso.domain.moments import between, day_of, in_zone, later
@@ -19,10 +16,10 @@ from sayso.domain.words import words_of
 from sayso.references import matching, targets
 from sayso.references.descriptions import Description
 from sayso.references.matching import Match
+from sayso.references.scope import Scope
 from sayso.references.times import ask_time, read_time
 from sayso.when import Clock, Moment, Offset
 
-Handler = Callable[[Context, Args], Outcome]
 EDGE = re.compile(r"\s+(?:(?P<start>starts|begins|is due)|(?P<end>ends|finishes|is over))$", re.IGNORECASE)
 UNNAMED = ("", "it", "that", "this", "then")
 
@@ -74,48 +71,26 @@ class Counted:
         return " ".join(filter(None, [self.details, self.words, name, edge]))
 
 
-def find(ctx: Context, name: str, *, title: str = "", but: str | None = None) -> list[Match]:
+def find(scope: Scope, name: str, *, title: str = "", but: str | None = None) -> list[Match]:
     """What a time may be counted from. With no name, that is the event of this title, or what was last shown."""
     if name:
-        return _named(ctx, "event", name, but) or _named(ctx, "task", name, but)
-    if title and (events := _named(ctx, "event", title, but)):
+        return _named(scope, "event", name, but) or _named(scope, "task", name, but)
+    if title and (events := _named(scope, "event", title, but)):
         return events
-    shown = _named(ctx, "event", "it", but) + _named(ctx, "task", "it", but)
+    shown = _named(scope, "event", "it", but) + _named(scope, "task", "it", but)
     is_reminder = len(shown) == 1 and _is_reminder(shown[0].record)
-    return (is_reminder and _named(ctx, "event", shown[0].record.title, but)) or shown
+    return (is_reminder and _named(scope, "event", shown[0].record.title, but)) or shown
 
 
-def counted(kind: Kind) -> Callable[[Handler[Args]], Handler[Args]]:
-    """Let a handler take such a time. It is given words that need no record, and so is an answer to amend."""
-    argument = "due_date" if kind == "task" else "start_time"
-
-    def decorate(handler: Handler[Args]) -> Handler[Args]:
-        @wraps(handler)
-        def handle(ctx: Context, args: Args) -> Outcome:
-            time = Counted.read(ctx.clock, getattr(args, argument) or "")
-            words = time and _pinned(ctx, kind, args, argument, time)
-            if not words:
-                return handler(ctx, args)
-            try:
-                return handler(ctx, args.model_copy(update={argument: words}))
-            except NeedsInput as question:
-                question.settled.setdefault(argument, words)
-                raise
-
-        return handle
-
-    return decorate
-
-
-def _pinned(ctx: Context, kind: Kind, args: Any, argument: str, time: Counted) -> str | None:
+def resolve_counted_time(scope: Scope, kind: Kind, args: Any, argument: str, time: Counted) -> str | None:
     target = getattr(args, f"{kind}_id", None)
-    old = targets.one(ctx, kind, target).record if target else None
+    old = targets.one(scope, kind, target).record if target else None
     title = old.title if old else args.title
-    found = find(ctx, time.name, title=title, but=old and old.id)
+    found = find(scope, time.name, title=title, but=old and old.id)
     if old and not time.name and not (found and _is_reminder(old)):
         return None  # "an hour before" moves it from where it is
-    start, end = _times_of(ctx, time, found, argument, title)
-    offset, clock = time.offset, ctx.clock
+    start, end = _times_of(scope, time, found, argument, title)
+    offset, clock = time.offset, scope.clock
     edge = in_zone(end if time.from_end else start, clock.zone)
     if offset.gap is None:
         words = offset.day_from(day_of(edge, clock.zone))
@@ -139,20 +114,20 @@ def _beside(edge: datetime, gap: timedelta, sign: int, length: timedelta | None)
 
 
 def _times_of(
-    ctx: Context, time: Counted, found: list[Match], argument: str, title: str
+    scope: Scope, time: Counted, found: list[Match], argument: str, title: str
 ) -> tuple[Moment, Moment]:
     name = time.name
     if {"every", "each"} & set(words_of(name)[:1]):
         raise _ask(argument, f"I can count from one time, but not from {name}. When should “{title}” repeat?")
     if len(found) > 1:
         options = [
-            Option(label=line(match.shown, ctx.clock), args={argument: time.naming(match.reference)})
+            Option(label=line(match.shown, scope.clock), args={argument: time.naming(match.reference)})
             for match in found[: targets.MAX_OPTIONS]
         ]
         raise _ask(argument, f"{time.words.capitalize()} which one?", options)
     if found and (times := _span(found[0])):
         return times
-    said = Description.read(name, ctx.clock).time  # "my flight on Friday at 6" need not be stored
+    said = Description.read(name, scope.clock).time  # "my flight on Friday at 6" need not be stored
     if said and said.start and not said.loose and not time.from_end:
         return said.start, said.start
     missing = f"I found no time for “{name}”." if name else f"{time.words.capitalize()} what?"
@@ -168,10 +143,10 @@ def _is_reminder(record: Record) -> bool:
     return isinstance(record, Task) and record.due_kind == "reminder"
 
 
-def _named(ctx: Context, kind: Kind, name: str, but: str | None) -> list[Match]:
-    matches = matching.search(ctx, kind, name)
-    current = (m for m in matches.found if m.record.id != but and matching.is_current(ctx, m.record))
-    return [m for m in (matching.next_of(ctx, m) for m in current) if _span(m)] if matches.certain else []
+def _named(scope: Scope, kind: Kind, name: str, but: str | None) -> list[Match]:
+    matches = matching.search(scope, kind, name)
+    current = (m for m in matches.found if m.record.id != but and matching.is_current(scope, m.record))
+    return [m for m in (matching.next_of(scope, m) for m in current) if _span(m)] if matches.certain else []
 
 
 def _span(match: Match) -> tuple[Moment, Moment] | None:

@@ -7,7 +7,6 @@ from datetime import date, datetime, timedelta
 from itertools import groupby, islice
 from typing import Any
 
-from sayso.actions.action import Context
 from sayso.domain.events import Event
 from sayso.domain.moments import Window, day_of, instant
 from sayso.domain.receipts import Receipt
@@ -15,6 +14,7 @@ from sayso.domain.record import Kind, Mention, Record
 from sayso.domain.tasks import OPEN, Status, Task
 from sayso.domain.words import stem, words_of
 from sayso.references.descriptions import SORT_WORDS, Description
+from sayso.references.scope import Scope
 from sayso.references.times import coming_days, this_weeks_too, window_of
 from sayso.store import TaskFilter
 from sayso.store.records import MAX_CANDIDATES
@@ -67,55 +67,57 @@ class Matches:
         return self.certain and bool(self.found)
 
 
-def search(ctx: Context, kind: Kind, text: str) -> Matches:
-    if named := _by_id(ctx, kind, text):
+def search(scope: Scope, kind: Kind, text: str) -> Matches:
+    if named := _by_id(scope, kind, text):
         return Matches([named], pointed_at=True)
-    described, literal = Description.read(text, ctx.clock), Description.literal(text)
-    if described.words and described != literal and (titled := _by_words(ctx, kind, literal)).is_firm:
+    described, literal = Description.read(text, scope.clock), Description.literal(text)
+    if described.words and described != literal and (titled := _by_words(scope, kind, literal)).is_firm:
         return titled
     if described.time:
-        matches = _by_time(ctx, kind, described, this_weeks_too(text, described.time, ctx.clock))
+        matches = _by_time(scope, kind, described, this_weeks_too(text, described.time, scope.clock))
     elif described.words:
-        matches = _by_words(ctx, kind, described)
+        matches = _by_words(scope, kind, described)
     else:
-        by_title = _by_whole_title(ctx, kind, text)
-        return by_title if by_title.found else _from_conversation(ctx, kind, text, described)
+        by_title = _by_whole_title(scope, kind, text)
+        return by_title if by_title.found else _from_conversation(scope, kind, text, described)
     if described.position is None or not matches.certain:
         return matches
     ordered = sorted([*matches.found, *matches.also], key=lambda match: _start(match.shown))
-    return Matches([next_of(ctx, match) for match in _at(ordered, described.position)])
+    return Matches([next_of(scope, match) for match in _at(ordered, described.position)])
 
 
-def every_match(ctx: Context, kind: Kind, text: str) -> list[Match]:
+def every_match(scope: Scope, kind: Kind, text: str) -> list[Match]:
     """What "all" of a description takes."""
-    described = Description.read(text, ctx.clock)
+    described = Description.read(text, scope.clock)
     if kind == "task" and len(described.words) == 1 and not described.time:
         (word,) = described.words
         if word in CLOSED_AS:
-            return list(map(Match, ctx.data.tasks.by_urgency(TaskFilter([CLOSED_AS[word]]), MAX_CANDIDATES)))
+            return list(
+                map(Match, scope.data.tasks.by_urgency(TaskFilter([CLOSED_AS[word]]), MAX_CANDIDATES))
+            )
         if word == stem("overdue"):
-            return [match for match in everything(ctx, kind) if match.record.is_overdue(ctx.clock)]
+            return [match for match in everything(scope, kind) if match.record.is_overdue(scope.clock)]
     if not (described.words or described.time or POINTING_WORDS & set(words_of(text))):
-        return _of_that_sort(described, everything(ctx, kind))
-    matches = search(ctx, kind, text)
+        return _of_that_sort(described, everything(scope, kind))
+    matches = search(scope, kind, text)
     return [*matches.found, *matches.also] if matches.fit >= 1 else []
 
 
-def recent_mentions(ctx: Context) -> list[list[Mention]]:
+def recent_mentions(scope: Scope) -> list[list[Mention]]:
     """What each recent request of this conversation showed, latest first."""
-    return list(filter(None, map(_shown_by, _recent_requests(ctx))))
+    return list(filter(None, map(_shown_by, _recent_requests(scope))))
 
 
-def last_list(ctx: Context, *, by_number: bool) -> list[Mention]:
+def last_list(scope: Scope, *, by_number: bool) -> list[Mention]:
     """What a position counts in. After "move 3 and 4", "1" is still the first of the list that had numbers."""
-    several = [request for request in _recent_requests(ctx) if len(_shown_by(request)) > 1]
+    several = [request for request in _recent_requests(scope) if len(_shown_by(request)) > 1]
     lists = [request for request in several if not all(_revises(receipt) for receipt in request)]
     return next(map(_shown_by, (by_number and lists) or several), [])
 
 
-def _recent_requests(ctx: Context) -> list[list[Receipt]]:
-    session = ctx.request.session_id
-    receipts = ctx.data.receipts.latest_in(session, RECENT_RECEIPTS) if session else []
+def _recent_requests(scope: Scope) -> list[list[Receipt]]:
+    session = scope.request.session_id
+    receipts = scope.data.receipts.latest_in(session, RECENT_RECEIPTS) if session else []
     return [list(group) for _, group in groupby(receipts, key=lambda receipt: receipt.workflow_id)]
 
 
@@ -127,17 +129,17 @@ def _revises(receipt: Receipt) -> bool:
     return any(change.before for change in receipt.changes)
 
 
-def everything(ctx: Context, kind: Kind) -> list[Match]:
+def everything(scope: Scope, kind: Kind) -> list[Match]:
     """All that is current: open tasks, events to come, notes."""
     if kind == "task":
-        return [Match(task) for task in ctx.data.tasks.by_urgency(TaskFilter(OPEN), MAX_CANDIDATES)]
-    records = ctx.data.records(kind).resembling([])
-    return sorted((Match(r) for r in records if is_current(ctx, r)), key=lambda match: _start(match.shown))
+        return [Match(task) for task in scope.data.tasks.by_urgency(TaskFilter(OPEN), MAX_CANDIDATES)]
+    records = scope.data.records(kind).resembling([])
+    return sorted((Match(r) for r in records if is_current(scope, r)), key=lambda match: _start(match.shown))
 
 
-def from_day(ctx: Context, record: Record, day: date) -> Match | None:
+def from_day(scope: Scope, record: Record, day: date) -> Match | None:
     """What there is of an event or a task on that day and after."""
-    zone = ctx.clock.zone
+    zone = scope.clock.zone
     if isinstance(record, Event) and (first := record.first_from(day, zone)):
         return Match(record, first, day) if record.recurrence else Match(record)
     onward = Window.onward(instant(day, zone))
@@ -146,34 +148,34 @@ def from_day(ctx: Context, record: Record, day: date) -> Match | None:
     return None
 
 
-def _by_id(ctx: Context, kind: Kind, text: str) -> Match | None:
+def _by_id(scope: Scope, kind: Kind, text: str) -> Match | None:
     name, _, start = text.partition("@")
-    record = next(filter(None, map(ctx.data.records(kind).get, words_of(name))), None)
+    record = next(filter(None, map(scope.data.records(kind).get, words_of(name))), None)
     try:
         if record and start.endswith(ONWARD):
-            return from_day(ctx, record, date.fromisoformat(start.removesuffix(ONWARD)))
+            return from_day(scope, record, date.fromisoformat(start.removesuffix(ONWARD)))
         if not (start and isinstance(record, Event)):
             return record and Match(record)
-        return loaded(ctx, Mention.model_validate({"kind": kind, "id": record.id, "occurrence": start}))
+        return loaded(scope, Mention.model_validate({"kind": kind, "id": record.id, "occurrence": start}))
     except ValueError:
         return None
 
 
-def _by_whole_title(ctx: Context, kind: Kind, text: str) -> Matches:
+def _by_whole_title(scope: Scope, kind: Kind, text: str) -> Matches:
     """A title can be all small words, such as "do it". A lone "it" still points at the conversation."""
-    titled = [] if text.lower() in POINTING_WORDS else ctx.data.records(kind).titled(text)
-    return Matches([Match(record) for record in titled if is_current(ctx, record)])
+    titled = [] if text.lower() in POINTING_WORDS else scope.data.records(kind).titled(text)
+    return Matches([Match(record) for record in titled if is_current(scope, record)])
 
 
-def _by_words(ctx: Context, kind: Kind, described: Description) -> Matches:
+def _by_words(scope: Scope, kind: Kind, described: Description) -> Matches:
     """Current records come first; a finished or past one counts only when none of those has every word."""
     words = described.words or described.generic
-    records = ctx.data.records(kind).resembling(words)
-    current = ctx.data.tasks.described(words, TaskFilter(OPEN)) if kind == "task" else records
-    first = _fitting(described, [Match(record) for record in current if is_current(ctx, record)])
+    records = scope.data.records(kind).resembling(words)
+    current = scope.data.tasks.described(words, TaskFilter(OPEN)) if kind == "task" else records
+    first = _fitting(described, [Match(record) for record in current if is_current(scope, record)])
     if first.found and first.fit >= 1:
         return first
-    second = _fitting(described, [Match(record) for record in records if not is_current(ctx, record)])
+    second = _fitting(described, [Match(record) for record in records if not is_current(scope, record)])
     return second if second.is_firm else first
 
 
@@ -200,28 +202,28 @@ def _of_that_sort(described: Description, pool: Sequence[Match]) -> list[Match]:
     return [match for match in pool if not described.generic & SORT_WORDS or is_of_it(match.shown)]
 
 
-def _by_time(ctx: Context, kind: Kind, described: Description, times: Sequence[When]) -> Matches:
+def _by_time(scope: Scope, kind: Kind, described: Description, times: Sequence[When]) -> Matches:
     if kind != "note" and (last := times[-1]).onward and last.start:
-        day = day_of(last.start, ctx.clock.zone)
-        records = ctx.data.records(kind).resembling(described.words)
-        return _fitting(described, list(filter(None, (from_day(ctx, record, day) for record in records))))
-    exact = _fitting(described, [match for time in times for match in _at_time(ctx, kind, time)])
+        day = day_of(last.start, scope.clock.zone)
+        records = scope.data.records(kind).resembling(described.words)
+        return _fitting(described, list(filter(None, (from_day(scope, record, day) for record in records))))
+    exact = _fitting(described, [match for time in times for match in _at_time(scope, kind, time)])
     if exact.found:
         return exact
     # "My 7" may have been read as the wrong half of the day.
-    other_half = [match for time in times for match in _at_time(ctx, kind, time, hours_off=12)]
+    other_half = [match for time in times for match in _at_time(scope, kind, time, hours_off=12)]
     return replace(_fitting(described, other_half), certain=False, fit=0)
 
 
-def _at_time(ctx: Context, kind: Kind, time: When, hours_off: int = 0) -> list[Match]:
-    clock = ctx.clock
+def _at_time(scope: Scope, kind: Kind, time: When, hours_off: int = 0) -> list[Match]:
+    clock = scope.clock
     if not (time.has_time and not time.end and isinstance(time.start, datetime)):
-        return _within(ctx, kind, window_of(time, clock))
+        return _within(scope, kind, window_of(time, clock))
     hour = (time.start + timedelta(hours=hours_off)).time()
     day = time.start.date() if time.has_date else clock.today
 
     def then_in(window: Window) -> list[Match]:
-        starts = ((_moment(match.shown), match) for match in _within(ctx, kind, window))
+        starts = ((_moment(match.shown), match) for match in _within(scope, kind, window))
         return [
             m for at, m in starts if isinstance(at, datetime) and at.astimezone(clock.zone).time() == hour
         ]
@@ -231,67 +233,71 @@ def _at_time(ctx: Context, kind: Kind, time: When, hours_off: int = 0) -> list[M
     return that_day if that_day or time.has_date else then_in(coming_days(clock, 7))
 
 
-def _within(ctx: Context, kind: Kind, window: Window) -> list[Match]:
-    zone = ctx.clock.zone
+def _within(scope: Scope, kind: Kind, window: Window) -> list[Match]:
+    zone = scope.clock.zone
     if kind == "note":
-        return [Match(note) for note in ctx.data.notes.written_in(window, MAX_CANDIDATES)]
+        return [Match(note) for note in scope.data.notes.written_in(window, MAX_CANDIDATES)]
     if kind == "task":
-        return [Match(t) for t in ctx.data.tasks.touching(window) if t.is_open and t.is_due_in(window, zone)]
-    events = islice(ctx.data.events.occurrences(window, zone), MAX_CANDIDATES)
-    return [Match(ctx.data.events.get(e.event_id), e) if e.original_start else Match(e) for e in events]
+        return [
+            Match(t) for t in scope.data.tasks.touching(window) if t.is_open and t.is_due_in(window, zone)
+        ]
+    events = islice(scope.data.events.occurrences(window, zone), MAX_CANDIDATES)
+    return [Match(scope.data.events.get(e.event_id), e) if e.original_start else Match(e) for e in events]
 
 
-def _from_conversation(ctx: Context, kind: Kind, text: str, described: Description) -> Matches:
+def _from_conversation(scope: Scope, kind: Kind, text: str, described: Description) -> Matches:
     """For a description with no words of its own: "it", "that task", "the second one", "my next meeting"."""
     said = set(words_of(text))
     if kind == "event" and "next" in said:
-        upcoming = _of_that_sort(described, _within(ctx, kind, coming_days(ctx.clock, 366)))
-        return Matches([match for match in upcoming if _start(match.shown) >= instant(ctx.clock.now)][:1])
+        upcoming = _of_that_sort(described, _within(scope, kind, coming_days(scope.clock, 366)))
+        return Matches([match for match in upcoming if _start(match.shown) >= instant(scope.clock.now)][:1])
     if described.position is not None:
-        if listed := last_list(ctx, by_number=any(map(str.isdigit, said))):
+        if listed := last_list(scope, by_number=any(map(str.isdigit, said))):
             may_be_an_hour = re.fullmatch(r"the \d+", text, re.IGNORECASE)
-            return replace(_mentioned(ctx, kind, _at(listed, described.position)), certain=not may_be_an_hour)
-        latest = [Match(record) for record in ctx.data.records(kind).resembling([])[:1]]
+            return replace(
+                _mentioned(scope, kind, _at(listed, described.position)), certain=not may_be_an_hour
+            )
+        latest = [Match(record) for record in scope.data.records(kind).resembling([])[:1]]
         return Matches(
-            latest if described.position < 0 else _at(everything(ctx, kind), described.position), False
+            latest if described.position < 0 else _at(everything(scope, kind), described.position), False
         )
-    if not said & POINTING_WORDS and (titled := _by_words(ctx, kind, described)).found:
+    if not said & POINTING_WORDS and (titled := _by_words(scope, kind, described)).found:
         return titled
     # A bare "it" is what was last shown. "That task" may reach back past other kinds, but not past a task.
-    reach = recent_mentions(ctx)[: None if described.generic else 1]
+    reach = recent_mentions(scope)[: None if described.generic else 1]
     last_shown = next((mentions for mentions in reach if any(m.kind == kind for m in mentions)), [])
-    if (matches := _mentioned(ctx, kind, last_shown)).found:
+    if (matches := _mentioned(scope, kind, last_shown)).found:
         return matches
-    return Matches(everything(ctx, kind), certain=False, fit=0)
+    return Matches(everything(scope, kind), certain=False, fit=0)
 
 
-def _mentioned(ctx: Context, kind: Kind, mentions: Sequence[Mention]) -> Matches:
-    found = (loaded(ctx, mention) for mention in mentions if mention.kind == kind)
+def _mentioned(scope: Scope, kind: Kind, mentions: Sequence[Mention]) -> Matches:
+    found = (loaded(scope, mention) for mention in mentions if mention.kind == kind)
     return Matches(list(filter(None, found)), pointed_at=True)
 
 
-def loaded(ctx: Context, mention: Mention) -> Match | None:
-    record = ctx.data.records(mention.kind).get(mention.id)
+def loaded(scope: Scope, mention: Mention) -> Match | None:
+    record = scope.data.records(mention.kind).get(mention.id)
     if not (isinstance(record, Event) and record.recurrence and mention.occurrence):
         return Match(record) if record else None
     occurrence = record.occurrence_at(mention.occurrence)
     return Match(record, occurrence) if occurrence else None
 
 
-def next_of(ctx: Context, match: Match) -> Match:
+def next_of(scope: Scope, match: Match) -> Match:
     """Of a series, "the next standup" means one occurrence."""
     if match.occurrence or not (isinstance(match.record, Event) and match.record.recurrence):
         return match
-    return Match(match.record, match.record.next_occurrence(ctx.clock))
+    return Match(match.record, match.record.next_occurrence(scope.clock))
 
 
 def _at(items: Sequence[Any], position: int) -> list[Any]:
     return [items[position]] if -len(items) <= position < len(items) else []
 
 
-def is_current(ctx: Context, record: Record) -> bool:
+def is_current(scope: Scope, record: Record) -> bool:
     if isinstance(record, Event):
-        return day_of(record.extent().end, ctx.clock.zone) >= ctx.clock.today
+        return day_of(record.extent().end, scope.clock.zone) >= scope.clock.today
     return record.is_open if isinstance(record, Task) else True
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from sayso.actions.action import Context
 from sayso.domain.display import line
 from sayso.domain.errors import NotFound
 from sayso.domain.receipts import NeedsInput, Option, Question
@@ -10,35 +9,36 @@ from sayso.domain.record import Kind
 from sayso.references import matching
 from sayso.references.descriptions import Description
 from sayso.references.matching import Match
+from sayso.references.scope import Scope
 
 MAX_OPTIONS = 8
 
 
-def one(ctx: Context, kind: Kind, description: str | None, argument: str | None = None) -> Match:
-    matches = matching.search(ctx, kind, description or kind)
+def one(scope: Scope, kind: Kind, description: str | None, argument: str | None = None) -> Match:
+    matches = matching.search(scope, kind, description or kind)
     if not matches.found:
         raise _not_found(kind, description)
     if matches.certain and len(matches.found) == 1:
         return matches.found[0]
-    raise which(ctx, kind, matches.found, argument or f"{kind}_id")
+    raise which(scope, kind, matches.found, argument or f"{kind}_id")
 
 
-def finished(ctx: Context, description: str) -> Match:
+def finished(scope: Scope, description: str) -> Match:
     """As `one`, for a task that is said to be done. To name a part of it is not enough."""
-    match = one(ctx, "task", description)
-    is_partial = Description.read(description, ctx.clock).leaves_part_out(match.record)
-    if is_partial and not matching.search(ctx, "task", description).pointed_at:
-        raise which(ctx, "task", [match], "task_id")
+    match = one(scope, "task", description)
+    is_partial = Description.read(description, scope.clock).leaves_part_out(match.record)
+    if is_partial and not matching.search(scope, "task", description).pointed_at:
+        raise which(scope, "task", [match], "task_id")
     return match
 
 
-def several(ctx: Context, kind: Kind, named: str | list[str] | None, *, every_match: bool) -> list[Match]:
+def several(scope: Scope, kind: Kind, named: str | list[str] | None, *, every_match: bool) -> list[Match]:
     """The records to delete: those listed, all that fit a description, or the one that does."""
     if isinstance(named, list):
-        return list({match.reference: match for match in (one(ctx, kind, name) for name in named)}.values())
+        return list({match.reference: match for match in (one(scope, kind, name) for name in named)}.values())
     if not every_match:
-        return [one(ctx, kind, named)]
-    found = matching.every_match(ctx, kind, named or "")
+        return [one(scope, kind, named)]
+    found = matching.every_match(scope, kind, named or "")
     if not found:
         raise _not_found(kind, named)
     return found
@@ -55,9 +55,9 @@ def _not_found(kind: Kind, description: str | None) -> NotFound:
     )
 
 
-def which(ctx: Context, kind: Kind, found: Sequence[Match], argument: str) -> NeedsInput:
+def which(scope: Scope, kind: Kind, found: Sequence[Match], argument: str) -> NeedsInput:
     options = [
-        Option(label=line(m.shown, ctx.clock), args={argument: m.reference}) for m in found[:MAX_OPTIONS]
+        Option(label=line(m.shown, scope.clock), args={argument: m.reference}) for m in found[:MAX_OPTIONS]
     ]
     question = f"Do you mean this {kind}?" if len(found) == 1 else f"Which {kind} do you mean?"
     return NeedsInput(Question(question=question, argument=argument, expects="choice", options=options))

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 from sayso.actions.registry import Registry
-from sayso.app.goals import is_tracking
 from sayso.domain.receipts import STALLED, Receipt, Status
 from sayso.domain.voice import Triage
 from sayso.when.display import MONTH_NAMES, WEEKDAY_NAMES
@@ -71,7 +70,7 @@ def triage(receipts: Sequence[Receipt]) -> Triage:
 
 
 def confirmation(receipts: Sequence[Receipt], registry: Registry) -> str:
-    receipts = [receipt for receipt in receipts if not is_tracking(receipt)] or receipts
+    receipts = [receipt for receipt in receipts if not receipt.is_tracking] or receipts
     if not receipts:
         return NO_STEPS
     if len(receipts) > MOST_CLAUSES:

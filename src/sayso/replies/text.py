@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from sayso.actions.registry import Registry
-from sayso.app.goals import is_tracking
 from sayso.domain.receipts import LETTERS, Question, Receipt, Status
 from sayso.domain.values import short
 from sayso.replies.table import as_table
@@ -39,7 +38,7 @@ def render(
     table = [as_table(workflow)] if any(receipt.depends_on for receipt in workflow) else []
     if table:
         receipts = [
-            r for r in receipts if r.status != "waiting" and not (is_tracking(r) and r.status == "done")
+            r for r in receipts if r.status != "waiting" and not (r.is_tracking and r.status == "done")
         ]
     shown = [_rendered(receipt, registry, briefly) for receipt in receipts]
     return "\n".join([*shown, *(remark for remark in remarks if remark not in shown), *table])

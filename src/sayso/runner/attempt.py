@@ -25,10 +25,10 @@ def attempt(ctx: Context, action: Action[Any], receipt: Receipt) -> Outcome:
         raise
     except Exception as error:  # it would roll back the outcomes of other steps in this transaction
         log.exception("step failed", action=receipt.action, receipt=receipt.id)
-        raise own_fault(error) from error
+        raise internal_error(error) from error
 
 
-def own_fault(error: Exception) -> SaysoError:
+def internal_error(error: Exception) -> SaysoError:
     """What the user is told of an error that nothing expected."""
     return Unavailable(f"Sayso hit a fault of its own ({type(error).__name__}). See its log.")
 

@@ -12,7 +12,7 @@ from typing import Literal
 
 from dbos import DBOS, DBOSPortableJSONSerializer, SetWorkflowID
 
-from sayso.domain.delivery import PassingFault
+from sayso.domain.delivery import RetryableError
 from sayso.domain.values import utc_now
 from sayso.store.backlog import Job
 
@@ -29,7 +29,7 @@ KEPT_FOR = timedelta(minutes=5)
 @dataclass(frozen=True)
 class Worker:
     attempt: Callable[[Job, bool, bool], None]
-    """Tries a job, told whether this is the last try and whether its process once died. Raises PassingFault."""
+    """Tries a job, told whether this is the last try and whether its process once died. Raises RetryableError."""
     each_minute: Callable[[], None]
     release: Callable[[], bool]
     """Must call `stop` and return True if its Sayso can do without DBOS for now."""
@@ -129,7 +129,7 @@ def try_once(job: Job, *, last: bool) -> float | None:
     status = DBOS.get_workflow_status(_id(job))
     try:
         Host.worker.attempt(job, last, bool(status and (status.recovery_attempts or 0) > 1))
-    except PassingFault as fault:
+    except RetryableError as fault:
         return fault.retry_after
     return None
 

@@ -13,9 +13,9 @@ from sayso.actions.registry import Registry
 from sayso.actions.services import Services
 from sayso.domain.errors import Unavailable
 from sayso.domain.values import utc_now
-from sayso.runner import timekeeper
+from sayso.runner import scheduler
+from sayso.runner.jobs import attempt_step
 from sayso.runner.membership import Alone, Node
-from sayso.runner.outside import attempt_step
 from sayso.runner.pushes import push_notification
 from sayso.runner.watches import check_watch
 from sayso.store.backlog import Job
@@ -133,7 +133,7 @@ class Engine:
     def _ring(self) -> int:
         now = utc_now()
         return sum(
-            timekeeper.ring(self._services, self._registry, *due, now) for due in self._backlog.alarms(now)
+            scheduler.ring(self._services, self._registry, *due, now) for due in self._backlog.alarms(now)
         )
 
     def _keep_schedule(self) -> None:

@@ -9,7 +9,7 @@ import structlog
 from sayso.accounts.connections import notify_urls
 from sayso.actions.services import Services
 from sayso.connectors.notify import push
-from sayso.domain.delivery import PassingFault
+from sayso.domain.delivery import RetryableError
 from sayso.domain.errors import SaysoError
 from sayso.domain.notifications import Notification
 
@@ -17,7 +17,7 @@ log = structlog.get_logger(__name__)
 
 
 async def push_notification(services: Services, user_id: str, notification_id: str, *, last: bool) -> None:
-    """Raises PassingFault when another attempt should follow. The inbox keeps it whatever happens here."""
+    """Raises RetryableError when another attempt should follow. The inbox keeps it whatever happens here."""
 
     def change(fields: Callable[[Notification], dict[str, Any]]) -> Notification | None:
         """Returns it as it was before."""
@@ -41,7 +41,7 @@ async def push_notification(services: Services, user_id: str, notification_id: s
         log.warning("a notification could not be pushed", reason=str(error))
     else:
         if not (all_went or last):
-            raise PassingFault("A notification service did not take the message.")
+            raise RetryableError("A notification service did not take the message.")
         if not all_went:
             log.warning("a notification service did not take a message")
     await asyncio.to_thread(change, lambda _: {"push_due": False})

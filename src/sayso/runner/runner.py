@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from sayso.actions.action import Outcome
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
-from sayso.domain.delivery import PassingFault
+from sayso.domain.delivery import RetryableError
 from sayso.domain.errors import NotFound, SaysoError, Unavailable
 from sayso.domain.plans import Decision, Plan, Step
 from sayso.domain.receipts import UNSETTLED, Receipt
@@ -18,7 +18,7 @@ from sayso.domain.users import Request
 from sayso.domain.workflows import Report, Workflow
 from sayso.runner import decisions
 from sayso.runner.engine import Engine
-from sayso.runner.outside import finish, within_timeout
+from sayso.runner.jobs import finish, within_timeout
 from sayso.runner.steps import Steps, transaction
 from sayso.store import UserData
 
@@ -124,8 +124,8 @@ class Runner:
         return result
 
     async def _look_up(self, request: Request, receipt: Receipt, prepared: Outcome, *, raising: bool) -> None:
-        assert prepared.effect
-        ending = await within_timeout(receipt, prepared.effect(self._services))
+        assert prepared.fetch
+        ending = await within_timeout(receipt, prepared.fetch(self._services))
 
         def record(steps: Steps) -> None:
             data = steps.ctx.data
@@ -135,7 +135,7 @@ class Runner:
             if raising and isinstance(ending, SaysoError):
                 data.receipts.remove(receipt.id)
                 data.workflows.remove(receipt.workflow_id)
-            elif isinstance(ending, PassingFault) and is_needed:  # worth the background's retries
+            elif isinstance(ending, RetryableError) and is_needed:  # worth the background's retries
                 steps.hand_over(receipt)
             else:
                 finish(steps, receipt, ending)

@@ -18,10 +18,10 @@ from sayso.domain.receipts import DEAD_ENDS, NeedsInput, Receipt
 from sayso.domain.users import Request
 from sayso.domain.values import utc_now
 from sayso.domain.workflows import Workflow
-from sayso.runner import changes, gate, outcomes
+from sayso.runner import changes, gate, notifying
 from sayso.runner.attempt import attempt, done, held, stopped, with_resolved
-from sayso.runner.references import filled
-from sayso.runner.trail import Trail
+from sayso.runner.placeholders import filled
+from sayso.runner.step_log import StepLog
 from sayso.telemetry.context import correlation_id
 
 
@@ -34,7 +34,7 @@ class Steps:
         self.wrote_notes = False
         self.left_work = False
         """Whether the background has something new to do."""
-        self.trail = Trail()
+        self.log = StepLog()
         self._attended = attended
         self._touched: set[str] = set()
 
@@ -54,10 +54,10 @@ class Steps:
             return self.save(stopped(receipt, error))
         asks = not approved and gate.needs_approval(self.ctx.data, action, receipt, outcome)
         decision = "ask" if asks else "approved" if approved else "run"
-        self.trail.add("gate", receipt, risk=outcome.risk or action.risk, decision=decision)
+        self.log.add("gate", receipt, risk=outcome.risk or action.risk, decision=decision)
         if asks:
             return self.save(held(action, receipt, outcome))
-        if outcome.effect or outcome.delivery:
+        if outcome.fetch or outcome.delivery:
             return self._begin_outside(receipt, outcome, action.proposed(outcome), approved=approved)
         for change in outcome.changes:
             changes.apply(self.ctx, change)
@@ -87,7 +87,7 @@ class Steps:
         self.ctx.data.receipts.put(receipt)
         self._touched.add(receipt.workflow_id)
         if receipt.status not in ("waiting", "pending_approval"):
-            self.trail.add("execution", receipt, status=receipt.status)
+            self.log.add("execution", receipt, status=receipt.status)
         self.wrote_notes |= any(change.kind == "note" for change in receipt.changes)
         return receipt
 
@@ -95,7 +95,7 @@ class Steps:
         """In each workflow that was touched, run the steps that have all they need and skip those that never will."""
         data, request = self.ctx.data, self.ctx.request
         for workflow in filter(None, map(data.workflows.get, list(self._touched))):
-            self.trail.belongs_to(workflow)
+            self.log.belongs_to(workflow)
             original = replace(workflow.request_of(request.user), folders=request.folders)
             self.ctx = replace(self.ctx, request=original)
             by_step: dict[str, Receipt] = {}
@@ -105,7 +105,7 @@ class Steps:
                 by_step[receipt.step_id] = receipt
             if workflow.unattended and not self._attended:
                 self.left_work = True
-                outcomes.announce(self.ctx, workflow, list(by_step.values()))
+                notifying.announce(self.ctx, workflow, list(by_step.values()))
 
     def _begin_outside(self, receipt: Receipt, outcome: Outcome, proposal: str, *, approved: bool) -> Receipt:
         receipt = receipt.settled(
@@ -145,7 +145,7 @@ def transaction(
         steps = Steps(Context(request, data, services), registry, attended=attended)
         yield steps
         steps.advance()
-    steps.trail.tell()
+    steps.log.flush()
     if steps.wrote_notes:
         services.notes.catch_up_if_ready(request.user_id)
 

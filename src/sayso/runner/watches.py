@@ -9,13 +9,13 @@ import structlog
 from sayso.actions.services import Services
 from sayso.connectors.shop import Offer, fetch_offer
 from sayso.domain.alarms import WATCH_INTERVAL, Alarm
-from sayso.domain.delivery import PassingFault
+from sayso.domain.delivery import RetryableError
 from sayso.domain.errors import SaysoError
 from sayso.domain.notifications import Notification
 from sayso.domain.routines import Watch
 from sayso.domain.values import utc_now
-from sayso.runner.attempt import own_fault
-from sayso.runner.outcomes import notify
+from sayso.runner.attempt import internal_error
+from sayso.runner.notifying import notify
 from sayso.store import UserData
 
 # A shop that is down for a while is no news. One that stays unreadable is.
@@ -48,7 +48,7 @@ async def check_watch(services: Services, user_id: str, watch_id: str) -> None:
         seen = error
     except Exception as error:  # unrecorded, the check would stay due, and fetch the page every second
         log.exception("a price check failed", watch=watch_id)
-        seen = own_fault(error)
+        seen = internal_error(error)
     await asyncio.to_thread(record, seen)
 
 
@@ -61,7 +61,7 @@ def _remembered(
     if isinstance(seen, SaysoError):
         failures = memory.get("failures", 0) + 1
         tell = not memory.get("told") and (
-            failures >= FAILURES_WORTH_TELLING or not isinstance(seen, PassingFault)
+            failures >= FAILURES_WORTH_TELLING or not isinstance(seen, RetryableError)
         )
         if tell:
             text = f"{seen} I will keep trying: {watch.url}"

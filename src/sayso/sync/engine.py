@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import structlog
 
-from sayso.domain.delivery import NotConnected, PassingFault
+from sayso.domain.delivery import NotConnected, RetryableError
 from sayso.domain.errors import SaysoError
 from sayso.domain.values import utc_now
 from sayso.sync import adapters
@@ -72,7 +72,7 @@ def _note_failure(run: Run, error: SaysoError) -> None:
     wait = _back_off(
         failures,
         interval=timedelta(minutes=run.services.settings.sync_minutes),
-        asked=error.retry_after if isinstance(error, PassingFault) else 0,
+        asked=error.retry_after if isinstance(error, RetryableError) else 0,
     )
     needs_the_user = isinstance(error, NotConnected)
     is_news = str(error) != run.remote.problem if needs_the_user else failures == FAILURES_BEFORE_TELLING

@@ -11,8 +11,8 @@ from sayso.domain.sync import Link
 from sayso.domain.words import counted
 from sayso.runner.changes import apply
 from sayso.sync.adapter import Changes, Item, Source
+from sayso.sync.identity import Recogniser
 from sayso.sync.receiving import Arrival, Receiver
-from sayso.sync.recognising import Recogniser
 from sayso.sync.run import Run, batches
 
 # Beyond this, the user is asked before most of what a remote held is deleted.

@@ -11,7 +11,7 @@ from sayso.actions.services import Services
 from sayso.domain.notifications import Notification
 from sayso.domain.sync import Remote, Tally
 from sayso.domain.users import Request, User
-from sayso.runner.outcomes import notify
+from sayso.runner.notifying import notify
 from sayso.store import UserData
 from sayso.store.links import Links
 from sayso.sync.lease import Lease

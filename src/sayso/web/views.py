@@ -7,12 +7,10 @@ from typing import Any, get_args
 from zoneinfo import available_timezones
 
 from sayso.accounts import connecting
-from sayso.accounts.connections import Accounts
 from sayso.actions.action import Context
 from sayso.actions.automations import routines
 from sayso.actions.calendar.agenda import on_day
 from sayso.actions.calendar.conflicts import busy_in
-from sayso.app.goals import is_tracking
 from sayso.assistant import Core
 from sayso.domain.errors import InvalidInput
 from sayso.domain.moments import DAY, Window, day_of
@@ -150,7 +148,7 @@ def trust(core: Core, ctx: Context, query: Query) -> Shown:
 
 
 def settings(core: Core, ctx: Context, query: Query) -> Shown:
-    accounts = Accounts.of(ctx)
+    accounts = ctx.accounts
     return {
         "profile": ctx.request.user.profile,
         "zones": sorted(available_timezones()),
@@ -174,7 +172,7 @@ def _group(ctx: Context, task: Task) -> str:
 
 def _is_news(receipt: Receipt) -> bool:
     """A goal's bookkeeping, and steps that have not begun, belong on the activity page."""
-    return (receipt.status != "waiting" or receipt.running) and not is_tracking(receipt)
+    return (receipt.status != "waiting" or receipt.running) and not receipt.is_tracking
 
 
 def _draft_fields(receipt: Receipt) -> dict[str, Any]:

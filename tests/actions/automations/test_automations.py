@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from sayso.runner import engine, timekeeper, watches
+from sayso.runner import engine, scheduler, watches
 from tests.support.http_stub import HttpStub, Reply
 from tests.support.person import NOW
 from tests.support.waiting import eventually
@@ -156,7 +156,7 @@ def test_an_alarm_that_hits_a_fault_holds_up_no_other_and_is_tried_again(me, new
     me.do("create_routine", request="show my plan", schedule="every day at 2pm")
     me.do("create_task", title="stretch", due_date="3pm", due_kind="reminder")
     with monkeypatch.context() as patch:
-        patch.setattr(timekeeper, "Step", None)
+        patch.setattr(scheduler, "Step", None)
         assert titles(news_at("03-07 15:00")) == ["Reminder: stretch"]
     assert titles(news_at("03-07 15:10")) == ["show my plan"]
 

@@ -5,8 +5,8 @@ from typing import Annotated
 from zoneinfo import ZoneInfo
 
 from sayso import when
-from sayso.actions.action import Context, Outcome, Wording, action
-from sayso.actions.arguments import Arguments, Ask, IsTime, Target, TimeWords
+from sayso.actions.action import Context, Effect, Outcome, Wording, action
+from sayso.actions.arguments import Arguments, Ask, IsTime, Refers, Target, TimeWords
 from sayso.domain.display import listing
 from sayso.domain.errors import NotFound
 from sayso.domain.receipts import NeedsInput, Option, Question
@@ -25,10 +25,10 @@ class CreateRoutine(Arguments):
 
 
 class DeleteRoutine(Arguments):
-    routine_id: Target = "routine"
+    routine_id: Annotated[Target, Refers("routine")] = "routine"
 
 
-@action("tasks", "local", Wording("Added routine", "Add routine"))
+@action("tasks", Effect.CREATE, Wording("Added routine", "Add routine"), target="routine")
 def create_routine(ctx: Context, args: CreateRoutine) -> Outcome:
     """Run an English request, such as "show my plan", on a schedule."""
     clock = ctx.clock
@@ -54,7 +54,7 @@ def create_routine(ctx: Context, args: CreateRoutine) -> Outcome:
     return Outcome(described(ctx, routine), routine.as_json(), changes=[Change.adding(routine)])
 
 
-@action("tasks", "read")
+@action("tasks", Effect.READ, target="routine")
 def list_routines(ctx: Context, args: Arguments) -> Outcome:
     """Show routines and price watches."""
     found = everything(ctx)
@@ -66,7 +66,7 @@ def list_routines(ctx: Context, args: Arguments) -> Outcome:
     )
 
 
-@action("tasks", "local", Wording("Stopped", "Stop"))
+@action("tasks", Effect.DELETE, Wording("Stopped", "Stop"), target="routine")
 def delete_routine(ctx: Context, args: DeleteRoutine) -> Outcome:
     """Stop a routine or a price watch."""
     stored = everything(ctx)

@@ -4,8 +4,8 @@ from datetime import datetime, timedelta
 from typing import Annotated
 
 from sayso import when
-from sayso.actions.action import Context, Outcome, Wording, action
-from sayso.actions.arguments import Arguments, NotForModels, Target, Time
+from sayso.actions.action import Context, Effect, Outcome, Wording, action
+from sayso.actions.arguments import Arguments, NotForModels, Refers, Target, Time
 from sayso.domain.errors import NotFound
 from sayso.domain.events import Event
 from sayso.domain.moments import later
@@ -21,10 +21,10 @@ SNOOZE = timedelta(minutes=10)
 
 class Snooze(Arguments):
     until: Time = None
-    task_id: Annotated[Target | None, NotForModels()] = None
+    task_id: Annotated[Target | None, Refers("task"), NotForModels()] = None
 
 
-@action("tasks", "local", Wording("Snoozed", "Snooze"))
+@action("tasks", Effect.CHANGE, Wording("Snoozed", "Snooze"), target="task")
 def snooze(ctx: Context, args: Snooze) -> Outcome:
     """Repeat the last reminder later."""
     clock, old = ctx.clock, _to_snooze(ctx, args.task_id)

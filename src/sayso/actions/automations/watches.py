@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from pydantic import BeforeValidator, StringConstraints
 
-from sayso.actions.action import Context, Outcome, Wording, action
+from sayso.actions.action import Context, Effect, Outcome, Wording, action
 from sayso.actions.arguments import Arguments, Ask
 from sayso.actions.automations.routines import (
     described,
@@ -39,7 +39,7 @@ class WatchPrice(Arguments):
     below: Amount | None = None
 
 
-@action("lookup", "local", Wording("Watching", "Watch"))
+@action("lookup", Effect.CREATE, Wording("Watching", "Watch"), target="watch")
 def watch_price(ctx: Context, args: WatchPrice) -> Outcome:
     """Report when a product page's price drops."""
     url = args.url if "://" in args.url else f"https://{args.url}"

@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from sayso import when
-from sayso.actions.action import Context, Outcome, action
+from sayso.actions.action import Context, Effect, Outcome, action
 from sayso.actions.arguments import Arguments, Ask, IsTime, NotForModels, Time, TimeWords
 from sayso.actions.calendar.conflicts import as_json, busy_in, gaps_in, hours_in, window_as_json
 from sayso.domain.display import MAX_LINES, days_of, line, listing, show_window
@@ -54,7 +54,7 @@ class DailyPlan(Arguments):
     date: Time = None
 
 
-@action("calendar", "read")
+@action("calendar", Effect.READ, target="event")
 def list_events(ctx: Context, args: ListEvents) -> Outcome:
     """Show the events in a stretch of time, or find when one is."""
     clock = ctx.clock
@@ -95,7 +95,7 @@ def list_events(ctx: Context, args: ListEvents) -> Outcome:
     )
 
 
-@action("calendar", "read")
+@action("calendar", Effect.READ)
 def check_conflicts(ctx: Context, args: CheckConflicts) -> Outcome:
     """Say whether the user is free at a time, and if not, what is in the way."""
     clock = ctx.clock
@@ -114,7 +114,7 @@ def check_conflicts(ctx: Context, args: CheckConflicts) -> Outcome:
     )
 
 
-@action("calendar", "read")
+@action("calendar", Effect.READ)
 def find_free_time(ctx: Context, args: FindFreeTime) -> Outcome:
     """List the user's free slots, in working hours unless a time of day is given."""
     clock = ctx.clock
@@ -148,7 +148,7 @@ def find_free_time(ctx: Context, args: FindFreeTime) -> Outcome:
     )
 
 
-@action("calendar", "read")
+@action("calendar", Effect.READ)
 def daily_plan(ctx: Context, args: DailyPlan) -> Outcome:
     """Show a day (today unless told) or a week: events and tasks in order, what is overdue, and its notes."""
     clock = ctx.clock

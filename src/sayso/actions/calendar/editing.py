@@ -6,12 +6,13 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from sayso import when
-from sayso.actions.action import Context, Outcome, Wording, action
+from sayso.actions.action import Context, Effect, Outcome, Wording, action
 from sayso.actions.arguments import (
     Arguments,
     Ask,
     EveryMatch,
     NotForModels,
+    Refers,
     Scope,
     Target,
     Targets,
@@ -21,6 +22,7 @@ from sayso.actions.arguments import (
 from sayso.actions.calendar.conflicts import refuse_overlap
 from sayso.actions.calendar.series import NO_LATER_CHANGE
 from sayso.actions.calendar.timing import EventTiming, Timing, changed_timing, new_timing
+from sayso.actions.counted_times import takes_counted_time
 from sayso.actions.deletion import AND_LATER, deletion
 from sayso.domain.display import days_of, line
 from sayso.domain.errors import InvalidInput, NotFound
@@ -30,7 +32,7 @@ from sayso.domain.receipts import NeedsInput, Option, Question
 from sayso.domain.record import Change
 from sayso.domain.tasks import priority_in
 from sayso.domain.values import Line, Lines, Text
-from sayso.references import anchors, targets
+from sayso.references import targets
 from sayso.references.matching import Match, from_day, search
 from sayso.references.times import ask_time, read_time, this_weeks_too, window_of
 
@@ -41,7 +43,9 @@ class EventDetails(EventTiming):
     description: Annotated[Text | None, NotForModels()] = None
     location: Line | None = None
     attendees: Lines | None = None
-    linked_task_id: Annotated[Line | None, Field(description="A task that this is time for")] = None
+    linked_task_id: Annotated[
+        Line | None, Refers("task"), Field(description="A task that this is time for")
+    ] = None
 
 
 class ScheduleEvent(EventDetails):
@@ -58,18 +62,18 @@ class EventChanges(EventDetails):
 
 
 class UpdateEvent(EventChanges):
-    event_id: Annotated[Target, Ask("Which event?")]
+    event_id: Annotated[Target, Refers("event"), Ask("Which event?")]
 
 
 class DeleteEvent(Arguments):
-    event_id: Targets = None
+    event_id: Annotated[Targets, Refers("event")] = None
     occurrence: Annotated[Occurrence, NotForModels()] = None
     scope: Scope = None
     every_match: EveryMatch = False
 
 
-@action("calendar", "local", Wording("Scheduled", "Schedule"))
-@anchors.counted("event")
+@action("calendar", Effect.CREATE, Wording("Scheduled", "Schedule"), target="event")
+@takes_counted_time("event")
 def schedule_event(ctx: Context, args: ScheduleEvent) -> Outcome:
     """Put a meeting, appointment or other event in the calendar. It checks for conflicts by itself."""
     priority = args.priority or priority_in(args.title) or "medium"
@@ -84,8 +88,8 @@ def schedule_event(ctx: Context, args: ScheduleEvent) -> Outcome:
     )
 
 
-@action("calendar", "local", Wording("Updated", "Update"))
-@anchors.counted("event")
+@action("calendar", Effect.CHANGE, Wording("Updated", "Update"), target="event")
+@takes_counted_time("event")
 def update_event(ctx: Context, args: UpdateEvent) -> Outcome:
     """Move, lengthen, rename or otherwise change an event. Pass only what changes."""
     match = _part_to_update(ctx, args)
@@ -121,7 +125,7 @@ def update_event(ctx: Context, args: UpdateEvent) -> Outcome:
     )
 
 
-@action("calendar", "local", Wording("Deleted", "Delete"))
+@action("calendar", Effect.DELETE, Wording("Deleted", "Delete"), target="event")
 def delete_event(ctx: Context, args: DeleteEvent) -> Outcome:
     """Cancel an event, or one occurrence of a repeating one."""
     matches = targets.several(ctx, "event", args.event_id, every_match=args.every_match)

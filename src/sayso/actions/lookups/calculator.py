@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from sayso.actions.action import Context, Outcome, action
+from sayso.actions.action import Context, Effect, Outcome, action
 from sayso.actions.arguments import Arguments, Ask
 from sayso.actions.services import Services
 from sayso.domain import calculator
@@ -18,7 +18,7 @@ class Calculate(Arguments):
     ]
 
 
-@action("lookup", "read")
+@action("lookup", Effect.READ)
 def calculate(ctx: Context, args: Calculate) -> Outcome:
     """Work out arithmetic or percentages, or convert units."""
 
@@ -28,4 +28,4 @@ def calculate(ctx: Context, args: Calculate) -> Outcome:
         result = {"value": calculator.show_number(value, grouped=False), "unit": unit}
         return Outcome(f"{args.expression.rstrip('?= ')} = {shown}", result)
 
-    return Outcome(effect=work_out)  # loading the units takes too long to do inside a transaction
+    return Outcome(fetch=work_out)  # loading the units takes too long to do inside a transaction

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from sayso import when
-from sayso.actions.action import Context, Outcome, action
+from sayso.actions.action import Context, Effect, Outcome, action
 from sayso.actions.arguments import Arguments, Time
 from sayso.domain.errors import NotFound
 from sayso.domain.values import Line
@@ -19,7 +19,7 @@ class CurrentTime(Arguments):
     date: Annotated[Time, Field(description="Another day or time than now, in the user's own words")] = None
 
 
-@action("lookup", "read")
+@action("lookup", Effect.READ)
 def current_time(ctx: Context, args: CurrentTime) -> Outcome:
     """Tell the time and date, here or in another place, or which day a date falls on."""
     zone = when.find_zone(args.place) if args.place else ctx.clock.zone

@@ -6,13 +6,13 @@ from contextlib import suppress
 from typing import Annotated
 
 from sayso import when
-from sayso.actions.action import Context, Outcome, action
+from sayso.actions.action import Context, Effect, Outcome, action
 from sayso.actions.arguments import Arguments, Ask
 from sayso.actions.services import Services
 from sayso.domain.events import Event
 from sayso.domain.tasks import OPEN
 from sayso.domain.values import Line
-from sayso.inference.model_faults import ModelFault
+from sayso.inference.model_errors import ModelError
 from sayso.references import matching
 from sayso.references.descriptions import Description
 from sayso.store import TaskFilter
@@ -34,7 +34,7 @@ class DraftDocument(Arguments):
     topic: Annotated[Line, Ask("What should I draft?")]
 
 
-@action("lookup", "read", brings_outside_text=True, for_models=False)
+@action("lookup", Effect.READ, brings_outside_text=True, for_models=False)
 def draft_document(ctx: Context, args: DraftDocument) -> Outcome:
     """Draft an agenda, a summary or the like from the event, tasks and notes that it is about."""
     title = found["title"] if (found := TOPIC.fullmatch(args.topic)) else args.topic
@@ -51,11 +51,11 @@ def draft_document(ctx: Context, args: DraftDocument) -> Outcome:
         content = "\n\n".join(filter(None, [title, "\n".join(facts), "\n".join(numbered)]))
         remark = "" if points else f" {NOTHING_STORED}"
         if services.model:
-            with suppress(ModelFault):  # the outline stands
+            with suppress(ModelError):  # the outline stands
                 content, remark = await services.model.complete(INSTRUCTION, f"{args.topic}\n\n{content}"), ""
         return Outcome(f"Drafted “{title}”.{remark}", {"title": title, "content": content})
 
-    return Outcome(effect=write)
+    return Outcome(fetch=write)
 
 
 def _facts(ctx: Context, subject: str) -> list[str]:

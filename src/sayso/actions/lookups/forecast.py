@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from sayso import when
-from sayso.actions.action import Context, Outcome, action
+from sayso.actions.action import Context, Effect, Outcome, action
 from sayso.actions.arguments import Arguments, Time
 from sayso.actions.services import Services
 from sayso.connectors import open_meteo
@@ -27,7 +27,7 @@ class Weather(Arguments):
     date: Time = None
 
 
-@action("lookup", "read")
+@action("lookup", Effect.READ)
 def weather(ctx: Context, args: Weather) -> Outcome:
     """Get the weather and the forecast."""
     clock, is_home = ctx.clock, (args.place or "home").casefold() in HOME
@@ -61,7 +61,7 @@ def weather(ctx: Context, args: Weather) -> Outcome:
         }
         return Outcome("\n".join([f"Weather in {place} (by Open-Meteo):", *lines]), result)
 
-    return Outcome(resolved={"place": name}, effect=look_up)
+    return Outcome(resolved={"place": name}, fetch=look_up)
 
 
 def _days(daily: open_meteo.Days) -> list[dict[str, Any]]:

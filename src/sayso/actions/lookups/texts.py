@@ -4,8 +4,8 @@ import asyncio
 import re
 from typing import Annotated
 
-from sayso.actions.action import Context, Outcome, action
-from sayso.actions.arguments import Arguments, Ask, NotForModels, Words
+from sayso.actions.action import Context, Effect, Outcome, action
+from sayso.actions.arguments import Arguments, Ask, NotForModels, Verbatim, Words
 from sayso.actions.services import Services, lacks_model
 from sayso.connectors import files, searxng
 from sayso.domain.errors import Forbidden, Unavailable
@@ -13,7 +13,7 @@ from sayso.domain.notes import clipped
 from sayso.domain.values import Line, Message
 from sayso.inference import grounded_search
 from sayso.inference.language_model import LanguageModel, tokens_in, within
-from sayso.inference.model_faults import ModelFault
+from sayso.inference.model_errors import ModelError
 
 SHOWN_CHARACTERS = 4000
 ALWAYS_SHOWN_CHARACTERS = 500  # a longer file gives way to a model's words about it
@@ -22,7 +22,7 @@ LINK = re.compile(r"\[([^\]]*)\]\(https?://[^)]*\)|\s*\(?https?://[^\s)]*[^\s).,
 
 
 class Translate(Arguments):
-    text: Annotated[Message, Ask("What should I translate?")]
+    text: Annotated[Message, Verbatim(), Ask("What should I translate?")]
     language: Line = "English"
 
 
@@ -41,7 +41,7 @@ def lacks_search(services: Services) -> str | None:
     return "I cannot search the web yet. Set GEMINI_API_KEY, or SAYSO_SEARXNG_URL, and restart Sayso."
 
 
-@action("lookup", "read", lacks=lacks_model)
+@action("lookup", Effect.READ, lacks=lacks_model)
 def translate(ctx: Context, args: Translate) -> Outcome:
     """Translate text."""
 
@@ -52,10 +52,10 @@ def translate(ctx: Context, args: Translate) -> Outcome:
         translation = await services.require_model().complete(instruction, args.text)
         return Outcome(translation, {"translation": translation, "language": args.language})
 
-    return Outcome(effect=ask)
+    return Outcome(fetch=ask)
 
 
-@action("lookup", "read", brings_outside_text=True)
+@action("lookup", Effect.READ, brings_outside_text=True)
 def read_file(ctx: Context, args: ReadFile) -> Outcome:
     """Read a txt, md, csv, json or pdf file."""
     request = ctx.request
@@ -76,10 +76,10 @@ def read_file(ctx: Context, args: ReadFile) -> Outcome:
         brief = {"brief": heading} if len(document.text) > ALWAYS_SHOWN_CHARACTERS else {}
         return Outcome(f"{heading}\n{shown}".rstrip(), result | brief)
 
-    return Outcome(effect=read)
+    return Outcome(fetch=read)
 
 
-@action("lookup", "read", lacks=lacks_search, brings_outside_text=True)
+@action("lookup", Effect.READ, lacks=lacks_search, brings_outside_text=True)
 def research(ctx: Context, args: Research) -> Outcome:
     """Search the web for news or current facts."""
     today = ctx.clock.today.isoformat()
@@ -93,7 +93,7 @@ def research(ctx: Context, args: Research) -> Outcome:
         points = "".join(f"\n- {point}" for point in found.findings.key_points)
         return _sourced(found.findings.answer + points, found.sources)
 
-    return Outcome(effect=look_up)
+    return Outcome(fetch=look_up)
 
 
 async def _from_searxng(address: str, model: LanguageModel | None, query: str) -> Outcome:
@@ -104,7 +104,7 @@ async def _from_searxng(address: str, model: LanguageModel | None, query: str) -
     extracts = "\n".join(f"- {result.title}: {clipped(result.content or '', 300)}" for result in results)
     try:
         return _sourced(await _answer_from(model, query, extracts) if model else extracts, sources)
-    except ModelFault as fault:
+    except ModelError as fault:
         return _sourced(f"{fault} These are the results as they came:\n{extracts}", sources)
 
 

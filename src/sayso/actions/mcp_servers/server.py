@@ -7,12 +7,12 @@ from typing import Any
 
 import structlog
 
-from sayso.actions.action import Action, Context, Outcome, Wording
+from sayso.actions.action import Action, Context, Effect, Outcome, Wording
 from sayso.actions.mcp_servers.arguments import AnyArguments, ToolArguments, arguments_for
 from sayso.actions.outbound.drafts import quoted
 from sayso.actions.services import Services
 from sayso.connectors.mcp_link import Link
-from sayso.domain.delivery import Journal, OutcomeUnknown, PassingFault
+from sayso.domain.delivery import Journal, OutcomeUnknown, RetryableError
 from sayso.domain.errors import Forbidden, NotFound, Unavailable
 from sayso.domain.mcp_servers import SEPARATOR, Answer, McpServer, Tool, action_name
 from sayso.domain.notes import clipped
@@ -64,6 +64,8 @@ class ExternalServer:
         return Action(
             name=name,
             area="lookup" if risk == "read" else "outbound",
+            effect=Effect.READ if risk == "read" else Effect.SEND,
+            target=None,
             risk=risk,
             description=clipped(description, DESCRIPTION_LENGTH),
             arguments=arguments,
@@ -92,14 +94,14 @@ class ExternalServer:
             await journal.calling()
             try:
                 answer = await self.link.call(*call)
-            except PassingFault as fault:
+            except RetryableError as fault:
                 raise OutcomeUnknown(str(fault)) from fault
             if answer.is_error:
                 await journal.had_no_effect()
             return _outcome(title, title, answer)
 
         if risk == "read":
-            return Outcome(effect=read)
+            return Outcome(fetch=read)
         shown = (f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in given.items())
         return Outcome(title + "".join(map(quoted, shown)), delivery=write)
 
@@ -121,6 +123,8 @@ def of_removed_server(name: str, server: str) -> Action[Any]:
     return Action(
         name=name,
         area="outbound",
+        effect=Effect.SEND,
+        target=None,
         risk="hard",
         description="",
         arguments=AnyArguments,

@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
-from sayso.actions.action import Context, Outcome, Wording, action
-from sayso.actions.arguments import Arguments, Ask, EveryMatch, Target, Targets
+from sayso.actions.action import Context, Effect, Outcome, Wording, action
+from sayso.actions.arguments import Arguments, Ask, EveryMatch, Refers, Target, Targets, Verbatim
 from sayso.actions.deletion import deletion
 from sayso.domain.display import line
 from sayso.domain.moments import instant
@@ -26,28 +26,28 @@ Content = Annotated[Text, AfterValidator(_not_blank)]
 
 
 class CreateNote(Arguments):
-    content: Annotated[Content, Ask("What should the note say?")]
+    content: Annotated[Content, Verbatim(), Ask("What should the note say?")]
     title: Line | None = None
     tags: Tags | None = None
 
 
 class NoteChanges(Arguments):
     title: Line | None = None
-    content: Annotated[Content | None, Field(description="Replaces the whole text")] = None
-    append: Annotated[Content | None, Field(description="Is added at the end")] = None
+    content: Annotated[Content | None, Verbatim(), Field(description="Replaces the whole text")] = None
+    append: Annotated[Content | None, Verbatim(), Field(description="Is added at the end")] = None
     tags: Tags | None = None
 
 
 class UpdateNote(NoteChanges):
-    note_id: Annotated[Target, Ask("Which note?")]
+    note_id: Annotated[Target, Refers("note"), Ask("Which note?")]
 
 
 class DeleteNote(Arguments):
-    note_id: Targets = None
+    note_id: Annotated[Targets, Refers("note")] = None
     every_match: EveryMatch = False
 
 
-@action("knowledge", "local", Wording("Saved", "Save"))
+@action("knowledge", Effect.CREATE, Wording("Saved", "Save"), target="note")
 def create_note(ctx: Context, args: CreateNote) -> Outcome:
     """Keep a fact, an idea or any text as a note."""
     title = args.title or title_from(args.content)
@@ -55,7 +55,7 @@ def create_note(ctx: Context, args: CreateNote) -> Outcome:
     return _saved(ctx, note, Change.adding(note), {})
 
 
-@action("knowledge", "local", Wording("Updated", "Update"))
+@action("knowledge", Effect.CHANGE, Wording("Updated", "Update"), target="note")
 def update_note(ctx: Context, args: UpdateNote) -> Outcome:
     """Add to a note, replace its text, or rename it."""
     old: Note = targets.one(ctx, "note", args.note_id).record
@@ -69,7 +69,7 @@ def update_note(ctx: Context, args: UpdateNote) -> Outcome:
     return _saved(ctx, note, Change.replacing(old, note), target)
 
 
-@action("knowledge", "local", Wording("Deleted", "Delete"))
+@action("knowledge", Effect.DELETE, Wording("Deleted", "Delete"), target="note")
 def delete_note(ctx: Context, args: DeleteNote) -> Outcome:
     """Delete a note."""
     matches = targets.several(ctx, "note", args.note_id, every_match=args.every_match)

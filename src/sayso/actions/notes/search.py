@@ -6,14 +6,14 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from sayso import when
-from sayso.actions.action import Context, Outcome, action
+from sayso.actions.action import Context, Effect, Outcome, action
 from sayso.actions.arguments import Arguments, NotForModels, Time
-from sayso.actions.notes.index import Found, Hit
 from sayso.actions.services import Services
 from sayso.domain.display import EXCERPT_LENGTH, line, listing
 from sayso.domain.notes import Note, clipped
 from sayso.domain.values import Line, Message
 from sayso.domain.words import content_words, counted
+from sayso.references.note_index import Found, Hit
 from sayso.references.times import read_window
 
 Limit = Annotated[int, Field(ge=1, le=100)]
@@ -30,7 +30,7 @@ class GetHistory(Arguments):
     limit: Annotated[Limit, NotForModels()] = 10
 
 
-@action("knowledge", "read")
+@action("knowledge", Effect.READ, target="note")
 def search_notes(ctx: Context, args: SearchNotes) -> Outcome:
     """Search the user's notes by meaning. Use it for any question about their own life or facts."""
     clock, user_id, query = ctx.clock, ctx.request.user_id, args.query
@@ -57,10 +57,10 @@ def search_notes(ctx: Context, args: SearchNotes) -> Outcome:
             text + caveat, found_as_json(found), mentions=[hit.note.mention() for hit in found.hits]
         )
 
-    return Outcome(effect=search)
+    return Outcome(fetch=search)
 
 
-@action("knowledge", "read", brings_outside_text=True)
+@action("knowledge", Effect.READ, brings_outside_text=True)
 def get_history(ctx: Context, args: GetHistory) -> Outcome:
     """Show what the user asked earlier, and what came of it."""
     clock = ctx.clock

@@ -9,11 +9,11 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field, StringConstraints
 
 from sayso import when
-from sayso.accounts.connections import Accounts, google_api, lacking
-from sayso.actions.action import Context, Outcome, Wording, action
+from sayso.accounts.connections import google_api
+from sayso.actions.action import Context, Effect, Outcome, Wording, action
 from sayso.actions.arguments import Arguments, Ask, NotForModels, Rule, Time
 from sayso.actions.calendar.timing import EventTiming, Timing, new_timing
-from sayso.actions.outbound.drafts import Draft, or_draft, quoted
+from sayso.actions.outbound.drafts import Draft, lacking, or_draft, quoted
 from sayso.actions.people import recipients
 from sayso.actions.people.recipients import Answer, People
 from sayso.actions.services import Services
@@ -82,8 +82,9 @@ async def _remove_row(services: Services, user: User, receipt: Receipt) -> None:
 
 @action(
     "outbound",
-    "soft",
+    Effect.SEND,
     Wording("Added", "Add"),
+    risk="soft",
     reverse=_remove_task,
     unconnected=lacking(lambda accounts: accounts.google(tasks.PRODUCT)),
 )
@@ -108,8 +109,9 @@ def add_todo_task(ctx: Context, args: AddTodoTask) -> Outcome:
 
 @action(
     "outbound",
-    "soft",
+    Effect.SEND,
     Wording("Added", "Add"),
+    risk="soft",
     reverse=_remove_event,
     unconnected=lacking(lambda accounts: accounts.google(calendar.PRODUCT)),
 )
@@ -162,10 +164,17 @@ def _refuse_synced_twin(ctx: Context, title: str, timing: Timing) -> None:
 _lacks_sheets = lacking(lambda accounts: accounts.google(sheets.PRODUCT))
 
 
-@action("outbound", "soft", Wording("Added", "Add"), reverse=_remove_row, unconnected=_lacks_sheets)
+@action(
+    "outbound",
+    Effect.SEND,
+    Wording("Added", "Add"),
+    risk="soft",
+    reverse=_remove_row,
+    unconnected=_lacks_sheets,
+)
 def append_sheet_row(ctx: Context, args: AppendSheetRow) -> Outcome:
     """Add a Google Sheets row."""
-    user, sheet = ctx.request.user, Accounts.of(ctx).sheet(args.sheet)
+    user, sheet = ctx.request.user, ctx.accounts.sheet(args.sheet)
     unknown = f"I know no sheet called “{args.sheet}” (`sayso connect sheet` names one)."
     if sheet is None and not _lacks_sheets(ctx):  # with no account there is only a draft, which needs no link
         raise NeedsInput(Question(question=f"{unknown} What is its link?", argument="sheet"))

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import StringConstraints
 
-from sayso.accounts.connections import Accounts, Google, lacking, look_up
-from sayso.actions.action import Context, Outcome, Wording, action
-from sayso.actions.arguments import Arguments, Ask
-from sayso.actions.outbound.drafts import Draft, or_draft, quoted
+from sayso.accounts.connections import Accounts, Google, look_up
+from sayso.actions.action import Context, Effect, Outcome, Wording, action
+from sayso.actions.arguments import Arguments, Ask, Verbatim
+from sayso.actions.outbound.drafts import Draft, lacking, or_draft, quoted
 from sayso.actions.people import recipients
 from sayso.actions.people.recipients import Answer, HeaderText, People
 from sayso.actions.services import Services
@@ -27,11 +27,11 @@ Body = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 class SendEmail(Arguments):
     to: Annotated[People, Ask("Who should it go to?")]
     subject: HeaderText | None = None
-    body: Annotated[Body, Ask("What should it say?")]
+    body: Annotated[Body, Verbatim(), Ask("What should it say?")]
     address: Answer = None
 
 
-@action("outbound", "hard", Wording("Sent", "Send"), unconnected=lacking(Accounts.mail))
+@action("outbound", Effect.SEND, Wording("Sent", "Send"), risk="hard", unconnected=lacking(Accounts.mail))
 def send_email(ctx: Context, args: SendEmail) -> Outcome:
     """Email people, by name or address."""
     user = ctx.request.user

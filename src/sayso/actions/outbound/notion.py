@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import StringConstraints
 
-from sayso.accounts.connections import Accounts, lacking, look_up
-from sayso.actions.action import Context, Outcome, Wording, action
-from sayso.actions.arguments import Arguments
-from sayso.actions.outbound.drafts import Draft, or_draft, quoted
+from sayso.accounts.connections import Accounts, look_up
+from sayso.actions.action import Context, Effect, Outcome, Wording, action
+from sayso.actions.arguments import Arguments, Verbatim
+from sayso.actions.outbound.drafts import Draft, lacking, or_draft, quoted
 from sayso.actions.services import Services
 from sayso.connectors import notion
 from sayso.domain.delivery import Journal
@@ -21,7 +21,7 @@ Content = Annotated[str, StringConstraints(strip_whitespace=True, max_length=not
 
 class CreateNotionPage(Arguments):
     title: Line | None = None
-    content: Content = ""
+    content: Annotated[Content, Verbatim()] = ""
 
 
 async def _trash_page(services: Services, user: User, receipt: Receipt) -> None:
@@ -31,8 +31,9 @@ async def _trash_page(services: Services, user: User, receipt: Receipt) -> None:
 
 @action(
     "outbound",
-    "soft",
+    Effect.SEND,
     Wording("Created", "Create"),
+    risk="soft",
     reverse=_trash_page,
     unconnected=lacking(Accounts.notion),
 )

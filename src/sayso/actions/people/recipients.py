@@ -7,7 +7,6 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
-from sayso.accounts.connections import Accounts
 from sayso.actions.action import Context
 from sayso.actions.arguments import NotForModels, Words
 from sayso.connectors.mail import check_header
@@ -85,7 +84,7 @@ def resolve(
 
 def _addresses_of(ctx: Context, name: str, contacts: Sequence[Contact]) -> dict[str, str]:
     """Each address that the name may mean, with whose it is."""
-    if _is_me(name) and (own := Accounts.of(ctx).own_address()):
+    if _is_me(name) and (own := ctx.accounts.own_address()):
         return {own: name}
     if "@" in name:  # a mistyped address
         return {}

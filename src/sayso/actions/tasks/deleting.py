@@ -1,9 +1,10 @@
 """Deleting tasks, or some of their repeats."""
 
 from dataclasses import replace
+from typing import Annotated
 
-from sayso.actions.action import Context, Outcome, Wording, action
-from sayso.actions.arguments import Arguments, EveryMatch, Scope, Targets
+from sayso.actions.action import Context, Effect, Outcome, Wording, action
+from sayso.actions.arguments import Arguments, EveryMatch, Refers, Scope, Targets
 from sayso.actions.deletion import AND_LATER, deletion
 from sayso.actions.tasks.lists import ListName, list_called
 from sayso.domain.errors import NotFound
@@ -18,13 +19,13 @@ from sayso.store.records import MAX_CANDIDATES
 
 
 class DeleteTask(Arguments):
-    task_id: Targets = None
+    task_id: Annotated[Targets, Refers("task")] = None
     list_name: ListName = None
     scope: Scope = None
     every_match: EveryMatch = False
 
 
-@action("tasks", "local", Wording("Deleted", "Delete"))
+@action("tasks", Effect.DELETE, Wording("Deleted", "Delete"), target="task")
 def delete_task(ctx: Context, args: DeleteTask) -> Outcome:
     """Delete a task, or take an item off a list."""
     matches = _to_delete(ctx, args)

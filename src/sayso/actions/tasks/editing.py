@@ -5,17 +5,19 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from sayso import when
-from sayso.actions.action import Context, Outcome, Wording, action
+from sayso.actions.action import Context, Effect, Outcome, Wording, action
 from sayso.actions.arguments import (
     Arguments,
     Ask,
     NotForModels,
+    Refers,
     Scope,
     Target,
     Urgency,
 )
 from sayso.actions.calendar.conflicts import refuse_overlap
 from sayso.actions.calendar.series import NO_LATER_CHANGE
+from sayso.actions.counted_times import takes_counted_time
 from sayso.actions.tasks.lists import ListName, list_called
 from sayso.actions.tasks.timing import TIME_FIELDS, TaskTiming, time_fields
 from sayso.domain.display import line
@@ -24,9 +26,9 @@ from sayso.domain.receipts import NeedsInput, Question
 from sayso.domain.record import Change
 from sayso.domain.tasks import Evidence, Status, Task, priority_in
 from sayso.domain.values import Line, Metadata, Tags, Text
-from sayso.references import anchors, targets
+from sayso.references import targets
 
-TaskId = Annotated[Target, Ask("Which task?")]
+TaskId = Annotated[Target, Refers("task"), Ask("Which task?")]
 
 
 class TaskDetails(TaskTiming):
@@ -64,8 +66,8 @@ class CompleteTask(StartTask):
     ] = None
 
 
-@action("tasks", "local", Wording("Added", "Add"))
-@anchors.counted("task")
+@action("tasks", Effect.CREATE, Wording("Added", "Add"), target="task")
+@takes_counted_time("task")
 def create_task(ctx: Context, args: CreateTask) -> Outcome:
     """Add a to-do, a reminder or an item on a list. It needs no time."""
     blank = Task(title=args.title, priority=priority_in(args.title) or "medium", timezone=ctx.clock.zone.key)
@@ -73,8 +75,8 @@ def create_task(ctx: Context, args: CreateTask) -> Outcome:
     return _saved(ctx, task, Change.adding(task), _resolved(task, args))
 
 
-@action("tasks", "local", Wording("Updated", "Update"))
-@anchors.counted("task")
+@action("tasks", Effect.CHANGE, Wording("Updated", "Update"), target="task")
+@takes_counted_time("task")
 def update_task(ctx: Context, args: UpdateTask) -> Outcome:
     """Change a task: move it, rename it, or set its priority, list or tags."""
     match = targets.one(ctx, "task", args.task_id)
@@ -90,7 +92,7 @@ def update_task(ctx: Context, args: UpdateTask) -> Outcome:
     return _saved(ctx, task, Change.replacing(old, task), resolved, " (this time only)" if once else "")
 
 
-@action("tasks", "local", Wording("Started", "Start"))
+@action("tasks", Effect.CHANGE, Wording("Started", "Start"), target="task")
 def start_task(ctx: Context, args: StartTask) -> Outcome:
     """Mark a task as in progress."""
     old: Task = targets.one(ctx, "task", args.task_id).record
@@ -98,7 +100,7 @@ def start_task(ctx: Context, args: StartTask) -> Outcome:
     return _saved(ctx, task, Change.replacing(old, task), {"task_id": task.task_id})
 
 
-@action("tasks", "local", Wording("Completed", "Complete"))
+@action("tasks", Effect.COMPLETE, Wording("Completed", "Complete"), target="task")
 def complete_task(ctx: Context, args: CompleteTask) -> Outcome:
     """Mark a task as done, when the user says that it is."""
     old: Task = targets.finished(ctx, args.task_id).record

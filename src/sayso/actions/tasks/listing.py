@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from sayso.actions.action import Context, Outcome, action
+from sayso.actions.action import Context, Effect, Outcome, action
 from sayso.actions.arguments import (
     Arguments,
     Time,
@@ -31,7 +31,7 @@ class ListTasks(Arguments):
     query: Line | None = None
 
 
-@action("tasks", "read")
+@action("tasks", Effect.READ, target="task")
 def list_tasks(ctx: Context, args: ListTasks) -> Outcome:
     """Show tasks, reminders or a named list."""
     clock = ctx.clock

@@ -6,7 +6,6 @@ from typing import Literal
 
 from pydantic import Field
 
-from sayso.accounts.connections import Accounts
 from sayso.actions.action import Context
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
@@ -59,7 +58,7 @@ def disconnect_remote(remote_id: str, core: Sayso, caller: Caller) -> Remote:
     """Its records stay, in Sayso and there."""
     with _writing(core, caller) as ctx:
         remote = remotes.named(ctx.data, remote_id)
-        Accounts.of(ctx).forget(remote)
+        ctx.accounts.forget(remote)
         return remote
 
 

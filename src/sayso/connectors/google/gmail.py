@@ -8,7 +8,7 @@ from sayso.connectors.google.oauth import SCOPES, Product
 from sayso.connectors.http import ServiceError
 from sayso.connectors.mail import Mail, Sender
 from sayso.connectors.rest import Api
-from sayso.domain.delivery import Journal, NotConnected, OutcomeUnknown, PassingFault
+from sayso.domain.delivery import Journal, NotConnected, OutcomeUnknown, RetryableError
 
 PRODUCT = Product("Gmail", "gmail.googleapis.com", "gmail/v1/users/me", f"{SCOPES}gmail.compose")
 # Shows labels and headers but no text. It tells a draft that was sent from one that the user deleted.
@@ -66,7 +66,7 @@ async def _confirmed(api: Api, journal: Journal) -> Message:
     """By its thread, as Gmail may rewrite a Message-ID."""
     try:
         thread = await api.find(f"threads/{journal.notes['thread_id']}", _Thread, format="minimal")
-    except PassingFault:
+    except RetryableError:
         raise
     except (NotConnected, ServiceError):  # the scope was unticked
         thread = None

@@ -14,10 +14,10 @@ from sayso.domain.trust import APPROVALS_TO_EARN, AuditEntry
 from sayso.domain.users import Profile
 from sayso.domain.values import utc_now
 from sayso.import_export.archive.checking import LARGEST_NUMBER, checked
-from sayso.import_export.archive.disarming import disarmed
 from sayso.import_export.archive.document import Document
 from sayso.import_export.archive.renumbering import new_ids, renumbered
-from sayso.import_export.fitting import quoted
+from sayso.import_export.archive.sanitizing import disarmed
+from sayso.import_export.field_limits import quoted
 from sayso.import_export.job import Job
 from sayso.import_export.merging import KEPT
 from sayso.import_export.problems import Problem, reason

@@ -14,7 +14,7 @@ from icalendar.prop import vText
 
 from sayso.connectors.files import decoded
 from sayso.domain.errors import InvalidInput
-from sayso.import_export.fitting import quoted
+from sayso.import_export.field_limits import quoted
 from sayso.import_export.problems import Problem
 
 ITEMS = ("VEVENT", "VTODO", "VJOURNAL", "VFREEBUSY", "VTIMEZONE")

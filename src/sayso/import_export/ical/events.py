@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from sayso.domain.events import Event
 from sayso.domain.moments import DAY, between, instant, later
-from sayso.import_export.fitting import fitted
+from sayso.import_export.field_limits import fitted
 from sayso.import_export.ical import fields
 from sayso.import_export.ical.components import Component, Property
 from sayso.import_export.ical.times import Times, is_midnight, time_property, wall_day

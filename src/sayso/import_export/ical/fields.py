@@ -13,7 +13,7 @@ from pydantic_core import to_json
 from sayso.domain.events import Event
 from sayso.domain.tasks import Task
 from sayso.domain.values import MAX_TEXT
-from sayso.import_export.fitting import UNTITLED, fitted, paragraphs
+from sayso.import_export.field_limits import UNTITLED, fitted, paragraphs
 from sayso.import_export.ical.components import Component, Property, escaped
 from sayso.import_export.ical.times import Remark, Times, stamp_of
 from sayso.import_export.ical.zones import named

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from sayso.domain.events import Event
 from sayso.domain.tasks import Task
-from sayso.import_export.fitting import UNTITLED, quoted
+from sayso.import_export.field_limits import UNTITLED, quoted
 from sayso.import_export.ical import series, todos
 from sayso.import_export.ical.components import Component, parse
 from sayso.import_export.ical.times import Times

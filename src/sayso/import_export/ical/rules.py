@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from sayso import when
 from sayso.domain.moments import DAY, instant
-from sayso.import_export.fitting import quoted
+from sayso.import_export.field_limits import quoted
 from sayso.import_export.ical.components import Component
 from sayso.when import BadRule, Moment
 from sayso.when.repeats.edit import check_standard_rule

@@ -10,7 +10,7 @@ from icalendar.prop import vDuration
 
 from sayso.domain.moments import instant, shifted
 from sayso.domain.values import check_year, from_iso
-from sayso.import_export.fitting import quoted
+from sayso.import_export.field_limits import quoted
 from sayso.import_export.ical.components import Component, Property
 from sayso.import_export.ical.zones import Zones
 from sayso.when import Moment

@@ -11,7 +11,7 @@ from dateutil import parser
 from sayso import when
 from sayso.domain.errors import InvalidInput
 from sayso.domain.values import check_year
-from sayso.import_export.fitting import quoted
+from sayso.import_export.field_limits import quoted
 from sayso.when import Clock, Moment
 
 # Day and month as numbers, in an order that the cell does not show.

@@ -12,7 +12,7 @@ from sayso.domain.errors import InvalidInput
 from sayso.domain.tasks import Task
 from sayso.domain.users import Request
 from sayso.import_export.contents import Contents, Entry
-from sayso.import_export.fitting import fitted, paragraphs, quoted
+from sayso.import_export.field_limits import fitted, paragraphs, quoted
 from sayso.import_export.identity import digest, record_id
 from sayso.import_export.options import File
 from sayso.import_export.problems import Problem, reason

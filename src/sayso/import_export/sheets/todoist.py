@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from sayso.import_export.fitting import paragraphs, quoted
+from sayso.import_export.field_limits import paragraphs, quoted
 from sayso.import_export.problems import Problem
 from sayso.import_export.sheets import headers
 from sayso.import_export.sheets.cells import whole_number_in

@@ -16,7 +16,7 @@ from sayso.domain.events import Event
 from sayso.domain.moments import DAY, in_zone
 from sayso.domain.users import User
 from sayso.import_export import identity
-from sayso.import_export.fitting import UNTITLED, quoted
+from sayso.import_export.field_limits import UNTITLED, quoted
 from sayso.import_export.ical import composing, fields
 from sayso.import_export.ical.components import Component, Property, escaped
 from sayso.import_export.ical.times import time_property

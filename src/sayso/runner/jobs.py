@@ -12,14 +12,14 @@ import structlog
 from sayso.actions.action import Context, Outcome
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
-from sayso.domain.delivery import NotConnected, OutcomeUnknown, PassingFault
+from sayso.domain.delivery import NotConnected, OutcomeUnknown, RetryableError
 from sayso.domain.errors import SaysoError, Unavailable
 from sayso.domain.receipts import JournalEntry, Receipt
 from sayso.domain.users import Request, User
 from sayso.domain.values import new_id
 from sayso.domain.workflows import Workflow
 from sayso.runner import gate
-from sayso.runner.attempt import attempt, done, own_fault, stopped
+from sayso.runner.attempt import attempt, done, internal_error, stopped
 from sayso.runner.steps import Steps, transaction
 from sayso.store import Store, UserData
 from sayso.store.backlog import Job
@@ -85,12 +85,12 @@ async def within_timeout(receipt: Receipt, work: Awaitable[Outcome]) -> Outcome 
         async with asyncio.timeout(receipt.timeout):
             return await work
     except TimeoutError:
-        return PassingFault(f"It took longer than its {receipt.timeout:g} seconds.")
+        return RetryableError(f"It took longer than its {receipt.timeout:g} seconds.")
     except SaysoError as error:
         return error
     except Exception as error:  # a fault of Sayso's own must still end the step
         log.exception("step failed", action=receipt.action, receipt=receipt.id)
-        return own_fault(error)
+        return internal_error(error)
 
 
 def finish(steps: Steps, begun: Receipt, ending: Outcome | SaysoError) -> None:
@@ -109,14 +109,14 @@ def finish(steps: Steps, begun: Receipt, ending: Outcome | SaysoError) -> None:
         promotion = gate.count_approval(steps.ctx.data, action, receipt)
         finished = finished.remarking(promotion)
         if promotion:
-            steps.trail.add("promotion", receipt)
+            steps.log.add("promotion", receipt)
     steps.save(finished)
 
 
 async def attempt_step(
     services: Services, registry: Registry, job: Job, *, last: bool, started: datetime
 ) -> None:
-    """Raises PassingFault when another attempt should follow. `started` is when this Sayso did."""
+    """Raises RetryableError when another attempt should follow. `started` is when this Sayso did."""
     claimed = await asyncio.to_thread(_claim, services, job)
     if claimed is None:
         return
@@ -124,7 +124,7 @@ async def attempt_step(
     request = workflow.request_of(user)
     with correlated(workflow.correlation_id), span("execution", action=receipt.action):
         ending = await within_timeout(receipt, _work(services, registry, request, receipt))
-    if isinstance(ending, PassingFault) and not last:
+    if isinstance(ending, RetryableError) and not last:
         raise ending
 
     def record(is_forsaken: bool) -> None:
@@ -168,7 +168,7 @@ async def _work(services: Services, registry: Registry, request: Request, receip
     if prepared.delivery:
         delivered = await prepared.delivery(services, StoredJournal(services.store, request.user_id, receipt))
         return replace(delivered, risk=prepared.risk)
-    return await prepared.effect(services) if prepared.effect else prepared
+    return await prepared.fetch(services) if prepared.fetch else prepared
 
 
 def _unfinished(receipt: Receipt, error: SaysoError) -> Receipt:

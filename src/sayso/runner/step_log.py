@@ -10,7 +10,7 @@ from sayso.telemetry.context import correlated, mark
 log = structlog.get_logger(__name__)
 
 
-class Trail:
+class StepLog:
     def __init__(self) -> None:
         self._entries: list[tuple[str, Receipt, dict[str, str]]] = []
         self._correlation_ids: dict[str, str] = {}
@@ -22,7 +22,7 @@ class Trail:
         """A step keeps the id of the request that proposed it, whichever later one moves it on."""
         self._correlation_ids[workflow.workflow_id] = workflow.correlation_id
 
-    def tell(self) -> None:
+    def flush(self) -> None:
         for stage, receipt, facts in self._entries:
             with correlated(self._correlation_ids.get(receipt.workflow_id)):
                 log.info(stage, action=receipt.action, receipt=receipt.id, **facts)

@@ -18,7 +18,7 @@ from sayso.domain.routines import Routine
 from sayso.domain.tasks import Task
 from sayso.domain.users import Request
 from sayso.domain.workflows import Workflow
-from sayso.runner.outcomes import notify
+from sayso.runner.notifying import notify
 from sayso.runner.steps import Steps, transaction
 from sayso.when import Clock
 

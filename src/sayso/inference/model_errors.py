@@ -10,7 +10,7 @@ from sayso.domain.notes import clipped
 UNSTATED_DELAY = 1.0
 
 
-class ModelFault(Unavailable):
+class ModelError(Unavailable):
     """`reason` continues "the model …"."""
 
     def __init__(self, reason: str, retry_after: float | None = None) -> None:
@@ -19,26 +19,26 @@ class ModelFault(Unavailable):
         self.retry_after = retry_after
 
 
-def fault_from(error: Exception) -> ModelFault:
+def model_error_from(error: Exception) -> ModelError:
     status = getattr(error, "status_code", None) or getattr(error, "code", None)
     if not isinstance(status, int):
         is_garbled = isinstance(error, ValueError | TypeError | AttributeError | LookupError)
         if type(error).__module__.startswith("google.auth"):
-            return ModelFault("could not be signed in to (run `gcloud auth application-default login`)")
-        return ModelFault("sent a reply that could not be read" if is_garbled else "could not be reached")
+            return ModelError("could not be signed in to (run `gcloud auth application-default login`)")
+        return ModelError("sent a reply that could not be read" if is_garbled else "could not be reached")
     body = json.dumps(getattr(error, "details", None) or getattr(error, "body", None), default=str)
     if status == 429 and re.search(r"PerDay|insufficient_quota", body):
-        return ModelFault("is out of quota for today")
+        return ModelError("is out of quota for today")
     if status == 429:
-        return ModelFault("is rate-limited", _delay_asked(error, body))
+        return ModelError("is rate-limited", _delay_asked(error, body))
     if status in (401, 403) or "API_KEY_INVALID" in body:
-        return ModelFault("refused the key")
+        return ModelError("refused the key")
     if status == 404:
-        return ModelFault("was not found under that name (check SAYSO_MODEL)")
+        return ModelError("was not found under that name (check SAYSO_MODEL)")
     if status >= 500:
-        return ModelFault(f"is having trouble (HTTP {status})")
+        return ModelError(f"is having trouble (HTTP {status})")
     message = re.search(r'"message": "((?:[^"\\]|\\.)*)"', body)
-    return ModelFault(f"refused the request ({clipped(message[1], 160) if message else f'HTTP {status}'})")
+    return ModelError(f"refused the request ({clipped(message[1], 160) if message else f'HTTP {status}'})")
 
 
 def _delay_asked(error: Exception, body: str) -> float:

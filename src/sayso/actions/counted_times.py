@@ -1,0 +1,36 @@
+"""Lets a handler take a time that is counted from a record: “an hour before the dentist”."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from sayso.actions.action import Args, Context, Outcome
+from sayso.domain.receipts import NeedsInput
+from sayso.domain.record import Kind
+from sayso.references.anchors import (
+    Counted,
+    resolve_counted_time,
+)
+
+Handler = Callable[[Context, Args], Outcome]
+
+
+def takes_counted_time(kind: Kind) -> Callable[[Handler[Args]], Handler[Args]]:
+    """Let a handler take such a time. It is given words that need no record, and so is an answer to amend."""
+    argument = "due_date" if kind == "task" else "start_time"
+
+    def decorate(handler: Handler[Args]) -> Handler[Args]:
+        @wraps(handler)
+        def handle(ctx: Context, args: Args) -> Outcome:
+            time = Counted.read(ctx.clock, getattr(args, argument) or "")
+            words = time and resolve_counted_time(ctx, kind, args, argument, time)
+            if not words:
+                return handler(ctx, args)
+            try:
+                return handler(ctx, args.model_copy(update={argument: words}))
+            except NeedsInput as question:
+                question.settled.setdefault(argument, words)
+                raise
+
+        return handle
+
+    return decorate
