@@ -3,7 +3,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
+import httpx2
 
 from benchmarks.growth import Writer
 from benchmarks.harness import Row, megabytes
@@ -36,7 +36,7 @@ def measure(bench):
 def keep_asking(url, token, until):
     """Of every six requests, three are messages that write, one asks for a day, one searches and one lists."""
     sent = errors = 0
-    with httpx.Client(base_url=url, timeout=60, trust_env=False, verify=False) as http:
+    with httpx2.Client(base_url=url, timeout=60, trust_env=False, verify=False) as http:
         me = Person(http, token)
         write = Writer(me)
         mix = (
@@ -50,7 +50,7 @@ def keep_asking(url, token, until):
         while time.monotonic() < until:
             try:
                 mix[sent % len(mix)](sent)
-            except (AssertionError, httpx.HTTPError):
+            except (AssertionError, httpx2.HTTPError):
                 errors += 1
             sent += 1
     return sent - errors, errors

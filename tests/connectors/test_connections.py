@@ -7,7 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
-import httpx
+import httpx2
 import pytest
 
 from sayso import Settings
@@ -162,7 +162,7 @@ def test_the_command_connects_google_with_no_server_running(sayso, google):
     ) as command:
         try:
             page = next(line for line in command.stderr if line.startswith("http"))
-            assert httpx.get(google.consent(page.strip()), trust_env=False).status_code == 200
+            assert httpx2.get(google.consent(page.strip()), trust_env=False).status_code == 200
             assert json.loads(command.communicate(timeout=60)[0])["connected"]
         finally:
             command.kill()

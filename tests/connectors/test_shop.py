@@ -148,6 +148,11 @@ def test_what_is_no_web_address_is_refused_without_dns(url, lookups):
             Unavailable,
             "larger",
         ),
+        (  # only one layer is unpacked
+            Reply(gzip.compress(gzip.compress(KETTLE.encode())), headers={"Content-Encoding": "gzip, gzip"}),
+            NotFound,
+            "no price",
+        ),
     ],
 )
 def test_a_page_that_will_not_do(reply, error, words):

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from datetime import datetime, timedelta
 
-import httpx
+import httpx2
 import psutil
 import psycopg
 import pytest
@@ -172,7 +172,7 @@ def test_a_living_node_finishes_what_a_dead_one_was_sending_and_sends_it_once(po
             {"id": "note", "action": "create_note", "args": {"content": "sent as $mail.message_id"}},
         ]
         draft = receipt_of(workflow := me.post("/workflows/trigger", steps=steps), "mail")
-        with suppress(httpx.TransportError):
+        with suppress(httpx2.TransportError):
             me.post(f"/receipts/{draft['id']}/approve")
         assert killed.wait(60)
 
@@ -186,5 +186,5 @@ def test_a_living_node_finishes_what_a_dead_one_was_sending_and_sends_it_once(po
 
 def is_calling(process, service):
     """Whether that process, which the test started, has a connection open to the stand-in."""
-    port = httpx.URL(service.url).port
+    port = httpx2.URL(service.url).port
     return any(c.raddr and c.raddr.port == port for c in psutil.Process(process.pid).net_connections())

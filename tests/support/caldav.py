@@ -7,7 +7,7 @@ import sys
 import uuid
 from contextlib import contextmanager, suppress
 
-import httpx
+import httpx2
 
 from tests.support.http_stub import HttpStub, Reply
 from tests.support.waiting import eventually
@@ -63,11 +63,11 @@ class Radicale:
         (folder / "users").touch()
         (folder / "config").write_text(CONFIG.format(port=port, folder=folder))
         command = [sys.executable, "-m", "radicale", "--config", str(folder / "config")]
-        with subprocess.Popen(command) as server, httpx.Client(trust_env=False, timeout=60) as http:
+        with subprocess.Popen(command) as server, httpx2.Client(trust_env=False, timeout=60) as http:
 
             def is_up():
                 assert server.poll() is None, "Radicale did not start"
-                with suppress(httpx.TransportError):
+                with suppress(httpx2.TransportError):
                     return http.get(f"http://127.0.0.1:{port}/")
 
             try:

@@ -5,7 +5,7 @@ import uuid
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
-import httpx
+import httpx2
 
 from tests.support.waiting import at_rest, outcomes
 
@@ -73,7 +73,7 @@ class Crashes:
         workflow = me.post("/workflows/trigger", steps=_steps(mark))
         if delay is not None:
             threading.Timer(delay, kill).start()
-        with suppress(httpx.TransportError):
+        with suppress(httpx2.TransportError):
             self._see_through(workflow)
         assert killed.wait(60)
 

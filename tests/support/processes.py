@@ -6,7 +6,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
-import httpx
+import httpx2
 
 from tests.support.person import Person
 
@@ -43,7 +43,7 @@ class Command:
         ) as server:
             try:
                 url = re.search(r"http://[\d.]+:\d+", server.stdout.readline())[0]
-                with httpx.Client(base_url=url, timeout=60, trust_env=False) as http:
+                with httpx2.Client(base_url=url, timeout=60, trust_env=False) as http:
                     assert http.get("/health").status_code == 200
                     yield server, Person(http, token)
             finally:

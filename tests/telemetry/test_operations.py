@@ -4,7 +4,7 @@ import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
+import httpx2
 import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 from prometheus_client.parser import text_string_to_metric_families
@@ -101,8 +101,8 @@ def test_a_stop_does_not_wait_for_ever(sayso, tmp_path):
 
 def is_listening(me):
     try:
-        return httpx.get(me.http.base_url.join("/health"), timeout=1, trust_env=False).is_success
-    except httpx.TransportError:
+        return httpx2.get(me.http.base_url.join("/health"), timeout=1, trust_env=False).is_success
+    except httpx2.TransportError:
         return False
 
 

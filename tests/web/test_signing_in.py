@@ -1,12 +1,12 @@
 import re
 
-import httpx
+import httpx2
 import pytest
 
 
 @pytest.fixture
 def stranger(owner):
-    with httpx.Client(base_url=owner.http.base_url, trust_env=False) as client:
+    with httpx2.Client(base_url=owner.http.base_url, trust_env=False) as client:
         yield client
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from urllib.parse import quote, unquote_to_bytes
 
-import httpx
+import httpx2
 
 from sayso.connectors import dav
 from sayso.connectors.dav import CALDAV, DAV, Entry
@@ -37,7 +37,7 @@ class Listing:
 
 
 class Calendar:
-    def __init__(self, site: Site, url: httpx.URL) -> None:
+    def __init__(self, site: Site, url: httpx2.URL) -> None:
         self._site = site
         self._url = url
 
@@ -121,13 +121,13 @@ class Calendar:
 
     async def _request(
         self, method: str, name: str, body: bytes | None, headers: dict[str, str], fine: Sequence[int] = ()
-    ) -> httpx.Response:
+    ) -> httpx2.Response:
         response = await self._site.request(method, self._url_of(name), body, headers)
         if response.is_success or response.status_code in fine:
             return response
         raise dav.refusal(self._site, response)
 
-    def _url_of(self, name: str) -> httpx.URL:
+    def _url_of(self, name: str) -> httpx2.URL:
         return self._url.copy_with(raw_path=self._url.raw_path + name.encode())
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-import httpx
+import httpx2
 
 from sayso.connectors import dav
 from sayso.connectors.dav import CALDAV, DAV, Entry
@@ -29,7 +29,7 @@ OF_A_PRINCIPAL = (HOME, DEFAULT)
 
 @dataclass(frozen=True)
 class Collection:
-    url: httpx.URL
+    url: httpx2.URL
     name: str
     holds: list[Kind]
     read_only: bool
@@ -66,7 +66,7 @@ async def _calendars_from(site: Site, entry: Entry) -> list[Collection]:
     return found
 
 
-def _targets(site: Site, entry: Entry, name: str) -> list[httpx.URL]:
+def _targets(site: Site, entry: Entry, name: str) -> list[httpx2.URL]:
     return [
         site.joined(entry.url, href.text.strip()) for href in entry.within(name, f"{DAV}href") if href.text
     ]

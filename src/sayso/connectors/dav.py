@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, ParseError, SubElement, tostring
 
-import httpx
+import httpx2
 from defusedxml.ElementTree import fromstring
 
 from sayso.connectors import http
@@ -25,7 +25,7 @@ class NotUnderstood(http.ServiceError):
 class Entry:
     """What a reply says of one resource."""
 
-    url: httpx.URL
+    url: httpx2.URL
     status: int
     properties: dict[str, Element]
 
@@ -55,11 +55,11 @@ def query(name: str, properties: Iterable[str], *before: tuple[str, str], hrefs:
     return tostring(root, encoding="unicode").encode()
 
 
-async def properties_of(site: Site, url: httpx.URL, *names: str, depth: int = 0) -> list[Entry]:
+async def properties_of(site: Site, url: httpx2.URL, *names: str, depth: int = 0) -> list[Entry]:
     return (await ask(site, "PROPFIND", url, query(f"{DAV}propfind", names), depth)).entries
 
 
-async def ask(site: Site, method: str, url: httpx.URL, body: bytes, depth: int) -> MultiStatus:
+async def ask(site: Site, method: str, url: httpx2.URL, body: bytes, depth: int) -> MultiStatus:
     headers = {"Depth": str(depth), "Content-Type": "application/xml; charset=utf-8"}
     response = await site.request(method, url, body, headers)
     if not response.is_success:
@@ -78,7 +78,7 @@ async def ask(site: Site, method: str, url: httpx.URL, body: bytes, depth: int) 
     return MultiStatus(entries, root.findtext(f"{DAV}sync-token", "").strip() or None)
 
 
-def refusal(site: Site, response: httpx.Response) -> SaysoError:
+def refusal(site: Site, response: httpx2.Response) -> SaysoError:
     url = response.url
     if response.status_code != 401:
         return http.error_of(url.host, response)
@@ -92,7 +92,7 @@ def refusal(site: Site, response: httpx.Response) -> SaysoError:
     )
 
 
-def _entry(url: httpx.URL, answer: Element) -> Entry:
+def _entry(url: httpx2.URL, answer: Element) -> Entry:
     found = (group for group in answer.findall(f"{DAV}propstat") if _status(group) == 200)
     properties = {element.tag: element for group in found for element in group.findall(f"{DAV}prop/*")}
     return Entry(url, _status(answer), properties)

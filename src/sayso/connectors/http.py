@@ -8,7 +8,7 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any, TypeVar
 
-import httpx
+import httpx2
 from pydantic import BaseModel, ValidationError
 
 from sayso.connectors.hosts import IpAddress
@@ -35,12 +35,12 @@ class ServiceFault(ServiceError, RetryableError):
 
 @cache
 def trusted_certificates() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
+    return httpx2.create_ssl_context()
 
 
-def client(**options: Any) -> httpx.AsyncClient:
+def client(**options: Any) -> httpx2.AsyncClient:
     headers = {"User-Agent": USER_AGENT}
-    return httpx.AsyncClient(
+    return httpx2.AsyncClient(
         headers=headers, timeout=DEADLINE_SECONDS, verify=trusted_certificates(), **options
     )
 
@@ -49,7 +49,7 @@ async def get(service: str, url: str, params: dict[str, Any], shape: type[Shape]
     try:
         async with asyncio.timeout(DEADLINE_SECONDS), client(follow_redirects=True) as http:
             response = await http.get(url, params=params)
-    except (httpx.HTTPError, TimeoutError) as error:
+    except (httpx2.HTTPError, TimeoutError) as error:
         raise unreachable(service, error) from error
     if response.is_error:
         raise error_of(service, response)
@@ -60,13 +60,13 @@ async def get(service: str, url: str, params: dict[str, Any], shape: type[Shape]
 
 
 async def send_pinned(
-    client: httpx.AsyncClient,
+    client: httpx2.AsyncClient,
     addresses: list[IpAddress],
     method: str,
-    url: httpx.URL,
+    url: httpx2.URL,
     headers: Mapping[str, str],
     body: bytes | None = None,
-) -> httpx.Response:
+) -> httpx2.Response:
     """Ask the very addresses that were checked, in the host's name, and drop those that cannot be reached.
 
     The reply is streamed, and the deadline is the caller's.
@@ -77,19 +77,23 @@ async def send_pinned(
             url.copy_with(host=str(addresses[0])),
             content=body,
             headers={"Host": url.netloc.decode(), "Accept-Encoding": "gzip", **headers},
-            timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
+            timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
             extensions={"sni_hostname": url.raw_host.decode()},
         )
         try:
             return await client.send(request, stream=True)
-        except (httpx.ConnectError, httpx.ConnectTimeout):
+        except (httpx2.ConnectError, httpx2.ConnectTimeout):
             if len(addresses) == 1:
                 raise
             addresses.pop(0)
 
 
-async def body_of(response: httpx.Response, service: str, limit: int) -> bytes:
-    """Of a streamed reply. Unpacked here, as httpx would unpack a whole chunk, however large that turned out."""
+async def body_of(response: httpx2.Response, service: str, limit: int) -> bytes:
+    """Read a streamed reply, with a limit on its size both before and after decompression.
+
+    httpx2's decoder is not used: it undoes several layers of gzip, and a few kilobytes of those can hold up the
+    event loop while yielding nothing to count.
+    """
     is_packed = response.headers.get("Content-Encoding", "identity").lower() != "identity"
     unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)  # gzip or zlib, by its header
     content = bytearray()
@@ -104,12 +108,12 @@ async def body_of(response: httpx.Response, service: str, limit: int) -> bytes:
 
 
 def unreachable(service: str, error: Exception) -> ServiceFault:
-    silence = "it hung up" if isinstance(error, httpx.NetworkError) else "no answer in time"
+    silence = "it hung up" if isinstance(error, httpx2.NetworkError) else "no answer in time"
     return ServiceFault(f"{service} could not be reached ({str(error) or silence}).")
 
 
 def error_of(
-    service: str, response: httpx.Response, reason: str = "", *, passing: bool = False
+    service: str, response: httpx2.Response, reason: str = "", *, passing: bool = False
 ) -> ServiceError:
     """What an error status comes to. `passing` is for a service that says "not now" with an odd one."""
     status = response.status_code

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-import httpx
+import httpx2
 from pydantic import BaseModel, ValidationError
 
 from sayso.connectors import http
@@ -71,22 +71,22 @@ class Api:
             if error.status not in GONE:
                 raise
 
-    async def call(self, method: str, path: str, body: Any = None, **params: Any) -> httpx.Response:
+    async def call(self, method: str, path: str, body: Any = None, **params: Any) -> httpx2.Response:
         url = f"{self.url.rstrip('/')}/{path}"
         headers = {"Authorization": f"Bearer {self.token}", **self.headers}
         given = {name: value for name, value in params.items() if value is not None}
         try:
             async with asyncio.timeout(http.DEADLINE_SECONDS), http.client() as client:
                 response = await client.request(method, url, params=given, json=body, headers=headers)
-        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+        except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
             raise NotReached(str(http.unreachable(self.service, error))) from error
-        except (httpx.HTTPError, TimeoutError) as error:
+        except (httpx2.HTTPError, TimeoutError) as error:
             raise http.unreachable(self.service, error) from error
         if response.is_success:
             return response
         raise self._refusal(response)
 
-    def _refusal(self, response: httpx.Response) -> SaysoError:
+    def _refusal(self, response: httpx2.Response) -> SaysoError:
         status, text = response.status_code, response.text.lower()
         if status == 401 or (status == 403 and "insufficient authentication scopes" in text):
             return NotConnected(
@@ -95,7 +95,7 @@ class Api:
         is_rate_limit = status == 403 and "ratelimitexceeded" in text
         return http.error_of(self.service, response, _reason(response), passing=is_rate_limit)
 
-    def _parsed(self, response: httpx.Response, shape: type[Shape]) -> Shape:
+    def _parsed(self, response: httpx2.Response, shape: type[Shape]) -> Shape:
         try:
             return shape.model_validate_json(response.content)
         except ValidationError:
@@ -109,7 +109,7 @@ class _Problem(BaseModel):
     error: "_Problem | None" = None
 
 
-def _reason(response: httpx.Response) -> str:
+def _reason(response: httpx2.Response) -> str:
     try:
         problem = _Problem.model_validate_json(response.content)
     except ValidationError:

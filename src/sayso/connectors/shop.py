@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Collection
 from contextlib import aclosing
 
-import httpx
+import httpx2
 
 from sayso.connectors import hosts, http
 from sayso.connectors.schema_org import Offer, offer_in
@@ -26,18 +26,18 @@ async def fetch_offer(url: str, allowed_hosts: Collection[str]) -> Offer:
     try:
         async with asyncio.timeout(DEADLINE_SECONDS):
             offer = await asyncio.to_thread(offer_in, await _page(address, allowed_hosts))
-    except (httpx.HTTPError, TimeoutError) as error:
+    except (httpx2.HTTPError, TimeoutError) as error:
         raise http.unreachable(address.host, error) from error
     if offer is None:
         raise NotFound(f"That page of {address.host} states no price that I can read (a schema.org offer).")
     return offer
 
 
-def _checked(url: str, allowed_hosts: Collection[str]) -> httpx.URL:
+def _checked(url: str, allowed_hosts: Collection[str]) -> httpx2.URL:
     try:
-        address = httpx.URL(url)
+        address = httpx2.URL(url)
         host = address.host
-    except (httpx.InvalidURL, ValueError):
+    except (httpx2.InvalidURL, ValueError):
         raise InvalidInput("That is not a web address.") from None
     if address.scheme not in ("http", "https") or address.userinfo:
         raise Forbidden("Only http:// and https:// addresses, with no login in them, can be fetched.")
@@ -48,7 +48,7 @@ def _checked(url: str, allowed_hosts: Collection[str]) -> httpx.URL:
     return address
 
 
-async def _page(url: httpx.URL, allowed_hosts: Collection[str]) -> str:
+async def _page(url: httpx2.URL, allowed_hosts: Collection[str]) -> str:
     for _ in range(http.MAX_REDIRECTS + 1):
         # A proxy would look the name up itself, and a kept connection would skip the next host's certificate.
         async with (
@@ -63,12 +63,14 @@ async def _page(url: httpx.URL, allowed_hosts: Collection[str]) -> str:
     raise Unavailable(f"{url.host} redirects more than {http.MAX_REDIRECTS} times.")
 
 
-async def _open(client: httpx.AsyncClient, url: httpx.URL, allowed_hosts: Collection[str]) -> httpx.Response:
+async def _open(
+    client: httpx2.AsyncClient, url: httpx2.URL, allowed_hosts: Collection[str]
+) -> httpx2.Response:
     addresses = await hosts.resolve(url.raw_host.decode(), public_only=url.host not in allowed_hosts)
     return await http.send_pinned(client, addresses, "GET", url, {"Accept": "text/html"})
 
 
-async def _text(response: httpx.Response, host: str) -> str:
+async def _text(response: httpx2.Response, host: str) -> str:
     content = await http.body_of(response, host, MAX_BYTES)
     try:
         return content.decode(response.charset_encoding or "utf-8", errors="replace")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Self
 from urllib.parse import unquote
 
-import httpx
+import httpx2
 
 from sayso.connectors import hosts, http
 from sayso.domain.errors import Forbidden, InvalidInput, Unavailable
@@ -31,7 +31,7 @@ class Login:
         return f"Basic {base64.b64encode(f'{self.user}:{self.password}'.encode()).decode()}"
 
 
-def address_and_login(text: str) -> tuple[httpx.URL, Login | None]:
+def address_and_login(text: str) -> tuple[httpx2.URL, Login | None]:
     """An address as people paste it: with no scheme, as webcal://, or with a login inside."""
     scheme, has_scheme, rest = text.partition("://")
     if not has_scheme or scheme.lower() in ("webcal", "webcals"):
@@ -45,12 +45,12 @@ def address_and_login(text: str) -> tuple[httpx.URL, Login | None]:
 class Site:
     """Its connections are kept until it is closed."""
 
-    def __init__(self, url: httpx.URL, login: Login | None, inner_hosts: Collection[str]) -> None:
+    def __init__(self, url: httpx2.URL, login: Login | None, inner_hosts: Collection[str]) -> None:
         """`inner_hosts` are those that need not be public."""
         self.url = url
         self._login = login
         self._inner_hosts = inner_hosts
-        self._clients: dict[tuple[str, bytes], tuple[httpx.AsyncClient, list[hosts.IpAddress]]] = {}
+        self._clients: dict[tuple[str, bytes], tuple[httpx2.AsyncClient, list[hosts.IpAddress]]] = {}
         self._open = AsyncExitStack()
 
     async def __aenter__(self) -> Self:
@@ -59,7 +59,7 @@ class Site:
     async def __aexit__(self, *_: object) -> None:
         await self._open.aclose()
 
-    def gets_login(self, url: httpx.URL) -> bool:
+    def gets_login(self, url: httpx2.URL) -> bool:
         """Its own origin does, and over TLS so do the names under its own."""
         home = self.url
         if (url.scheme, url.netloc) == (home.scheme, home.netloc):
@@ -68,8 +68,12 @@ class Site:
         return url.scheme == "https" and url.port is None and f".{url.host}".endswith(families)
 
     async def request(
-        self, method: str, url: httpx.URL, body: bytes | None = None, headers: Mapping[str, str] | None = None
-    ) -> httpx.Response:
+        self,
+        method: str,
+        url: httpx2.URL,
+        body: bytes | None = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> httpx2.Response:
         """The whole reply, whatever its status. Its `url` is where the redirects ended."""
         try:
             async with asyncio.timeout(REPORT_SECONDS if method == "REPORT" else DEADLINE_SECONDS):
@@ -82,30 +86,30 @@ class Site:
                         raise Forbidden(
                             f"{self.url.host} passes writes on to {url.host}, which is not connected."
                         )
-        except (httpx.HTTPError, TimeoutError) as error:
+        except (httpx2.HTTPError, TimeoutError) as error:
             raise http.unreachable(url.host, error) from error
         raise Unavailable(f"{self.url.host} redirects more than {http.MAX_REDIRECTS} times.")
 
-    def joined(self, url: httpx.URL, reference: str) -> httpx.URL:
+    def joined(self, url: httpx2.URL, reference: str) -> httpx2.URL:
         """Where a reference that the server gave leads."""
         try:
             return _parsed(str(url.join(reference))).copy_with(userinfo=b"")
-        except (httpx.InvalidURL, InvalidInput, ValueError):
+        except (httpx2.InvalidURL, InvalidInput, ValueError):
             raise Unavailable(f"{url.host} points to something that is no web address.") from None
 
     async def _ask(
-        self, method: str, url: httpx.URL, body: bytes | None, headers: Mapping[str, str]
-    ) -> httpx.Response:
+        self, method: str, url: httpx2.URL, body: bytes | None, headers: Mapping[str, str]
+    ) -> httpx2.Response:
         client, addresses = await self._client_for(url)
         login = {"Authorization": self._login.header} if self._login and self.gets_login(url) else {}
         reply = await http.send_pinned(client, addresses, method, url, {**login, **headers}, body)
         async with aclosing(reply):
             content = await http.body_of(reply, url.host, MAX_BYTES)
         reply.headers.pop("Content-Encoding", None)
-        asked = httpx.Request(method, url)
-        return httpx.Response(reply.status_code, headers=reply.headers, content=content, request=asked)
+        asked = httpx2.Request(method, url)
+        return httpx2.Response(reply.status_code, headers=reply.headers, content=content, request=asked)
 
-    async def _client_for(self, url: httpx.URL) -> tuple[httpx.AsyncClient, list[hosts.IpAddress]]:
+    async def _client_for(self, url: httpx2.URL) -> tuple[httpx2.AsyncClient, list[hosts.IpAddress]]:
         """One for each origin, as a connection shared by two names would skip the second's certificate."""
         origin = url.scheme, url.netloc
         if origin not in self._clients:
@@ -117,7 +121,7 @@ class Site:
             )
         return self._clients[origin]
 
-    async def _checked_addresses(self, url: httpx.URL) -> list[hosts.IpAddress]:
+    async def _checked_addresses(self, url: httpx2.URL) -> list[hosts.IpAddress]:
         try:
             addresses = await hosts.resolve(
                 url.raw_host.decode(), public_only=url.host not in self._inner_hosts
@@ -129,11 +133,11 @@ class Site:
         return addresses
 
 
-def _parsed(text: str) -> httpx.URL:
+def _parsed(text: str) -> httpx2.URL:
     try:
-        url = httpx.URL(text)
+        url = httpx2.URL(text)
         if url.scheme in ("http", "https") and url.host and 0 <= (url.port or 0) <= 65535:
             return url
-    except (httpx.InvalidURL, ValueError):
+    except (httpx2.InvalidURL, ValueError):
         pass
     raise InvalidInput("That is not a web address. It should begin with https://")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlencode
 
-import httpx
+import httpx2
 from google.auth import exceptions, transport
 from pydantic import BaseModel, ValidationError
 
@@ -112,12 +112,12 @@ async def access_token(settings: Settings, client: Client, refresh_token: str) -
         raise NotConnected(EXPIRED) from error
 
 
-async def _post(url: str, **request: Any) -> httpx.Response:
+async def _post(url: str, **request: Any) -> httpx2.Response:
     """Passing faults are raised from here, before google-auth can add retries of its own."""
     try:
         async with asyncio.timeout(http.DEADLINE_SECONDS), http.client() as client:
             response = await client.post(url, **request)
-    except (httpx.HTTPError, TimeoutError) as error:
+    except (httpx2.HTTPError, TimeoutError) as error:
         raise http.unreachable("Google", error) from error
     if isinstance(fault := http.error_of("Google", response), http.ServiceFault):
         raise fault
@@ -125,7 +125,7 @@ async def _post(url: str, **request: Any) -> httpx.Response:
 
 
 class _Reply(transport.Response):
-    def __init__(self, response: httpx.Response) -> None:
+    def __init__(self, response: httpx2.Response) -> None:
         self._response = response
 
     @property

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-import httpx
+import httpx2
 
 from sayso.connectors.caldav import Calendar
 from sayso.domain.events import Event
@@ -27,7 +27,7 @@ async def opened(run: Run) -> AsyncIterator["CalDav"]:
     with run.accounts() as accounts:
         access = accounts.access_to(run.remote, WebAccess)
     async with access.site(run.services.settings, run.user) as site:
-        yield CalDav(Calendar(site, httpx.URL(access.url)), run.user)
+        yield CalDav(Calendar(site, httpx2.URL(access.url)), run.user)
 
 
 class CalDav:

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from zoneinfo import ZoneInfo
 
-import httpx
+import httpx2
 from pydantic import BaseModel
 
 from sayso.connectors import http
@@ -81,7 +81,7 @@ class Subscription:
     def read(self, key: str, body: bytes) -> Record | None:
         return (Task if key.startswith("task/") else Event).model_validate_json(body)
 
-    async def _fetch(self, conditions: dict[str, str]) -> httpx.Response:
+    async def _fetch(self, conditions: dict[str, str]) -> httpx2.Response:
         response = await self._site.request(
             "GET", self._site.url, headers={"Accept": "text/calendar, */*"} | conditions
         )
@@ -104,7 +104,7 @@ class Subscription:
         raise Unavailable(f"{self._site.url.host} sent something that is not a calendar. Check the address.")
 
 
-def _seen(response: httpx.Response) -> Seen:
+def _seen(response: httpx2.Response) -> Seen:
     validators = {"If-None-Match": "ETag", "If-Modified-Since": "Last-Modified"}
     given = {condition: response.headers.get(header, "") for condition, header in validators.items()}
     # Many servers stamp each event with the time of the request.

@@ -1,6 +1,6 @@
 """What the two adapters for servers that a user names have in common."""
 
-import httpx
+import httpx2
 
 from sayso.accounts.connections import Connection
 from sayso.connectors.site import Login, Site
@@ -17,5 +17,5 @@ class WebAccess(Connection, frozen=True):
 
     def site(self, settings: Settings, user: User) -> Site:
         """The owner may name any host. A server that redirects them to an inner one is not followed."""
-        given = httpx.URL(self.given)
+        given = httpx2.URL(self.given)
         return Site(given, self.login, [*settings.sync_hosts, *([given.host] if user.is_owner else [])])
