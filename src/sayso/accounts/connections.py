@@ -95,7 +95,7 @@ class Accounts:
     data: UserData
 
     def get(self, kind: type[Kind]) -> Kind | None:
-        return _opened(self.settings, self.data, self.user.user_id, kind)
+        return _unseal_connection(self.settings, self.data, self.user.user_id, kind)
 
     def readable(self, kind: type[Kind]) -> Kind | None:
         """As `get`, but one that was sealed under another key counts as missing."""
@@ -196,13 +196,13 @@ def notify_urls(storage: Storage, user_id: str) -> list[str]:
     """Where the user's reminders are pushed to. Nowhere, if that cannot be unsealed."""
     try:
         with storage.store.reading(user_id) as data:
-            stored = _opened(storage.settings, data, user_id, Notify)
+            stored = _unseal_connection(storage.settings, data, user_id, Notify)
     except NotConnected as error:
         log.warning(str(error), user_id=user_id)
         return []
     return stored.urls if stored else []
 
 
-def _opened(settings: Settings, data: UserData, user_id: str, kind: type[Kind]) -> Kind | None:
+def _unseal_connection(settings: Settings, data: UserData, user_id: str, kind: type[Kind]) -> Kind | None:
     sealed = data.secrets.get(kind.name)
     return kind.model_validate_json(vault.unseal(settings, user_id, kind.name, sealed)) if sealed else None

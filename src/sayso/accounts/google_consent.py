@@ -68,10 +68,10 @@ async def finish(storage: Storage, state: str, code: str | None) -> User:
         grant = await _grant(storage, user, consent, code)
     except SaysoError as error:
         failed = consent.model_copy(update={"stage": "failed", "problem": str(error)})
-        await change(storage, user, lambda accounts: _conclude(accounts, failed, None))
+        await change(storage, user, lambda accounts: _finish_consent(accounts, failed, None))
         raise
     connected = consent.model_copy(update={"stage": "connected"})
-    await change(storage, user, lambda accounts: _conclude(accounts, connected, grant))
+    await change(storage, user, lambda accounts: _finish_consent(accounts, connected, grant))
     return user
 
 
@@ -120,7 +120,7 @@ async def _grant(storage: Storage, user: User, consent: Consent, code: str | Non
     return Google(client=consent.client, refresh_token=refresh_token, scopes=scopes, address=address)
 
 
-def _conclude(accounts: Accounts, consent: Consent, grant: Google | None) -> None:
+def _finish_consent(accounts: Accounts, consent: Consent, grant: Google | None) -> None:
     latest = accounts.readable(Consent)
     if not (latest and latest.state == consent.state):  # the user has disconnected, or begun again
         raise Forbidden(STALE)

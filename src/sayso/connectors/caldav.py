@@ -44,14 +44,14 @@ class Calendar:
     async def listing(self, cursor: str | None) -> Listing:
         """What has changed since the cursor, or everything if the server cannot say."""
         if cursor and cursor.startswith(BY_CTAG):
-            return await self._listed(cursor)
+            return await self._list_by_ctag(cursor)
         for token in dict.fromkeys([cursor or "", ""]):
             try:
-                return await self._reported(token)
+                return await self._list_by_sync_token(token)
             except ServiceError as error:  # the token has expired, or the server has no such report
                 if isinstance(error, ServiceFault) and error.status != NOT_IMPLEMENTED:
                     raise
-        return await self._listed(None)
+        return await self._list_by_ctag(None)
 
     async def fetch(self, names: Sequence[str]) -> dict[str, Resource | None]:
         """None only for those that the server says do not exist."""
@@ -69,19 +69,19 @@ class Calendar:
 
     async def put(self, name: str, text: bytes, etag: str | None) -> str:
         """With no `etag`, only if there is no such resource. Returns the new one, if the server gives it."""
-        condition = {"If-None-Match": "*"} if etag is None else _unchanged(etag)
+        condition = {"If-None-Match": "*"} if etag is None else _if_match_header(etag)
         headers = {"Content-Type": "text/calendar; charset=utf-8", "Schedule-Reply": "F", **condition}
         return str((await self._request("PUT", name, text, headers)).headers.get("ETag", ""))
 
     async def delete(self, name: str, etag: str) -> None:
-        await self._request("DELETE", name, None, {"Schedule-Reply": "F", **_unchanged(etag)}, GONE)
+        await self._request("DELETE", name, None, {"Schedule-Reply": "F", **_if_match_header(etag)}, GONE)
 
     async def mails_guests(self) -> bool:
         """Whether the server itself sends invitations, changes and replies (RFC 6638)."""
         response = await self._site.request("OPTIONS", self._url)
         return not response.is_success or "calendar-auto-schedule" in response.headers.get("DAV", "").lower()
 
-    async def _reported(self, token: str) -> Listing:
+    async def _list_by_sync_token(self, token: str) -> Listing:
         listing = Listing(token, is_whole=not token)
         for _ in range(MOST_PAGES):
             since = (f"{DAV}sync-token", listing.cursor or ""), (f"{DAV}sync-level", "1")
@@ -95,7 +95,7 @@ class Calendar:
                 return listing
         raise dav.NotUnderstood(f"{self._url.host} does not finish its list of changes.")
 
-    async def _listed(self, cursor: str | None) -> Listing:
+    async def _list_by_ctag(self, cursor: str | None) -> Listing:
         own = await dav.properties_of(self._site, self._url, CTAG)
         listing = Listing(BY_CTAG + "".join(entry.text(CTAG) for entry in own), is_whole=False)
         if listing.cursor != cursor or cursor == BY_CTAG:
@@ -136,6 +136,6 @@ def _name(entry: Entry) -> str:
     return quote(unquote_to_bytes(entry.url.raw_path.partition(b"?")[0].rpartition(b"/")[2]), safe="@")
 
 
-def _unchanged(etag: str) -> dict[str, str]:
+def _if_match_header(etag: str) -> dict[str, str]:
     """Apache's compression adds to an ETag what its own If-Match does not know."""
     return {"If-Match": etag.replace('-gzip"', '"') if etag.isascii() and etag else "*"}

@@ -68,7 +68,9 @@ async def _calendars_from(site: Site, entry: Entry) -> list[Collection]:
 
 def _targets(site: Site, entry: Entry, name: str) -> list[httpx2.URL]:
     return [
-        site.joined(entry.url, href.text.strip()) for href in entry.within(name, f"{DAV}href") if href.text
+        site.resolve_reference(entry.url, href.text.strip())
+        for href in entry.within(name, f"{DAV}href")
+        if href.text
     ]
 
 

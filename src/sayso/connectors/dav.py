@@ -71,7 +71,7 @@ async def ask(site: Site, method: str, url: httpx2.URL, body: bytes, depth: int)
     if response.status_code != MULTI_STATUS or root is None or root.tag != f"{DAV}multistatus":
         raise NotUnderstood(f"{response.url.host} did not answer as a CalDAV server does.")
     entries = [
-        _entry(site.joined(response.url, (href.text or "").strip()), answer)
+        _entry(site.resolve_reference(response.url, (href.text or "").strip()), answer)
         for answer in root.findall(f"{DAV}response")
         for href in answer.findall(f"{DAV}href")
     ]

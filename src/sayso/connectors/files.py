@@ -41,7 +41,7 @@ class Document:
 
 
 def read(name: str, folders: Sequence[Path], private: Path) -> Document:
-    path = _located(name, [folder.expanduser().resolve() for folder in folders], private.resolve())
+    path = _locate_file(name, [folder.expanduser().resolve() for folder in folders], private.resolve())
     if path.suffix.lower() not in TYPES:
         raise InvalidInput(f"“{name}” is of a type that I cannot read. I read {', '.join(TYPES)}.")
     try:
@@ -51,14 +51,14 @@ def read(name: str, folders: Sequence[Path], private: Path) -> Document:
         raise InvalidInput(f"“{name}” cannot be opened: {error.strerror}.") from None
     if len(content) > MAX_BYTES:
         raise InvalidInput(f"“{name}” is too large: I read files up to {MAX_BYTES // 2**20} MB.")
-    text = _pdf_text(name, content) if path.suffix.lower() == ".pdf" else decoded(name, content)
+    text = _pdf_text(name, content) if path.suffix.lower() == ".pdf" else decode_text(name, content)
     text = CONTROLS.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
     if path.suffix.lower() == ".json":
-        text = JSON_ESCAPE.sub(_unescaped, text)
+        text = JSON_ESCAPE.sub(_unescape_match, text)
     return Document(path, text[:MAX_CHARACTERS], is_whole=len(text) <= MAX_CHARACTERS)
 
 
-def decoded(name: str, content: bytes) -> str:
+def decode_text(name: str, content: bytes) -> str:
     marked = [encoding for mark, encoding in BYTE_ORDER_MARKS.items() if content.startswith(mark)]
     # Without a mark, UTF-16 shows in the zero half of most Latin characters.
     even, odd = content[:2000:2].count(0), content[1:2000:2].count(0)
@@ -76,12 +76,12 @@ def decoded(name: str, content: bytes) -> str:
     raise InvalidInput(f"“{name}” is not text in UTF-8, UTF-16 or Windows-1252.")
 
 
-def _unescaped(escape: re.Match[str]) -> str:
+def _unescape_match(escape: re.Match[str]) -> str:
     """Many programs write "Zoë" as "Zo\\u00eb". An escaped backslash is matched only to be passed over."""
     return escape[0] if escape[0] == "\\\\" else str(json.loads(f'"{escape[0]}"'))
 
 
-def _located(name: str, folders: Sequence[Path], private: Path) -> Path:
+def _locate_file(name: str, folders: Sequence[Path], private: Path) -> Path:
     """Permission is settled before existence, so that a refusal tells nothing about what is outside."""
     if not folders:
         raise Forbidden(

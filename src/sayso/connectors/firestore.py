@@ -46,7 +46,7 @@ class Document:
 class Folder:
     def __init__(self, project: str, database: str, user: str, key: str | None) -> None:
         """With no service account's `key`, this machine's own Google credentials are used."""
-        with _explained():
+        with _translate_errors():
             self._client = firestore.Client(project, _credentials(key) if key else None, database)
         self._folder = self._client.collection("users").document(user)
 
@@ -54,20 +54,20 @@ class Folder:
         self._client.close()  # type: ignore[no-untyped-call]
 
     def check(self) -> None:
-        with _explained():
+        with _translate_errors():
             self._folder.get(**CALL)
 
     def documents(self, collection: str, since: datetime | None = None) -> list[Document]:
         query: Any = self._folder.collection(collection)
         if since:
             query = query.where(filter=firestore.FieldFilter(STAMP, ">=", since))
-        with _explained():
+        with _translate_errors():
             return [_document(snapshot) for snapshot in query.stream(**LISTING)]
 
     def find(self, paths: Iterable[str]) -> list[Document]:
         """Those of them that exist."""
         references = [self._reference(path) for path in paths]
-        with _explained():
+        with _translate_errors():
             found = self._client.get_all(references, **LISTING) if references else ()
             return [_document(snapshot) for snapshot in found if snapshot.exists]
 
@@ -75,24 +75,24 @@ class Folder:
         batch = self._client.batch()
         batch.create(self._reference(path), fields | {STAMP: firestore.SERVER_TIMESTAMP})
         batch.delete(self._mark_of(path))
-        with _explained():
+        with _translate_errors():
             return _version(batch.commit(**CALL)[0].update_time)
 
     def update(self, path: str, version: str, fields: dict[str, Any]) -> str:
         """Other fields stay as they are."""
         stamped = fields | {STAMP: firestore.SERVER_TIMESTAMP}
-        with _explained():
-            unchanged = self._unchanged(path, version)
+        with _translate_errors():
+            unchanged = self._require_version(path, version)
             return _version(self._reference(path).update(stamped, unchanged, **CALL).update_time)
 
     def delete(self, path: str, version: str) -> None:
         batch = self._client.batch()
-        with _explained():
-            batch.delete(self._reference(path), self._unchanged(path, version))
+        with _translate_errors():
+            batch.delete(self._reference(path), self._require_version(path, version))
             batch.set(self._mark_of(path), {"path": path, STAMP: firestore.SERVER_TIMESTAMP})
             batch.commit(**CALL)
 
-    def _unchanged(self, path: str, version: str) -> Any:
+    def _require_version(self, path: str, version: str) -> Any:
         """Checked by a read. The precondition that this returns closes the gap until the write."""
         snapshot: Any = self._reference(path).get(**CALL)
         if not snapshot.exists or _version(snapshot.update_time) != version:
@@ -144,7 +144,7 @@ def _version(update_time: datetime) -> str:
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _translate_errors() -> Iterator[None]:
     try:
         yield
     except (exceptions.AlreadyExists, exceptions.FailedPrecondition) as error:

@@ -88,7 +88,7 @@ async def send_pinned(
             addresses.pop(0)
 
 
-async def body_of(response: httpx2.Response, service: str, limit: int) -> bytes:
+async def read_body(response: httpx2.Response, service: str, limit: int) -> bytes:
     """Read a streamed reply, with a limit on its size both before and after decompression.
 
     httpx2's decoder is not used: it undoes several layers of gzip, and a few kilobytes of those can hold up the

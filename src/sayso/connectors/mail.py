@@ -48,7 +48,7 @@ class Mail:
     body: str
 
     def as_bytes(self, sender: Sender, key: str) -> bytes:
-        return self._with(
+        return self._render_message(
             {
                 "From": utils.formataddr((sender.name, sender.address)),
                 "Date": utils.formatdate(usegmt=True),
@@ -57,7 +57,7 @@ class Mail:
         )
 
     def as_draft(self) -> bytes:
-        return self._with({"X-Unsent": "1"})  # has mail programs open it for editing
+        return self._render_message({"X-Unsent": "1"})  # has mail programs open it for editing
 
     def as_link(self) -> str:
         """A mailto link, without the body where that would make it too long to open."""
@@ -66,7 +66,7 @@ class Mail:
             del fields["body"]
         return f"mailto:{quote(','.join(self.to), safe='@,')}?{urlencode(fields, quote_via=quote)}"
 
-    def _with(self, headers: dict[str, str]) -> bytes:
+    def _render_message(self, headers: dict[str, str]) -> bytes:
         is_plain = self.subject.isascii() and self.subject.isprintable() and "=?" not in self.subject
         subject = Header(check_header(self.subject), "us-ascii" if is_plain else "utf-8", 76, "Subject")
         addressed = {"To": ",\n ".join(map(check_header, self.to)), "Subject": subject.encode()}

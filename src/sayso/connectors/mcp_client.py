@@ -46,7 +46,7 @@ class Session:
 
 
 @asynccontextmanager
-async def opened(server: McpServer, folder: Path, log: Path) -> AsyncIterator[Session]:
+async def open_session(server: McpServer, folder: Path, log: Path) -> AsyncIterator[Session]:
     """A command runs in `folder`, away from any `.env` of Sayso's, and its standard error goes to `log`."""
     async with AsyncExitStack() as stack:
         if server.command:
@@ -79,7 +79,7 @@ def _program(server: McpServer, command: str, folder: Path) -> StdioServerParame
     )
 
 
-def explained(error: BaseException) -> str:
+def explain_error(error: BaseException) -> str:
     """Why a server could not be used. An exception's own text may hold its address, which may hold a secret."""
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]

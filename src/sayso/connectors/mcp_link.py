@@ -117,32 +117,32 @@ class Link:
     async def _check(self) -> None:
         try:
             async with asyncio.timeout(self.server.timeout), self._checking:
-                tools = await self._listed()
+                tools = await self._list_tools()
             if tools != self._tools:
                 self._on_tools(tools)
                 self._tools = tools
             self.problem, self.standing = None, "ready"
         except Exception as error:  # noqa: BLE001  # whatever another's server does costs only its own tools
             if self.standing != "down":
-                log.warning("an MCP server is down", server=self.name, why=self._client.explained(error))
-            self.problem, self.standing = self._told(error), "down"
+                log.warning("an MCP server is down", server=self.name, why=self._client.explain_error(error))
+            self.problem, self.standing = self._describe_failure(error), "down"
             if not (self._calls or self._checking.locked()):  # it may only be busy, with a call of Sayso's
                 self._drop()
 
-    async def _listed(self) -> list[Tool]:
+    async def _list_tools(self) -> list[Tool]:
         if self._session:
             with suppress(Exception):  # it may have been restarted since
                 return await self._session.tools()
         await self._hang_up()
         opening: asyncio.Future[Session] = asyncio.get_running_loop().create_future()
-        self._holder = asyncio.create_task(self._hold(opening))
+        self._holder = asyncio.create_task(self._hold_session(opening))
         self._session = await opening
         return await self._session.tools()
 
-    async def _hold(self, opening: "asyncio.Future[Session]") -> None:
+    async def _hold_session(self, opening: "asyncio.Future[Session]") -> None:
         """The SDK wants a session closed by the task that opened it."""
         try:
-            async with self._client.opened(self.server, self._folder, self._log) as session:
+            async with self._client.open_session(self.server, self._folder, self._log) as session:
                 opening.set_result(session)
                 await asyncio.Event().wait()
         except Exception as error:  # noqa: BLE001  # once it is open, the next use finds out
@@ -166,11 +166,11 @@ class Link:
                 if self._session:
                     return await self._session.call(tool, arguments)
         except Exception as error:
-            raise RetryableError(self._told(error)) from error
+            raise RetryableError(self._describe_failure(error)) from error
         finally:
             self._calls -= 1
         return Answer("The connection was lost before the call was made.", is_error=True)
 
-    def _told(self, error: Exception) -> str:
+    def _describe_failure(self, error: Exception) -> str:
         where = f" Its own messages are in {self._log}." if self.server.command else ""
-        return f"The MCP server “{self.name}” failed: {self._client.explained(error)}.{where}"
+        return f"The MCP server “{self.name}” failed: {self._client.explain_error(error)}.{where}"

@@ -60,7 +60,9 @@ async def find(notion: Api, page: str) -> Page | None:
 
 
 async def create(notion: Api, parent: str, title: str, content: str, journal: Journal) -> Page:
-    if journal.in_doubt and (found := await _created(notion, journal.notes["parent"], title, journal.key)):
+    if journal.in_doubt and (
+        found := await _find_created_page(notion, journal.notes["parent"], title, journal.key)
+    ):
         return found
     paragraphs = re.split(r"\n\s*\n", content, maxsplit=MAX_BLOCKS - 2) if content else []
     page = {
@@ -77,7 +79,7 @@ async def trash(notion: Api, page: str) -> None:
         await notion.call("PATCH", f"pages/{page}", {"in_trash": True})
 
 
-async def _created(notion: Api, parent: str, title: str, key: str) -> Page | None:
+async def _find_created_page(notion: Api, parent: str, title: str, key: str) -> Page | None:
     async for child in _children(notion, parent):
         if child.child_page.title == title:
             async for block in _children(notion, child.id):

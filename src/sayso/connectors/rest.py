@@ -38,7 +38,7 @@ class Api:
     headers: Mapping[str, str] = field(default_factory=dict)
 
     async def get(self, path: str, shape: type[Shape], **params: Any) -> Shape:
-        return self._parsed(await self.call("GET", path, **params), shape)
+        return self._parse_response(await self.call("GET", path, **params), shape)
 
     async def find(self, path: str, shape: type[Shape], **params: Any) -> Shape | None:
         try:
@@ -49,10 +49,10 @@ class Api:
             raise
 
     async def post(self, path: str, shape: type[Shape], body: Any, **params: Any) -> Shape:
-        return self._parsed(await self.call("POST", path, body, **params), shape)
+        return self._parse_response(await self.call("POST", path, body, **params), shape)
 
     async def patch(self, path: str, shape: type[Shape], body: Any, **params: Any) -> Shape:
-        return self._parsed(await self.call("PATCH", path, body, **params), shape)
+        return self._parse_response(await self.call("PATCH", path, body, **params), shape)
 
     async def write(self, journal: Journal, path: str, shape: type[Shape], body: Any, **params: Any) -> Shape:
         """The one call that makes a write. It stays in doubt unless it is known to have been refused."""
@@ -95,7 +95,7 @@ class Api:
         is_rate_limit = status == 403 and "ratelimitexceeded" in text
         return http.error_of(self.service, response, _reason(response), passing=is_rate_limit)
 
-    def _parsed(self, response: httpx2.Response, shape: type[Shape]) -> Shape:
+    def _parse_response(self, response: httpx2.Response, shape: type[Shape]) -> Shape:
         try:
             return shape.model_validate_json(response.content)
         except ValidationError:

@@ -18,14 +18,14 @@ DEADLINE_SECONDS = 20
 
 def check_address(url: str, allowed_hosts: Collection[str]) -> None:
     """Refuse what can be refused without DNS."""
-    _checked(url, allowed_hosts)
+    _parse_allowed_url(url, allowed_hosts)
 
 
 async def fetch_offer(url: str, allowed_hosts: Collection[str]) -> Offer:
-    address = _checked(url, allowed_hosts)
+    address = _parse_allowed_url(url, allowed_hosts)
     try:
         async with asyncio.timeout(DEADLINE_SECONDS):
-            offer = await asyncio.to_thread(offer_in, await _page(address, allowed_hosts))
+            offer = await asyncio.to_thread(offer_in, await _fetch_page(address, allowed_hosts))
     except (httpx2.HTTPError, TimeoutError) as error:
         raise http.unreachable(address.host, error) from error
     if offer is None:
@@ -33,7 +33,7 @@ async def fetch_offer(url: str, allowed_hosts: Collection[str]) -> Offer:
     return offer
 
 
-def _checked(url: str, allowed_hosts: Collection[str]) -> httpx2.URL:
+def _parse_allowed_url(url: str, allowed_hosts: Collection[str]) -> httpx2.URL:
     try:
         address = httpx2.URL(url)
         host = address.host
@@ -48,30 +48,30 @@ def _checked(url: str, allowed_hosts: Collection[str]) -> httpx2.URL:
     return address
 
 
-async def _page(url: httpx2.URL, allowed_hosts: Collection[str]) -> str:
+async def _fetch_page(url: httpx2.URL, allowed_hosts: Collection[str]) -> str:
     for _ in range(http.MAX_REDIRECTS + 1):
         # A proxy would look the name up itself, and a kept connection would skip the next host's certificate.
         async with (
             http.client(trust_env=False) as client,
-            aclosing(await _open(client, url, allowed_hosts)) as response,
+            aclosing(await _request_page(client, url, allowed_hosts)) as response,
         ):
             if response.is_success:
-                return await _text(response, url.host)
+                return await _read_text(response, url.host)
             if not response.has_redirect_location:
                 raise http.error_of(url.host, response)
-            url = _checked(str(url.join(response.headers["Location"])), allowed_hosts)
+            url = _parse_allowed_url(str(url.join(response.headers["Location"])), allowed_hosts)
     raise Unavailable(f"{url.host} redirects more than {http.MAX_REDIRECTS} times.")
 
 
-async def _open(
+async def _request_page(
     client: httpx2.AsyncClient, url: httpx2.URL, allowed_hosts: Collection[str]
 ) -> httpx2.Response:
     addresses = await hosts.resolve(url.raw_host.decode(), public_only=url.host not in allowed_hosts)
     return await http.send_pinned(client, addresses, "GET", url, {"Accept": "text/html"})
 
 
-async def _text(response: httpx2.Response, host: str) -> str:
-    content = await http.body_of(response, host, MAX_BYTES)
+async def _read_text(response: httpx2.Response, host: str) -> str:
+    content = await http.read_body(response, host, MAX_BYTES)
     try:
         return content.decode(response.charset_encoding or "utf-8", errors="replace")
     except (LookupError, ValueError):

@@ -36,7 +36,7 @@ def address_and_login(text: str) -> tuple[httpx2.URL, Login | None]:
     scheme, has_scheme, rest = text.partition("://")
     if not has_scheme or scheme.lower() in ("webcal", "webcals"):
         text = f"https://{rest if has_scheme else text}"
-    url = _parsed(text)
+    url = _parse_url(text)
     user, _, password = url.userinfo.decode().partition(":")
     login = Login(unquote(user), unquote(password)) if user else None
     return url.copy_with(userinfo=b"", fragment=None), login
@@ -81,7 +81,7 @@ class Site:
                     response = await self._ask(method, url, body, headers or {})
                     if not response.has_redirect_location:
                         return response
-                    url = self.joined(url, response.headers["Location"])
+                    url = self.resolve_reference(url, response.headers["Location"])
                     if method in ("PUT", "DELETE") and not self.gets_login(url):
                         raise Forbidden(
                             f"{self.url.host} passes writes on to {url.host}, which is not connected."
@@ -90,10 +90,10 @@ class Site:
             raise http.unreachable(url.host, error) from error
         raise Unavailable(f"{self.url.host} redirects more than {http.MAX_REDIRECTS} times.")
 
-    def joined(self, url: httpx2.URL, reference: str) -> httpx2.URL:
+    def resolve_reference(self, url: httpx2.URL, reference: str) -> httpx2.URL:
         """Where a reference that the server gave leads."""
         try:
-            return _parsed(str(url.join(reference))).copy_with(userinfo=b"")
+            return _parse_url(str(url.join(reference))).copy_with(userinfo=b"")
         except (httpx2.InvalidURL, InvalidInput, ValueError):
             raise Unavailable(f"{url.host} points to something that is no web address.") from None
 
@@ -104,7 +104,7 @@ class Site:
         login = {"Authorization": self._login.header} if self._login and self.gets_login(url) else {}
         reply = await http.send_pinned(client, addresses, method, url, {**login, **headers}, body)
         async with aclosing(reply):
-            content = await http.body_of(reply, url.host, MAX_BYTES)
+            content = await http.read_body(reply, url.host, MAX_BYTES)
         reply.headers.pop("Content-Encoding", None)
         asked = httpx2.Request(method, url)
         return httpx2.Response(reply.status_code, headers=reply.headers, content=content, request=asked)
@@ -113,7 +113,7 @@ class Site:
         """One for each origin, as a connection shared by two names would skip the second's certificate."""
         origin = url.scheme, url.netloc
         if origin not in self._clients:
-            addresses = await self._checked_addresses(url)
+            addresses = await self._resolve_allowed_addresses(url)
             # A proxy would look the name up itself.
             self._clients[origin] = (
                 await self._open.enter_async_context(http.client(trust_env=False)),
@@ -121,7 +121,7 @@ class Site:
             )
         return self._clients[origin]
 
-    async def _checked_addresses(self, url: httpx2.URL) -> list[hosts.IpAddress]:
+    async def _resolve_allowed_addresses(self, url: httpx2.URL) -> list[hosts.IpAddress]:
         try:
             addresses = await hosts.resolve(
                 url.raw_host.decode(), public_only=url.host not in self._inner_hosts
@@ -133,7 +133,7 @@ class Site:
         return addresses
 
 
-def _parsed(text: str) -> httpx2.URL:
+def _parse_url(text: str) -> httpx2.URL:
     try:
         url = httpx2.URL(text)
         if url.scheme in ("http", "https") and url.host and 0 <= (url.port or 0) <= 65535:

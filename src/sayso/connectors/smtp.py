@@ -128,7 +128,7 @@ async def _session(account: Account) -> AsyncIterator[aiosmtplib.SMTP]:
         finally:
             transport.abort()  # closing would go on to send what is buffered, after a cancelled attempt
     except (aiosmtplib.SMTPException, OSError) as error:
-        raise _explained(account, error) from error
+        raise _translate_error(account, error) from error
 
 
 async def _greet(server: aiosmtplib.SMTP, account: Account) -> None:
@@ -151,7 +151,7 @@ async def _socket(account: Account) -> socket.socket:
     raise failure
 
 
-def _explained(account: Account, error: Exception) -> SaysoError:
+def _translate_error(account: Account, error: Exception) -> SaysoError:
     server = f"The mail server {account.host}"
     cause = error if isinstance(error, ssl.SSLError) else error.__cause__
     if isinstance(cause, ssl.SSLCertVerificationError):

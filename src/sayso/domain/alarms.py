@@ -84,10 +84,10 @@ def _times(record: Record, after: datetime, profile: Profile) -> Iterator[tuple[
     else:
         moments = when.occurrences(record.recurrence, in_zone(record.series_start, zone), window.start)
     for moment in moments:
-        yield _ringing(moment, notice, profile.morning, zone), moment
+        yield _alarm_time(moment, notice, profile.morning, zone), moment
 
 
-def _ringing(moment: when.Moment, notice: timedelta, morning: time, zone: ZoneInfo) -> datetime:
+def _alarm_time(moment: when.Moment, notice: timedelta, morning: time, zone: ZoneInfo) -> datetime:
     if isinstance(moment, datetime):
         return instant(moment) - notice
     return instant(datetime.combine(moment, morning, zone))

@@ -108,7 +108,9 @@ class Event(Record):
             return instant(event.start_time, zone)
 
         changed = [self.overridden(override) for override in self.overrides if not override.cancelled]
-        for event in heapq.merge(self._regular(window, zone), sorted(changed, key=start_of), key=start_of):
+        for event in heapq.merge(
+            self._expand_rule(window, zone), sorted(changed, key=start_of), key=start_of
+        ):
             if start_of(event) >= window.end:
                 return
             if event.window(zone).overlaps(window):
@@ -176,9 +178,11 @@ class Event(Record):
             day = day_of(override.original_start, zone)
             if earlier.falls_on(override.original_start):
                 near = instant(override.original_start, zone) + shift
-                successor = self._starting_on(day, near) or self._starting_on(day + moved_by, near + moved_by)
+                successor = self._find_occurrence_on(day, near) or self._find_occurrence_on(
+                    day + moved_by, near + moved_by
+                )
             else:
-                successor = self._added_like(earlier, override)
+                successor = self._move_added_date(earlier, override)
             if successor:
                 fields: dict[str, Any] = {"original_start": successor.start_time}
                 if instant(override.start_time) == instant(override.original_start):  # it had not been moved
@@ -190,7 +194,7 @@ class Event(Record):
         """Whether its rule puts an occurrence there. An override anywhere else adds a date to the series."""
         return bool(self.recurrence and rule_falls_on(self.recurrence, self.local_start, moment))
 
-    def _added_like(self, earlier: "Event", added: Override) -> "Event | None":
+    def _move_added_date(self, earlier: "Event", added: Override) -> "Event | None":
         """An added date moves as its series did, unless a rule has now replaced a list of dates."""
         if added.cancelled or earlier.recurrence == ON_SET_DATES != self.recurrence:
             return None
@@ -202,13 +206,13 @@ class Event(Record):
             start = self.local_start + (day_of(original, zone) - day_of(first, zone))
         return self._occurrence(start, start_time=start, end_time=later(start, self.length))
 
-    def _starting_on(self, day: date, near: datetime) -> "Event | None":
+    def _find_occurrence_on(self, day: date, near: datetime) -> "Event | None":
         zone = ZoneInfo(self.timezone)
         touching = self.occurrences(Window.of(day, day, zone), zone)
         starting = (event for event in touching if day_of(event.start_time, zone) == day)
         return min(starting, key=lambda event: abs(instant(event.start_time, zone) - near), default=None)
 
-    def _regular(self, window: Window, zone: tzinfo) -> Iterator["Event"]:
+    def _expand_rule(self, window: Window, zone: tzinfo) -> Iterator["Event"]:
         if not self.recurrence:
             yield self
             return

@@ -44,7 +44,7 @@ def utc_now() -> datetime:
     return datetime.now(UTC)
 
 
-def _storable(text: str) -> str:
+def _check_storable(text: str) -> str:
     if "\x00" in text:
         raise ValueError("text cannot hold a NUL character")
     return text
@@ -76,7 +76,7 @@ def check_year(moment: when.Moment) -> when.Moment:
     return moment
 
 
-def _aware(moment: when.Moment) -> when.Moment:
+def _check_aware(moment: when.Moment) -> when.Moment:
     if isinstance(moment, datetime) and moment.tzinfo is None:
         raise ValueError("a time needs an offset")
     return moment
@@ -86,23 +86,23 @@ def _distinct_tags(tags: list[str]) -> list[str]:
     return list(dict.fromkeys(name for tag in tags if (name := tag.lstrip("#").lower())))
 
 
-def _encoded(data: dict[str, Any]) -> bytes:
+def _encode_json(data: dict[str, Any]) -> bytes:
     """Raises ValueError for NaN and for broken surrogates, which no JSON reply could carry."""
     return json.dumps(data, allow_nan=False, ensure_ascii=False).encode()
 
 
 def _valid_json(data: dict[str, Any]) -> dict[str, Any]:
-    _encoded(data)
+    _encode_json(data)
     return data
 
 
 def _bounded_json(data: dict[str, Any]) -> dict[str, Any]:
-    if len(_encoded(data)) > MAX_METADATA:
+    if len(_encode_json(data)) > MAX_METADATA:
         raise ValueError(f"at most {MAX_METADATA:,} bytes of JSON")
     return data
 
 
-Storable = AfterValidator(_storable)
+Storable = AfterValidator(_check_storable)
 Text = Annotated[str, StringConstraints(max_length=MAX_TEXT), Storable]
 Message = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_MESSAGE), Storable
@@ -120,5 +120,5 @@ Metadata = Annotated[dict[str, JsonValue], AfterValidator(_bounded_json)]
 Arguments = Annotated[dict[str, JsonValue], AfterValidator(_valid_json)]
 ZoneName = Annotated[str, StringConstraints(max_length=100), AfterValidator(_zone_name)]
 Moment = Annotated[
-    datetime | date, BeforeValidator(_from_iso), AfterValidator(_aware), AfterValidator(check_year)
+    datetime | date, BeforeValidator(_from_iso), AfterValidator(_check_aware), AfterValidator(check_year)
 ]

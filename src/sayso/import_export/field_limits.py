@@ -6,7 +6,7 @@ from sayso.domain.values import MAX_TITLE
 UNTITLED = "Untitled"
 
 
-def fitted(text: str) -> tuple[str, str]:
+def fit_line(text: str) -> tuple[str, str]:
     """The text as a one-line field, and all of it again if that had to be cut, to be kept elsewhere."""
     line = " ".join(text.split())
     return (line, "") if len(line) <= MAX_TITLE else (clipped(line, MAX_TITLE - 1), text.strip())

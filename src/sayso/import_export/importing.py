@@ -39,7 +39,7 @@ def import_files(
 ) -> Report:
     """Raises InvalidInput if no file can be read. Running it again finishes an import that was cut off."""
     job = Job(services, request, options, progress, Report(dry_run=options.dry_run))
-    files = _unbundled(files, job.report)
+    files = _unpack_bundles(files, job.report)
     read: list[tuple[str, Contents | document.Document]] = []
     for done, file in enumerate(files):
         progress("reading", done, len(files))
@@ -48,11 +48,11 @@ def import_files(
         except InvalidInput as error:
             if len(files) == 1:
                 raise
-            job.report.tell(file.name, Problem(None, str(error)))
+            job.report.add_problem(file.name, Problem(None, str(error)))
     for name, found in read:
         if isinstance(found, Contents):
             for problem in found.problems:
-                job.report.tell(name, problem)
+                job.report.add_problem(name, problem)
         else:
             Restorer(job, registry, name, found).restore()
     merge(job, [(name, found) for name, found in read if isinstance(found, Contents)])
@@ -62,7 +62,7 @@ def import_files(
     return job.report
 
 
-def _unbundled(given: Sequence[File], report: Report) -> list[File]:
+def _unpack_bundles(given: Sequence[File], report: Report) -> list[File]:
     files: list[File] = []
     for file in given:
         if not file.data.startswith(bundles.SIGNATURES):
@@ -72,7 +72,7 @@ def _unbundled(given: Sequence[File], report: Report) -> list[File]:
         files += inside
         if others:
             message = f"Files that are no calendar, sheet or note were passed over: {others:,}."
-            report.tell(file.name, Problem(None, message, left_out=False))
+            report.add_problem(file.name, Problem(None, message, left_out=False))
     return files
 
 

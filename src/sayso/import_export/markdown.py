@@ -9,13 +9,13 @@ from typing import Any
 
 import yaml
 
-from sayso.connectors.files import decoded
+from sayso.connectors.files import decode_text
 from sayso.domain.moments import instant
 from sayso.domain.notes import Note
 from sayso.domain.users import Request
 from sayso.domain.values import MAX_TEXT, check_year
 from sayso.import_export.contents import Contents, Entry
-from sayso.import_export.field_limits import UNTITLED, fitted, paragraphs
+from sayso.import_export.field_limits import UNTITLED, fit_line, paragraphs
 from sayso.import_export.identity import digest, record_id, uid_of
 from sayso.import_export.options import File
 from sayso.import_export.problems import Problem, reason
@@ -29,15 +29,15 @@ NAME_BYTES = 150
 
 
 def read(file: File, request: Request) -> Contents:
-    text = re.sub(r"\r\n?", "\n", decoded(file.name, file.data)).replace("\x00", "")
+    text = re.sub(r"\r\n?", "\n", decode_text(file.name, file.data)).replace("\x00", "")
     contents = Contents(gist)
     facts, block, body = _split(text)
     title = _text(facts, "title")
     if not title and (heading := HEADING.match(body)):
         title, body = (heading[1] or heading[2]).rstrip().removesuffix(" #"), body[heading.end() :]
-    title, whole_title = fitted(title or PurePosixPath(file.name).stem)
+    title, whole_title = fit_line(title or PurePosixPath(file.name).stem)
     # Front matter that says more than a note has fields for stays in its text.
-    written = _written(facts, request)
+    written = _read_written_at(facts, request)
     says_more = facts.keys() - KNOWN_KEYS or (not written and (facts.get("date") or facts.get("created")))
     content = paragraphs(block.strip() if says_more else "", whole_title, body.strip("\n").rstrip())
     uid = _text(facts, "sayso_id") or digest(file.name, title)
@@ -47,7 +47,9 @@ def read(file: File, request: Request) -> Contents:
         for number, part in enumerate(parts, 1):
             part_uid, mark = (uid, "") if number == 1 else (f"{uid} {number}", f" ({number})")
             note_id = record_id(request.user_id, "note", part_uid)
-            note = Note(note_id=note_id, title=fitted((title or UNTITLED) + mark)[0], content=part, **fields)
+            note = Note(
+                note_id=note_id, title=fit_line((title or UNTITLED) + mark)[0], content=part, **fields
+            )
             contents.entries.append(Entry(note, part_uid))
     except ValueError as error:
         contents.problems.append(Problem(1, reason(error)))
@@ -99,7 +101,7 @@ def _tags(facts: dict[str, Any]) -> list[str]:
     return [tag for tag in tags if isinstance(tag, str) and tag.strip()]
 
 
-def _written(facts: dict[str, Any], request: Request) -> dict[str, Any]:
+def _read_written_at(facts: dict[str, Any], request: Request) -> dict[str, Any]:
     try:
         written = datetime.fromisoformat(_text(facts, "date") or _text(facts, "created"))
         check_year(written)

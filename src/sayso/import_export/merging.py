@@ -44,7 +44,7 @@ class Merger:
         self._taken = {
             taken
             for kind in kinds
-            for taken in job.archive.taken(f"{kind}s", [r.id for r in records if r.kind == kind])
+            for taken in job.archive.find_taken_ids(f"{kind}s", [r.id for r in records if r.kind == kind])
         }
         self._pretended: dict[str, Record] = {}
         """What a dry run would have added so far."""
@@ -64,7 +64,7 @@ class Merger:
             self._replace(ctx, stored, arrival)
         else:
             self._job.report.count("differing", section)
-            self._tell(arrival, f"{quoted(record.title)} {KEPT}", left_out=False)
+            self._report_problem(arrival, f"{quoted(record.title)} {KEPT}", left_out=False)
 
     def _add(self, ctx: Context, record: Record) -> None:
         if isinstance(record, Event) and record.linked_task_id:
@@ -84,7 +84,7 @@ class Merger:
                 **{name: getattr(record, name) for name in record.model_fields_set - LOCAL_FIELDS}
             )
         except ValueError as error:
-            self._tell(arrival, f"{quoted(record.title)}: {reason(error)}", left_out=True)
+            self._report_problem(arrival, f"{quoted(record.title)}: {reason(error)}", left_out=True)
             return
         if not self._job.options.dry_run:
             changes.apply(ctx, Change.replacing(stored, new))
@@ -99,8 +99,8 @@ class Merger:
     def _own_id(self, kind: str, foreign_id: str) -> str:
         return record_id(self._job.request.user_id, f"{kind}s", foreign_id)
 
-    def _tell(self, arrival: Arrival, message: str, *, left_out: bool) -> None:
-        self._job.report.tell(arrival.file, Problem(arrival.entry.line, message, left_out))
+    def _report_problem(self, arrival: Arrival, message: str, *, left_out: bool) -> None:
+        self._job.report.add_problem(arrival.file, Problem(arrival.entry.line, message, left_out))
 
 
 def _has_all_of(stored: Record, record: Record) -> bool:

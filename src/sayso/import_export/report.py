@@ -39,7 +39,7 @@ class Report(BaseModel):
     def count(self, outcome: Outcome, section: str) -> None:
         getattr(self, outcome)[section] += 1
 
-    def tell(self, file: str, problem: Problem) -> None:
+    def add_problem(self, file: str, problem: Problem) -> None:
         self.left_out += problem.left_out
         self.problems.append(FileProblem(file=file, **vars(problem)))
         if len(self.problems) > MAX_PROBLEMS_LISTED:  # what was left out matters most, so a remark gives way
@@ -52,17 +52,17 @@ class Report(BaseModel):
     def summary(self) -> str:
         add, replace = ("Would add", "Would replace") if self.dry_run else ("Added", "Replaced")
         sentences = [
-            f"{add} {_listed(self.added) or 'nothing'}.",
-            self.replaced and f"{replace} {_listed(self.replaced)}.",
-            self.unchanged and f"Already there: {_listed(self.unchanged)}.",
+            f"{add} {_format_counts(self.added) or 'nothing'}.",
+            self.replaced and f"{replace} {_format_counts(self.replaced)}.",
+            self.unchanged and f"Already there: {_format_counts(self.unchanged)}.",
             self.differing
-            and f"Different in the file, and kept as you have them: {_listed(self.differing)}.",
+            and f"Different in the file, and kept as you have them: {_format_counts(self.differing)}.",
             self.left_out and f"Left out: {self.left_out:,}.",
         ]
         return " ".join(sentence for sentence in sentences if isinstance(sentence, str))
 
 
-def _listed(counts: Counter[str]) -> str:
+def _format_counts(counts: Counter[str]) -> str:
     return ", ".join(
         f"{count:,} {NOUNS.get(section, (section[:-1], section))[count != 1]}"
         for section, count in counts.items()

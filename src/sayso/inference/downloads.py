@@ -10,7 +10,7 @@ from sayso.domain.errors import Unavailable
 PROBE_SECONDS = 30
 
 
-def cached(repository: str, filename: str) -> Path | None:
+def find_cached_file(repository: str, filename: str) -> Path | None:
     """The file's place in the cache, if it is there. Never uses the network."""
     from huggingface_hub import try_to_load_from_cache
 
@@ -20,13 +20,13 @@ def cached(repository: str, filename: str) -> Path | None:
 
 def fetch(repository: str, filename: str) -> Path:
     """The file's place in the cache, after downloading it with a progress bar if need be."""
-    if path := cached(repository, filename):
+    if path := find_cached_file(repository, filename):
         return path
 
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 
     try:
-        with _hub_warnings_hidden():
+        with _hide_hub_warnings():
             # Asked once first: with no network, the download itself retries for half a minute.
             get_hf_file_metadata(hf_hub_url(repository, filename), timeout=PROBE_SECONDS)
             return Path(hf_hub_download(repository, filename))
@@ -38,7 +38,7 @@ def fetch(repository: str, filename: str) -> Path:
 
 
 @contextmanager
-def _hub_warnings_hidden() -> Iterator[None]:
+def _hide_hub_warnings() -> Iterator[None]:
     """The hub logs each retry and advice about tokens; the progress bar is all that a user needs."""
     logger = logging.getLogger("huggingface_hub")
     level = logger.level

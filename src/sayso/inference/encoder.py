@@ -56,17 +56,17 @@ class Encoder:
         self._model: _Model | None = None
 
     def is_downloaded(self) -> bool:
-        return all(downloads.cached(self.name, filename) for filename in _FILES)
+        return all(downloads.find_cached_file(self.name, filename) for filename in _FILES)
 
     def load(self) -> None:
         """Get ready now, downloading if need be. Raises `Unavailable`; a later call tries again."""
-        self._loaded()
+        self._ensure_loaded()
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """A unit vector for each text, from its first `MAX_PIECES` word pieces."""
         vectors = np.empty((len(texts), DIMENSIONS), dtype=np.float32)
         for row, text in enumerate(texts):
-            model = self._loaded()
+            model = self._ensure_loaded()
             mean = model.run(model.pieces(text)[:_ROOM]).mean(axis=0)
             vectors[row] = mean / np.linalg.norm(mean)
         return vectors
@@ -75,7 +75,7 @@ class Encoder:
         """A vector for each word of one passage, in its context: the mean of the word's pieces."""
         if not 0 < len(words) <= _ROOM:
             raise ValueError(f"a passage has 1 to {_ROOM} words, not {len(words)}")
-        model, share = self._loaded(), _ROOM // len(words)
+        model, share = self._ensure_loaded(), _ROOM // len(words)
         spelled = [model.pieces(word)[:share] or [_UNKNOWN] for word in words]
         vectors = model.run([piece for word in spelled for piece in word])[1:-1]
         lengths = np.array([len(word) for word in spelled])
@@ -84,10 +84,10 @@ class Encoder:
 
     def vocabulary(self) -> list[str]:
         """The word pieces that the model knows, the common ones first."""
-        ids = self._loaded().tokenizer.get_vocab()
+        ids = self._ensure_loaded().tokenizer.get_vocab()
         return sorted(ids, key=ids.__getitem__)
 
-    def _loaded(self) -> _Model:
+    def _ensure_loaded(self) -> _Model:
         with self._lock:
             if self._model is None:
                 self._model = self._open()

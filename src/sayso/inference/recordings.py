@@ -39,7 +39,7 @@ def decode(audio: bytes) -> Samples:
         with _packets(audio) as packets:
             _check_length(sum(float((p.duration or 0) * (p.time_base or 0)) for p in packets))
         with _packets(audio) as packets:
-            pieces = list(_resampled(_frames(packets)))
+            pieces = list(_resample_frames(_frames(packets)))
     except (av.FFmpegError, ValueError, OSError) as error:
         raise InvalidInput(_UNREADABLE) from error
     if not pieces:
@@ -87,10 +87,10 @@ def _frames(packets: Iterator[Packet[AudioStream]]) -> Iterator[AudioFrame]:
         for frame in frames:
             seconds += frame.samples / frame.sample_rate
             _check_length(seconds)
-            yield frame if frame.layout.nb_channels <= _MOST_CHANNELS else _mixed_down(frame)
+            yield frame if frame.layout.nb_channels <= _MOST_CHANNELS else _mix_to_mono(frame)
 
 
-def _mixed_down(frame: AudioFrame) -> AudioFrame:
+def _mix_to_mono(frame: AudioFrame) -> AudioFrame:
     import av
 
     array = frame.to_ndarray()
@@ -101,7 +101,7 @@ def _mixed_down(frame: AudioFrame) -> AudioFrame:
     return mono
 
 
-def _resampled(frames: Iterator[AudioFrame]) -> Iterator[NDArray[np.int16]]:
+def _resample_frames(frames: Iterator[AudioFrame]) -> Iterator[NDArray[np.int16]]:
     """Through 16-bit integers, which cannot carry a NaN. The rate and channels may change on the way."""
     import av
 

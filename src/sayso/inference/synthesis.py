@@ -83,11 +83,11 @@ class _Piper:
 
     async def wav(self, sentence: str) -> bytes:
         try:
-            return await asyncio.to_thread(self._said, sentence)
+            return await asyncio.to_thread(self._synthesize_sentence, sentence)
         except Exception as error:  # onnxruntime and espeak raise bare exceptions from native code
             raise Unavailable(str(error)) from error
 
-    def _said(self, sentence: str) -> bytes:
+    def _synthesize_sentence(self, sentence: str) -> bytes:
         from piper import PiperVoice
 
         with self._lock:

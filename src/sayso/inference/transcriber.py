@@ -56,7 +56,10 @@ class Transcriber:
         from faster_whisper import WhisperModel
 
         try:
-            folder, threads = whisper_weights.converted(self.name), min(MOST_THREADS, os.cpu_count() or 1)
+            folder, threads = (
+                whisper_weights.ensure_converted(self.name),
+                min(MOST_THREADS, os.cpu_count() or 1),
+            )
             return WhisperModel(str(folder), device="cpu", compute_type="int8", cpu_threads=threads)
         except Unavailable:
             raise

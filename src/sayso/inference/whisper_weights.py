@@ -21,7 +21,7 @@ def folder_of(repository: str) -> Path:
     return cache / "speech" / f"{repository.replace('/', '--')}-int8"
 
 
-def converted(repository: str) -> Path:
+def ensure_converted(repository: str) -> Path:
     """The model's folder, after downloading and converting if need be. Raises `Unavailable` or `OSError`."""
     folder = folder_of(repository)
     if folder.exists():

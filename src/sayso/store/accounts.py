@@ -69,25 +69,25 @@ class Accounts:
         with self._database.writing() as connection:
             connection.execute(delete(tokens).where(tokens.c.expires_at < utc_now()))
             connection.execute(
-                insert(tokens), dict(token) | {"token_hash": _hashed(secret), "user_id": user.user_id}
+                insert(tokens), dict(token) | {"token_hash": _hash_token(secret), "user_id": user.user_id}
             )
         return secret
 
     def holder_of(self, secret: str, purpose: Purpose = "api") -> User | None:
-        return self._one(select(users).join(tokens).where(*_valid(secret, purpose)))
+        return self._one(select(users).join(tokens).where(*_match_token(secret, purpose)))
 
     def redeem(self, code: str) -> User | None:
         """The holder of a sign-in code, which is used up by this."""
         with self._database.writing() as connection:
             user_id = connection.scalar(
-                delete(tokens).where(*_valid(code, "sign_in")).returning(tokens.c.user_id)
+                delete(tokens).where(*_match_token(code, "sign_in")).returning(tokens.c.user_id)
             )
         return self.get(user_id) if user_id else None
 
     def tokens_of(self, user: User) -> list[Token]:
         columns = (tokens.c[name] for name in Token.model_fields)
         query = select(*columns).where(
-            tokens.c.user_id == user.user_id, tokens.c.purpose != "sign_in", _unexpired()
+            tokens.c.user_id == user.user_id, tokens.c.purpose != "sign_in", _is_unexpired()
         )
         with self._database.reading() as connection:
             return [
@@ -100,7 +100,7 @@ class Accounts:
 
     def revoke_secret(self, secret: str) -> None:
         with self._database.writing() as connection:
-            connection.execute(delete(tokens).where(tokens.c.token_hash == _hashed(secret)))
+            connection.execute(delete(tokens).where(tokens.c.token_hash == _hash_token(secret)))
 
     def _one(self, query: Select[Any]) -> User | None:
         with self._database.reading() as connection:
@@ -108,14 +108,14 @@ class Accounts:
         return User.model_validate(dict(row)) if row else None
 
 
-def _valid(secret: str, purpose: Purpose) -> list[ColumnElement[bool]]:
-    return [tokens.c.token_hash == _hashed(secret), tokens.c.purpose == purpose, _unexpired()]
+def _match_token(secret: str, purpose: Purpose) -> list[ColumnElement[bool]]:
+    return [tokens.c.token_hash == _hash_token(secret), tokens.c.purpose == purpose, _is_unexpired()]
 
 
-def _unexpired() -> ColumnElement[bool]:
+def _is_unexpired() -> ColumnElement[bool]:
     return or_(tokens.c.expires_at.is_(None), tokens.c.expires_at > utc_now())
 
 
-def _hashed(token: str) -> str:
+def _hash_token(token: str) -> str:
     # A token is 256 random bits, so there is nothing for a slow hash to protect.
     return hashlib.sha256(token.encode()).hexdigest()

@@ -59,7 +59,7 @@ class Archive:
         with self._database.reading() as connection:
             return set(connection.scalars(query))
 
-    def taken(self, section: str, ids: Sequence[str]) -> set[str]:
+    def find_taken_ids(self, section: str, ids: Sequence[str]) -> set[str]:
         """Those of the ids that rows of other users have."""
         table, key = SECTIONS[section].table, SECTIONS[section].table.c[SECTIONS[section].key_name]
         query = select(key).where(table.c.user_id != self._user_id)

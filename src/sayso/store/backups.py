@@ -29,7 +29,7 @@ def back_up(database: Database, path: Path) -> None:
             f"{database.location} is of an older format ({revision}). Back it up with the Sayso that wrote it, or "
             "start this one first, which migrates it."
         )
-    with snapshots.whole_or_not_at_all(path) as draft, closing(_opened(draft)) as backup:
+    with snapshots.write_atomically(path) as draft, closing(_open_sqlite(draft)) as backup:
         schema.upgrade(backup)
         _copy(database, backup)
 
@@ -44,10 +44,10 @@ def restore(path: Path, database: Database, home: Path) -> Path | None:
                 shutil.copyfile(f"{path}-wal", f"{working_copy}-wal")
         except OSError as error:
             raise InvalidInput(f"{path} cannot be read: {error.strerror}.") from error
-        with closing(_opened(working_copy)) as backup:
+        with closing(_open_sqlite(working_copy)) as backup:
             _check(backup, path)
             schema.upgrade(backup)
-            _doubt_work_in_hand(backup)
+            _mark_in_flight_unknown(backup)
             earlier = _set_aside(database, snapshots.place(database, "before-restore", home))
             try:
                 schema.upgrade(database)
@@ -58,7 +58,7 @@ def restore(path: Path, database: Database, home: Path) -> Path | None:
     return earlier
 
 
-def _opened(path: Path) -> Database:
+def _open_sqlite(path: Path) -> Database:
     return Database(URL.create("sqlite", database=str(path)).render_as_string())
 
 
@@ -71,7 +71,7 @@ def _check(backup: Database, path: Path) -> None:
         raise InvalidInput(f"{path} is no backup of Sayso's, or is damaged. Nothing was changed.")
 
 
-def _doubt_work_in_hand(backup: Database) -> None:
+def _mark_in_flight_unknown(backup: Database) -> None:
     """What was on its way out when the backup was made has probably gone since, and must not go twice."""
     receipts = tables.receipts
     unknown = {"status": "unknown", "job_due": None, "summary": WAS_UNDER_WAY}

@@ -29,7 +29,7 @@ ABANDONED_TRANSACTION = "60s"
 
 class Database:
     def __init__(self, url: str) -> None:
-        self._address = _parsed(url)
+        self._address = _parse_url(url)
         self.is_sqlite = self._address.get_backend_name() == "sqlite"
         self.file = Path(str(self._address.database)).resolve() if self.is_sqlite else None
         # A query can hold a password too.
@@ -54,7 +54,7 @@ class Database:
 
     def outside_a_transaction(self, statement: str, *values: str) -> None:
         """For what SQLite refuses inside one."""
-        with self._explained(), self._engine.connect() as connection:
+        with self._translate_errors(), self._engine.connect() as connection:
             connection.exec_driver_sql(statement, values)
 
     @property
@@ -71,13 +71,13 @@ class Database:
 
     @contextmanager
     def _transaction(self, engine: Engine, sqlite_begin: str) -> Iterator[Connection]:
-        with self._explained(), engine.begin() as connection:
+        with self._translate_errors(), engine.begin() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql(sqlite_begin)
             yield connection
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _translate_errors(self) -> Iterator[None]:
         try:
             yield
         except exc.DBAPIError as error:
@@ -103,7 +103,7 @@ class Database:
         return Unavailable(f"The database at {self.location} cannot be used: {reason}")
 
 
-def _parsed(url: str) -> URL:
+def _parse_url(url: str) -> URL:
     try:
         address = make_url(url)
     except (exc.ArgumentError, ValueError) as error:

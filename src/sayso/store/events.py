@@ -29,8 +29,8 @@ class Events(Records[Event]):
     def linked_to(self, task_id: str) -> list[Event]:
         return list(self._each(self._select(self.table.c.linked_task_id == task_id)))
 
-    def _derived(self, item: Event) -> dict[str, Any]:
-        return super()._derived(item) | extent_values(item.extent())
+    def _derive_columns(self, item: Event) -> dict[str, Any]:
+        return super()._derive_columns(item) | extent_values(item.extent())
 
 
 def occurrences_of(events: Iterable[Event], window: Window, zone: tzinfo) -> Iterator[Event]:

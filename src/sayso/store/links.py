@@ -30,7 +30,7 @@ class Links:
         self._mine = (links.c.remote_id == remote.remote_id) & (links.c.user_id == user_id)
 
     def get(self, record_id: str) -> Link | None:
-        row = self._connection.execute(self._whole().where(links.c.record_id == record_id)).first()
+        row = self._connection.execute(self._select_links().where(links.c.record_id == record_id)).first()
         return Link(**row._asdict()) if row else None
 
     def put(self, link: Link) -> None:
@@ -51,7 +51,7 @@ class Links:
         return dict(self._connection.execute(query).all())
 
     def missing(self) -> list[Link]:
-        query = self._whole().where(links.c.missing == true())
+        query = self._select_links().where(links.c.missing == true())
         return [Link(**row._asdict()) for row in self._connection.execute(query)]
 
     def counts(self) -> tuple[int, int]:
@@ -80,7 +80,7 @@ class Links:
         )
         return list(self._connection.scalars(query))
 
-    def homeless(self, kind: Kind, *, with_imported: bool) -> list[str]:
+    def find_unlinked(self, kind: Kind, *, with_imported: bool) -> list[str]:
         """The records that this remote lacks, except, for a calendar, those of any other calendar."""
         table = RECORDS[kind]
         homes = self._calendars() if self._remote.is_calendar else [self._remote.remote_id]
@@ -117,7 +117,7 @@ class Links:
         holder = self._connection.scalar(select(RECORDS[kind].c.user_id).where(_id(kind) == record_id))
         return holder not in (None, self._user_id)
 
-    def _whole(self) -> Select[Any]:
+    def _select_links(self) -> Select[Any]:
         return select(*(links.c[field.name] for field in fields(Link))).where(self._mine)
 
     def _calendars(self) -> Select[Any]:

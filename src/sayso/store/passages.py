@@ -63,7 +63,11 @@ class Passages:
 
     def lacking_vectors(self, model: str, limit: int) -> list[Passage]:
         """Those with no vector, or with another model's, which cannot be compared with this one's."""
-        return [Passage(*row) for side in self._lacking(model) for row in self._rows(side.limit(limit))]
+        return [
+            Passage(*row)
+            for side in self._select_other_models(model)
+            for row in self._rows(side.limit(limit))
+        ]
 
     def set_vectors(self, model: str, vectors: Mapping[int, Vector]) -> None:
         statement = update(tables.passages).filter_by(user_id=self._user_id, passage_id=bindparam("id"))
@@ -77,7 +81,7 @@ class Passages:
         if not self._is_sqlite:
             self._connection.execute(HNSW_SETTINGS)
             query = self._all.where(columns.model == sought.model).order_by(_distance(sought.vector))
-            return self._compared(query, sought)
+            return self._score_passages(query, sought)
         cache: VectorCache = self._connection.get_execution_options()["vector_cache"]
         matrix = cache.of(self._user_id, sought.model)
         matrix.catch_up(lambda last: self._vectors_after(last, sought.model))
@@ -89,10 +93,10 @@ class Passages:
                 for passage_id in matrix.nearest(sought.vector, sought.limit)
                 if passage_id <= newest
             }
-            found = self._compared(self._any.where(columns.passage_id.in_(best)), sought)
+            found = self._score_passages(self._any.where(columns.passage_id.in_(best)), sought)
             if len(found) == len(best):
                 return found
-            matrix.strike(list(best - {passage.passage_id for passage in found}))
+            matrix.remove_rows(list(best - {passage.passage_id for passage in found}))
 
     def with_any_word(self, words: Sequence[str], sought: Sought) -> list[Passage]:
         """The best keyword matches. Only plain words count, so that none is query syntax."""
@@ -101,12 +105,12 @@ class Passages:
             return []
         ids = self._by_fts5(words) if self._is_sqlite else self._by_tsvector(words)
         best = self._connection.scalars(ids.limit(sought.limit)).all()
-        return self._compared(self._any.where(columns.passage_id.in_(best)), sought)
+        return self._score_passages(self._any.where(columns.passage_id.in_(best)), sought)
 
     def containing(self, fragments: Iterable[str], sought: Sought) -> list[Passage]:
         """A scan, for scripts that put no spaces between words."""
         matches = [columns.text.contains(fragment, autoescape=True) for fragment in fragments][:MAX_KEYWORDS]
-        return self._compared(self._all.where(or_(*matches)), sought) if matches else []
+        return self._score_passages(self._all.where(or_(*matches)), sought) if matches else []
 
     @property
     def _any(self) -> Select[Any]:
@@ -135,21 +139,21 @@ class Passages:
             func.ts_rank(found.c.words, terms(" | ".join(words))).desc()
         )
 
-    def _lacking(self, model: str) -> list[Select[Any]]:
+    def _select_other_models(self, model: str) -> list[Select[Any]]:
         """Two ranges, where "not equal" would not use the index."""
         return [self._all.where(columns.model < model), self._all.where(columns.model > model)]
 
     def _vectors_after(self, last: int, model: str) -> Iterator[Batch]:
         """In order, and only up to the first that still lacks its vector, so that none is passed over."""
         query = select(columns.passage_id, columns.vector).filter_by(user_id=self._user_id, model=model)
-        for side in self._lacking(model):
+        for side in self._select_other_models(model):
             if gap := min((row.passage_id for row in self._rows(side)), default=None):
                 query = query.where(columns.passage_id < gap)
         query = query.where(columns.passage_id > last).order_by(columns.passage_id)
         for rows in self._connection.execute(query).partitions(LOADED_AT_ONCE):
             yield [row.passage_id for row in rows], np.stack([row.vector for row in rows])
 
-    def _compared(self, query: Select[Any], sought: Sought) -> list[Passage]:
+    def _score_passages(self, query: Select[Any], sought: Sought) -> list[Passage]:
         query = query.limit(sought.limit)
         if sought.vector is None:
             return [Passage(*row) for row in self._rows(query)]

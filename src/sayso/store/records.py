@@ -25,7 +25,7 @@ OPENING = 3
 class Records(Rows[R]):
     def resembling(self, words: Iterable[str], *conditions: Condition) -> list[R]:
         """Candidates for a description: records that share its words, those sharing most first."""
-        openings = sorted(set(map(_opening, words)))[:MAX_WORDS]
+        openings = sorted(set(map(_word_prefix, words)))[:MAX_WORDS]
         text = self.table.c.search_text
         shared = sum((case((text.contains(o, autoescape=True), 1), else_=0) for o in openings), literal(0))
         query = self._select(*conditions)
@@ -49,7 +49,7 @@ class Records(Rows[R]):
             self._each(_near(self.table), whose=self._user_id, early=start - SHORT, start=start, end=end)
         )
 
-    def _derived(self, item: R) -> dict[str, Any]:
+    def _derive_columns(self, item: R) -> dict[str, Any]:
         return {"search_text": "".join(f" {word}" for word in sorted(stems(item.searchable)))}
 
 
@@ -63,7 +63,7 @@ def _near(table: Table) -> CompoundSelect[Any]:
     )
 
 
-def _opening(word: str) -> str:
+def _word_prefix(word: str) -> str:
     """Where a script puts no spaces, a word may begin anywhere."""
     return word[:OPENING] if UNSPACED_SCRIPTS.match(word) else f" {word[:OPENING]}"
 

@@ -69,7 +69,7 @@ class Rows(Generic[Model]):
         return self._load(dict(rows[0])) if len(rows) == 1 else None
 
     def put(self, item: Model) -> None:
-        values = {name: value for name, value in item if name in self.table.c} | self._derived(item)
+        values = {name: value for name, value in item if name in self.table.c} | self._derive_columns(item)
         upsert = _upsert(self._connection.dialect.name, self.table, tuple(values))
         if not self._connection.execute(upsert, values | {"user_id": self._user_id}).rowcount:
             raise WrongState(f"The id {values[self.key_name]} is taken.")
@@ -105,6 +105,6 @@ class Rows(Generic[Model]):
     def _load(self, row: dict[str, Any]) -> Model:
         return self.model.model_validate({name: row[name] for name in self.model.model_fields if name in row})
 
-    def _derived(self, item: Model) -> dict[str, Any]:
+    def _derive_columns(self, item: Model) -> dict[str, Any]:
         """The values of the columns that only serve queries."""
         return {}

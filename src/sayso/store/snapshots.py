@@ -20,12 +20,12 @@ def place(database: Database, occasion: str, home: Path = Path()) -> Path:
 
 
 def take(database: Database, path: Path) -> None:
-    with whole_or_not_at_all(path) as draft:
+    with write_atomically(path) as draft:
         database.outside_a_transaction("VACUUM INTO ?", str(draft))
 
 
 @contextmanager
-def whole_or_not_at_all(path: Path) -> Iterator[Path]:
+def write_atomically(path: Path) -> Iterator[Path]:
     """An empty file that only its owner can read, which becomes `path` once it is written and on disk."""
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -72,6 +72,6 @@ class Tasks(Records[Task]):
         query = select(columns.list_name).where(self._mine, columns.list_name.is_not(None)).distinct()
         return sorted(self._connection.scalars(query))
 
-    def _derived(self, item: Task) -> dict[str, Any]:
+    def _derive_columns(self, item: Task) -> dict[str, Any]:
         due_at = instant(item.due_date) if item.due_date else None
-        return super()._derived(item) | extent_values(item.extent()) | {"due_at": due_at}
+        return super()._derive_columns(item) | extent_values(item.extent()) | {"due_at": due_at}

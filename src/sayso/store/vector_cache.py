@@ -43,7 +43,7 @@ class Matrix:
         best = np.argpartition(-likeness, limit)[:limit] if len(ids) > limit else np.arange(len(ids))
         return [int(passage_id) for passage_id in ids[best[likeness[best] > -2]]]
 
-    def strike(self, gone: Sequence[int]) -> None:
+    def remove_rows(self, gone: Sequence[int]) -> None:
         with self._lock:
             self._rows[np.searchsorted(self._ids[: self.count], gone)] = np.nan
 

@@ -10,14 +10,14 @@ from sayso.domain.sync import Conflict, Remote
 from sayso.domain.tasks import Task
 from sayso.runner.changes import apply
 from sayso.store import UserData
-from sayso.sync.merging import OCCURRENCE, TIME, taking
+from sayso.sync.merging import OCCURRENCE, TIME, copy_aspects
 from sayso.when import Clock
 
 EXCERPT_LENGTH = 120
 
 
 def edited_twice(remote: Remote, lost: Record, won: Record, aspects: list[str], clock: Clock) -> Conflict:
-    yours = dict.fromkeys(_described(lost, aspect, clock) for aspect in aspects)
+    yours = dict.fromkeys(_describe_aspect(lost, aspect, clock) for aspect in aspects)
     summary = f"“{won.title}” changed here and in {remote.name}, whose version was kept. Yours had "
     return _conflict(won, f"{summary}{'; '.join(yours)}.", lost, aspects)
 
@@ -37,7 +37,7 @@ def restore(ctx: Context, conflict_id: str) -> Conflict:
     current = records.get(conflict.record_id)
     if conflict.lost:
         lost = records.model.model_validate(conflict.lost)
-        wanted = taking(current, lost, conflict.aspects) if current else lost.changed()
+        wanted = copy_aspects(current, lost, conflict.aspects) if current else lost.changed()
         apply(ctx, Change.replacing(current, wanted) if current else Change.adding(wanted))
     elif current:
         delete(ctx, current)
@@ -65,7 +65,7 @@ def _conflict(
     return Conflict(kind=won.kind, record_id=won.id, summary=summary, lost=kept, aspects=aspects or [])
 
 
-def _described(record: Record, aspect: str, clock: Clock) -> str:
+def _describe_aspect(record: Record, aspect: str, clock: Clock) -> str:
     if aspect.startswith(OCCURRENCE):
         return "other changes to single occurrences"
     if aspect == TIME:

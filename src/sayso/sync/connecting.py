@@ -28,9 +28,9 @@ async def caldav(
     """Each calendar and task list becomes a remote. With `only`, just those, in that order."""
     url, login_within = address_and_login(PROVIDERS.get(address.lower(), address))
     account = WebAccess(given=str(url), url=str(url), login=login or login_within)
-    with _as_a_mistake():
+    with _report_as_invalid_input():
         async with account.site(services.settings, user) as site:
-            collections = _chosen(await discover(site), only)
+            collections = _choose_calendars(await discover(site), only)
 
     def add(accounts: Accounts, collection: Collection) -> Remote:
         return remotes.add(
@@ -57,7 +57,7 @@ async def subscription(services: Services, user: User, address: str, name: str |
         async with access.site(services.settings, user) as site:
             return await Subscription(site, user).name()
 
-    with _as_a_mistake():  # in a thread, as a large calendar takes seconds to parse
+    with _report_as_invalid_input():  # in a thread, as a large calendar takes seconds to parse
         found = await asyncio.to_thread(asyncio.run, own_name())
     add = partial(
         remotes.add,
@@ -77,7 +77,7 @@ async def google_calendar(services: Services, user: User, calendar_id: str, name
 
     product = changes.product(calendar_id)
     grant = await look_up(services, user, lambda accounts: accounts.google(product))
-    calendar = await changes.glance(await grant.api(services.settings, product))
+    calendar = await changes.probe_calendar(await grant.api(services.settings, product))
     if calendar is None:
         raise NotFound(f"Google shows no calendar with the id “{calendar_id}”. The id is in its settings.")
     is_primary = calendar_id in ("primary", grant.address)
@@ -105,18 +105,18 @@ async def firestore(
     if not user.is_owner and folder not in (None, user.user_id):
         raise Forbidden("Only the owner may name another user's folder.")
 
-    def checked() -> "FirestoreAccess":
+    def check_access() -> "FirestoreAccess":
         from sayso.connectors.firestore import project_of
         from sayso.sync.adapters.firestore import FirestoreAccess
 
         if not (named := project or (key and project_of(key))):
             raise InvalidInput("Name the Google Cloud project.")
         access = FirestoreAccess(project=named, database=database, folder=folder or user.user_id, key=key)
-        with _as_a_mistake(), closing(access.open()) as opened:
+        with _report_as_invalid_input(), closing(access.open()) as opened:
             opened.check()
         return access
 
-    access = await asyncio.to_thread(checked)
+    access = await asyncio.to_thread(check_access)
     place = f"{access.project}/{access.database}/users/{access.folder}"
     add = partial(
         remotes.add,
@@ -130,7 +130,7 @@ async def firestore(
     return await change(services, user, add)
 
 
-def _chosen(collections: list[Collection], names: Sequence[str]) -> list[Collection]:
+def _choose_calendars(collections: list[Collection], names: Sequence[str]) -> list[Collection]:
     chosen = []
     for name in names:
         if not (fitting := [one for one in collections if one.name.casefold() == name.casefold()]):
@@ -141,7 +141,7 @@ def _chosen(collections: list[Collection], names: Sequence[str]) -> list[Collect
 
 
 @contextmanager
-def _as_a_mistake() -> Iterator[None]:
+def _report_as_invalid_input() -> Iterator[None]:
     """A login that is refused as it is given is the user's to correct."""
     try:
         yield

@@ -45,21 +45,21 @@ def sync(run: Run) -> None:
 
 async def _exchange(run: Run) -> None:
     if run.by_hand:
-        _look_again(run)
+        _reset_cursor_for_retry(run)
     if run.remote.read_only:
         async with adapters.source(run) as source:
-            await Pull(run, source).carry_out()
+            await Pull(run, source).execute()
         return
     async with adapters.two_way(run) as adapter:
         for rounds_left in reversed(range(ROUNDS)):
-            await Pull(run, adapter).carry_out()
+            await Pull(run, adapter).execute()
             push = Push(run, adapter, is_last=not rounds_left)
-            await push.carry_out()
+            await push.execute()
             if not push.met_stale:
                 return
 
 
-def _look_again(run: Run) -> None:
+def _reset_cursor_for_retry(run: Run) -> None:
     """What is missing or was refused may be due to something that a list of changes does not show."""
     with run.writing() as (ctx, links):
         _, missing = links.counts()
@@ -80,7 +80,7 @@ def _note_failure(run: Run, error: SaysoError) -> None:
         run.note(ctx.data, tried_at=now, failures=failures, retry_at=now + wait, problem=str(error))
         if is_news:
             advice = "Connect it again to go on." if needs_the_user else "Sayso keeps trying."
-            run.tell(ctx.data, "sync has stopped", [str(error)], f"Nothing is lost. {advice}")
+            run.notify_user(ctx.data, "sync has stopped", [str(error)], f"Nothing is lost. {advice}")
 
 
 def _back_off(failures: int, interval: timedelta, asked: float) -> timedelta:

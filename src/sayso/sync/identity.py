@@ -19,7 +19,7 @@ class Recogniser:
         self._by_uid: dict[Kind, dict[str, str]] = {}
         self._by_title: dict[tuple[Kind, str], list[str]] = defaultdict(list)
 
-    def same(self, data: UserData, theirs: Record) -> Record | None:
+    def find_by_id(self, data: UserData, theirs: Record) -> Record | None:
         """The record with its id or its uid: imported before, restored, or left by an earlier connection."""
         records = data.records(theirs.kind)
         found: Record | None = records.get(self.id_for(data, theirs))
@@ -29,7 +29,7 @@ class Recogniser:
         record_id = self._uids(data, theirs.kind).get(uid) or identity.id_within(uid)
         return records.get(record_id) if record_id else None
 
-    def twin(self, data: UserData, theirs: Record) -> Record | None:
+    def find_duplicate(self, data: UserData, theirs: Record) -> Record | None:
         """One that was entered on both sides: it has the same title and time, and is in no calendar yet."""
         if self._remote.read_only or not self._remote.is_calendar:
             return None
@@ -43,7 +43,7 @@ class Recogniser:
                 return record
         return None
 
-    def relinked(self, data: UserData, theirs: Record) -> Record:
+    def relink_task(self, data: UserData, theirs: Record) -> Record:
         """An event that another Sayso wrote names its task by the id that it has there."""
         if not (isinstance(theirs, Event) and (named := theirs.linked_task_id)):
             return theirs

@@ -31,7 +31,7 @@ class Lease:
             return data.remotes.lease(self._remote_id, self._holder, now, now + TERM)
 
     @contextmanager
-    def kept(self) -> Iterator[None]:
+    def keep_alive(self) -> Iterator[None]:
         """Renews it until the block ends, and then gives it up."""
         ended = threading.Event()
         renewer = threading.Thread(target=self._renew_until, args=(ended,), name="sync-lease", daemon=True)

@@ -35,7 +35,7 @@ class Merged:
     """The aspects that both sides changed. The remote's won."""
 
 
-def merged(
+def merge_records(
     ours: Record, theirs: Record, *, base: Record | None, before: Record | None, sent: Record | None
 ) -> Merged:
     """`base` and `before` are our and their versions at the last sync. With none, all that is set is new.
@@ -43,23 +43,23 @@ def merged(
     `sent` is a version of ours that may have reached them, and so is no news.
     """
     mine, yours = aspects(ours), aspects(theirs)
-    unlike = _differing(mine, yours)
-    news = unlike & _differing(aspects(before), yours)
+    unlike = _diff_aspects(mine, yours)
+    news = unlike & _diff_aspects(aspects(before), yours)
     if sent:
-        news &= _differing(aspects(sent), yours)
-    edits = _differing(aspects(base), mine)
+        news &= _diff_aspects(aspects(sent), yours)
+    edits = _diff_aspects(aspects(base), mine)
     timing = {name for name in unlike if name == TIME or name.startswith(OCCURRENCE)}
     if TIME in timing & (news | edits) and news & timing and edits & timing:
         # A changed occurrence means nothing in a series that the other side has moved.
         news, edits = news | timing, edits | timing
-    return Merged(taking(ours, theirs, news) if news else ours, sorted(news & edits - INCIDENTAL))
+    return Merged(copy_aspects(ours, theirs, news) if news else ours, sorted(news & edits - INCIDENTAL))
 
 
 def differences(one: Record | None, other: Record | None) -> set[str]:
-    return _differing(aspects(one), aspects(other))
+    return _diff_aspects(aspects(one), aspects(other))
 
 
-def taking(record: Record, other: Record, names: Collection[str]) -> Record:
+def copy_aspects(record: Record, other: Record, names: Collection[str]) -> Record:
     """The record with these aspects as the other has them."""
     plain = [name for name in names if name != TIME and not name.startswith(OCCURRENCE)]
     timed = [*TIME_FIELDS[record.kind], "timezone"] if TIME in names else []
@@ -70,7 +70,7 @@ def taking(record: Record, other: Record, names: Collection[str]) -> Record:
     return record.changed(**fields)
 
 
-def filled_in(theirs: Record, ours: Record) -> Record:
+def fill_local_fields(theirs: Record, ours: Record) -> Record:
     """A calendar's version, with what only Sayso knows taken from ours where it says nothing."""
     fields = type(theirs).model_fields
     unsaid = (name for name, value in theirs if name in SAYSOS_OWN and value in (fields[name].default, {}))
@@ -100,7 +100,7 @@ def aspects(record: Record | None) -> Aspects:
     return found
 
 
-def _differing(one: Aspects, other: Aspects) -> set[str]:
+def _diff_aspects(one: Aspects, other: Aspects) -> set[str]:
     return {name for name in one.keys() | other.keys() if one.get(name) != other.get(name)}
 
 

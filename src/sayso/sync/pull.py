@@ -29,18 +29,18 @@ class Pull:
         self._unreadable: dict[str, str] = {}
         self._has_held = False
 
-    async def carry_out(self) -> None:
+    async def execute(self) -> None:
         changes = await self._source.changes(self._run.remote.cursor, self)
         self._unreadable |= changes.unreadable
         self._gone |= set(changes.deleted)
         if self._gone or changes.present is not None:
-            self._weigh_losses(changes.present)
+            self._check_mass_deletion(changes.present)
         fresh = [item for item in changes.items if self.versions().get(item.key) != item.version]
         for items in batches(fresh):
             self._receive([arrival for item in items if (arrival := self._read(item))])
         for keys in batches(sorted(key for key in self._gone if key in self._record_ids)):
             self._delete(keys)
-        self._conclude(changes)
+        self._finish_pull(changes)
 
     def versions(self) -> dict[str, str]:
         return self._versions
@@ -65,18 +65,18 @@ class Pull:
         with self._run.links() as links:
             return links.get(self._record_ids[key])
 
-    def _weigh_losses(self, present: Collection[str] | None) -> None:
+    def _check_mass_deletion(self, present: Collection[str] | None) -> None:
         """A remote that has lost its data looks just like one whose user has deleted everything."""
         known = self.versions().keys()
         absent = set() if present is None else known - present - self._gone
         if len(known) > MOST_LOST and known <= self._gone | absent:
-            self._hold(known)
+            self._hold_deletions(known)
         elif absent and (not present or len(absent) > max(MOST_LOST, len(known) // 2)):
-            self._hold(absent)
+            self._hold_deletions(absent)
         else:
             self._gone |= absent
 
-    def _hold(self, keys: Collection[str]) -> None:
+    def _hold_deletions(self, keys: Collection[str]) -> None:
         record_ids = [self._record_ids[key] for key in keys]
         self._has_held = True
         with self._run.writing() as (ctx, links):
@@ -84,7 +84,7 @@ class Pull:
                 links.put(replace(link, missing=True))
             lines = [f"It no longer lists {counted(len(keys), 'record')}. Nothing was deleted here."]
             advice = "Decide with `sayso sync missing`, or in Settings."
-            self._run.tell(ctx.data, "records are missing", lines, advice)
+            self._run.notify_user(ctx.data, "records are missing", lines, advice)
 
     def _read(self, item: Item) -> Arrival | None:
         """Parsing is slow, and so is done outside any transaction."""
@@ -106,7 +106,7 @@ class Pull:
         with self._run.writing() as (ctx, links):
             receiver = Receiver(self._run, ctx, links)
             for found in arrivals:
-                arrival = replace(found, theirs=self._recogniser.relinked(ctx.data, found.theirs))
+                arrival = replace(found, theirs=self._recogniser.relink_task(ctx.data, found.theirs))
                 link = links.get(record_id) if (record_id := self._record_ids.get(arrival.item.key)) else None
                 if link and link.kind == arrival.theirs.kind:
                     self._receive_linked(receiver, arrival, link)
@@ -122,11 +122,11 @@ class Pull:
         elif link.version is None and not link.sent:  # Sayso deleted it there, and somebody has put it back
             receiver.add(arrival, link.record_id)
         else:
-            receiver.meet_deletion(arrival, link)
+            receiver.receive_deleted(arrival, link)
 
     def _receive_new(self, receiver: Receiver, arrival: Arrival) -> None:
         data, theirs = receiver.ctx.data, arrival.theirs
-        ours = self._recogniser.same(data, theirs) or self._adopted_twin(receiver, theirs)
+        ours = self._recogniser.find_by_id(data, theirs) or self._adopt_duplicate(receiver, theirs)
         if ours is None:
             receiver.add(arrival, self._recogniser.id_for(data, theirs))
             return
@@ -139,8 +139,8 @@ class Pull:
         else:
             self._unreadable[arrival.item.key] = f"“{theirs.title}” is there twice, under one UID."
 
-    def _adopted_twin(self, receiver: Receiver, theirs: Record) -> Record | None:
-        twin = self._recogniser.twin(receiver.ctx.data, theirs)
+    def _adopt_duplicate(self, receiver: Receiver, theirs: Record) -> Record | None:
+        twin = self._recogniser.find_duplicate(receiver.ctx.data, theirs)
         if twin is None:
             return None
         adopted = twin.changed(uid=dict(theirs)["uid"])
@@ -156,7 +156,7 @@ class Pull:
                     receiver.delete(link)
             receiver.announce()
 
-    def _conclude(self, changes: Changes) -> None:
+    def _finish_pull(self, changes: Changes) -> None:
         remote = self._run.remote
         seen = self._gone | {item.key for item in changes.items}
         earlier = remote.unreadable if changes.present is None else {}  # a whole listing has met them again
@@ -167,5 +167,5 @@ class Pull:
             return
         with self._run.writing() as (ctx, _):
             if news := [reason for key, reason in unreadable.items() if key not in remote.unreadable]:
-                self._run.tell(ctx.data, "some items were left out", news, "The rest is in sync.")
+                self._run.notify_user(ctx.data, "some items were left out", news, "The rest is in sync.")
             self._run.note(ctx.data, cursor=cursor, unreadable=unreadable)

@@ -28,12 +28,12 @@ class Push:
         self._has_told = False
         self.met_stale = False
 
-    async def carry_out(self) -> None:
+    async def execute(self) -> None:
         for kind in self._run.remote.holds:
-            for record_ids in batches(self._waiting(kind), BATCH):
-                await self._send_all(self._noted(kind, record_ids))
+            for record_ids in batches(self._find_pending_ids(kind), BATCH):
+                await self._send_all(self._prepare_writes(kind, record_ids))
 
-    def _waiting(self, kind: Kind) -> list[str]:
+    def _find_pending_ids(self, kind: Kind) -> list[str]:
         remote = self._run.remote
         with self._run.services.store.reading(self._run.user.user_id) as data:
             links = data.links(remote)
@@ -42,9 +42,9 @@ class Push:
             # An imported or restored record may be from a calendar that has yet to say what it holds.
             others = (other for other in data.remotes.all() if other.remote_id != remote.remote_id)
             all_heard = all(other.synced_at for other in others if other.is_calendar and kind in other.holds)
-            return links.changed(kind) + links.homeless(kind, with_imported=all_heard)
+            return links.changed(kind) + links.find_unlinked(kind, with_imported=all_heard)
 
-    def _noted(self, kind: Kind, record_ids: Sequence[str]) -> list[Write]:
+    def _prepare_writes(self, kind: Kind, record_ids: Sequence[str]) -> list[Write]:
         writes = []
         with self._run.writing() as (ctx, links):
             for record_id in record_ids:
@@ -73,7 +73,7 @@ class Push:
                     if isinstance(error, Stale) and not self._is_last:
                         self.met_stale = True
                         continue
-                    settled.append(link := _refused(write, error))
+                    settled.append(link := _mark_refused(write, error))
                     if link.refusal and link.refusal != write.link.refusal:
                         refusals.append(link.refusal)
         finally:
@@ -82,7 +82,7 @@ class Push:
                     links.put(link)
                 if refusals and not self._has_told:  # a remote that refuses one may refuse thousands
                     self._has_told = True
-                    self._run.tell(ctx.data, "a change was not sent", refusals, "It stands in Sayso.")
+                    self._run.notify_user(ctx.data, "a change was not sent", refusals, "It stands in Sayso.")
 
     async def _send(self, write: Write) -> Link:
         link, record, tally = write.link, write.record, self._run.tally
@@ -101,7 +101,7 @@ class Push:
         return Link(link.record_id, link.kind, **vars(item), base=record.as_json(), stamp=record.updated_at)
 
 
-def _refused(write: Write, error: Stale | Refused) -> Link:
+def _mark_refused(write: Write, error: Stale | Refused) -> Link:
     """A refusal is not tried again until the record changes. A stale write is, after the next pull."""
     link, record = write.link, write.record
     title = record.title if record else (link.base or {}).get("title", link.key)

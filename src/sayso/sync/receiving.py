@@ -10,7 +10,7 @@ from sayso.runner.changes import apply
 from sayso.store.links import Links
 from sayso.sync import conflicts
 from sayso.sync.adapter import Item
-from sayso.sync.merging import INCIDENTAL, differences, filled_in, merged
+from sayso.sync.merging import INCIDENTAL, differences, fill_local_fields, merge_records
 from sayso.sync.run import Run
 
 
@@ -45,9 +45,13 @@ class Receiver:
         if remote.read_only and self.links.in_another_calendar(ours.id, two_way=True):
             self._link(arrival, ours, base=ours, is_level=True)  # a feed lags behind the calendar itself
             return
-        base, sent = (_like(ours, link.base), _like(ours, link.sent)) if link else (None, None)
-        before = arrival.before and self._completed(arrival.before, ours)
-        outcome = merged(ours, self._completed(theirs, ours), base=base, before=before, sent=sent)
+        base, sent = (
+            (_load_version(ours, link.base), _load_version(ours, link.sent)) if link else (None, None)
+        )
+        before = arrival.before and self._fill_local_fields(arrival.before, ours)
+        outcome = merge_records(
+            ours, self._fill_local_fields(theirs, ours), base=base, before=before, sent=sent
+        )
         record = outcome.record
         if record is not ours:
             self.run.tally.received += 1
@@ -60,12 +64,12 @@ class Receiver:
         is_level = untouched or not differences(record, theirs)
         self._link(arrival, record, base=record if is_level else theirs, is_level=bool(is_level))
 
-    def meet_deletion(self, arrival: Arrival, link: Link) -> None:
+    def receive_deleted(self, arrival: Arrival, link: Link) -> None:
         """The record was deleted here. That stands, unless the item was edited meanwhile."""
-        theirs = self._completed(arrival.theirs, arrival.before or arrival.theirs)
+        theirs = self._fill_local_fields(arrival.theirs, arrival.before or arrival.theirs)
         news = differences(arrival.before, theirs) - INCIDENTAL
         if link.sent:
-            news &= differences(_like(theirs, link.sent), theirs)
+            news &= differences(_load_version(theirs, link.sent), theirs)
         if news:
             self._keep(conflicts.deleted_here(self.run.remote, self.add(arrival, link.record_id)))
         else:
@@ -80,7 +84,7 @@ class Receiver:
             return
         if remote.is_calendar and self.links.in_another_calendar(ours.id, two_way=not remote.read_only):
             return
-        if differences(_like(ours, link.base), ours) - INCIDENTAL:
+        if differences(_load_version(ours, link.base), ours) - INCIDENTAL:
             self._keep(conflicts.deleted_there(remote, ours))
             if not remote.read_only:
                 self.links.put(Link(link.record_id, link.kind, link.key, body=link.body))
@@ -92,10 +96,10 @@ class Receiver:
         if self.conflicts:
             lines = [conflict.summary for conflict in self.conflicts]
             advice = "What lost is kept: see `sayso sync conflicts`, or Settings."
-            self.run.tell(self.ctx.data, "changed on both sides", lines, advice)
+            self.run.notify_user(self.ctx.data, "changed on both sides", lines, advice)
 
-    def _completed(self, theirs: Record, ours: Record) -> Record:
-        return filled_in(theirs, ours) if self.run.remote.is_calendar else theirs
+    def _fill_local_fields(self, theirs: Record, ours: Record) -> Record:
+        return fill_local_fields(theirs, ours) if self.run.remote.is_calendar else theirs
 
     def _keep(self, conflict: Conflict) -> None:
         self.ctx.data.conflicts.put(conflict)
@@ -116,5 +120,5 @@ class Receiver:
         return {"source": dict(record)["source"] or remote.kind}
 
 
-def _like(record: Record, version: dict[str, Any] | None) -> Record | None:
+def _load_version(record: Record, version: dict[str, Any] | None) -> Record | None:
     return record.model_validate(version) if version else None

@@ -65,7 +65,7 @@ def add(
     if len(others) >= MAX_REMOTES:
         raise InvalidInput(f"At most {MAX_REMOTES} calendars can be connected.")
     remote = data.remotes.get(remote_id) or Remote(
-        remote_id=remote_id, kind=kind, name=_unused(name, others), place=place, holds=holds
+        remote_id=remote_id, kind=kind, name=_make_unique_name(name, others), place=place, holds=holds
     )
     taken = {
         taken for other in others if other.is_calendar and remote.is_calendar for taken in other.takes_new
@@ -114,7 +114,7 @@ def settle_missing(ctx: Context, name: str, decision: Literal["keep", "delete"])
     return remote
 
 
-def _unused(name: str, others: list[Remote]) -> str:
+def _make_unique_name(name: str, others: list[Remote]) -> str:
     name = (
         clipped("".join(letter if letter.isprintable() else " " for letter in name), NAME_LENGTH)
         or "Calendar"

@@ -55,7 +55,7 @@ class Run:
         self.remote = (data.remotes.get(self.remote.remote_id) or self.remote).but(**fields)
         data.remotes.put(self.remote)
 
-    def tell(self, data: UserData, title: str, lines: Sequence[str], advice: str) -> None:
+    def notify_user(self, data: UserData, title: str, lines: Sequence[str], advice: str) -> None:
         more = [f"… and {len(lines) - MOST_LINES} more."] if len(lines) > MOST_LINES else []
         text = "\n".join([*lines[:MOST_LINES], *more, advice])
         notify(data, Notification(kind="sync", title=f"{self.remote.name}: {title}", text=text))

@@ -57,7 +57,7 @@ class Syncer:
         with self._store.reading(user.user_id) as data:
             chosen = [remotes.named(data, name)] if name else data.remotes.all()
         reports = []
-        for remote in sorted(chosen, key=_turn):
+        for remote in sorted(chosen, key=_sync_order):
             with suppress(Lost):
                 reports.append(self._report(user, remote))
         return reports
@@ -68,11 +68,11 @@ class Syncer:
             return 0
         with self._store.reading(user_id) as data:
             due = [remote for remote in data.remotes.all() if remote.remote_id in tried]
-        for remote in sorted(due, key=_turn):
+        for remote in sorted(due, key=_sync_order):
             lease = Lease(self._store, user_id, remote.remote_id, self._stopping)
             if self._stopping.is_set() or not lease.take():
                 continue
-            with suppress(Lost), lease.kept():
+            with suppress(Lost), lease.keep_alive():
                 run = self._begin(user, remote, lease, by_hand=False)
                 if run.remote.tried_at == tried[remote.remote_id]:  # else another node was first
                     engine.sync(run)
@@ -85,7 +85,7 @@ class Syncer:
         while not (is_mine := lease.take()) and time.monotonic() < deadline:
             time.sleep(POLL_SECONDS)
         if is_mine:
-            with lease.kept():
+            with lease.keep_alive():
                 run = self._begin(user, remote, lease, by_hand=True)
                 engine.sync(run)
             remote, tally = run.remote, run.tally
@@ -101,6 +101,6 @@ class Syncer:
         return Run(self._services, user, current or remote, lease, by_hand)
 
 
-def _turn(remote: Remote) -> tuple[bool, bool]:
+def _sync_order(remote: Remote) -> tuple[bool, bool]:
     """The calendar for new records learns first what the others hold. Firestore then copies the result."""
     return not remote.is_calendar, bool(remote.takes_new)

@@ -11,7 +11,7 @@ from sayso.domain.errors import Unavailable
 from sayso.settings import Settings
 
 USERS_WORDS = "text"  # the one field of a line that may hold them
-DISCREET = ("sayso", "uvicorn", "opentelemetry")  # whose messages quote no secret and no user
+SAFE_LOGGERS = ("sayso", "uvicorn", "opentelemetry")  # whose messages quote no secret and no user
 
 
 def configure(settings: Settings, *, quiet: bool = False) -> None:
@@ -22,8 +22,10 @@ def configure(settings: Settings, *, quiet: bool = False) -> None:
         structlog.contextvars.merge_contextvars,
         structlog.stdlib.add_log_level,
         structlog.processors.TimeStamper(fmt="iso" if as_json else "%H:%M:%S", utc=as_json),
-        structlog.processors.ExceptionRenderer(_whole if settings.log_text else _without_messages),
-        *([] if settings.log_text else [_without_users_words]),
+        structlog.processors.ExceptionRenderer(
+            _format_traceback if settings.log_text else _format_redacted_traceback
+        ),
+        *([] if settings.log_text else [_redact_user_text]),
     ]
     renderer: Processor = (
         structlog.processors.JSONRenderer()
@@ -34,7 +36,7 @@ def configure(settings: Settings, *, quiet: bool = False) -> None:
     )
     is_silent = quiet and level != "debug"
     handler = logging.NullHandler() if is_silent else logging.StreamHandler()
-    foreign = shared if settings.log_text else [*shared, _without_librarys_words]
+    foreign = shared if settings.log_text else [*shared, _redact_library_message]
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(processor=renderer, foreign_pre_chain=foreign))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.captureWarnings(True)
@@ -59,31 +61,31 @@ def defer_to_the_program() -> None:
             processors=[
                 structlog.stdlib.filter_by_level,
                 structlog.contextvars.merge_contextvars,
-                _without_users_words,
-                structlog.processors.ExceptionRenderer(_without_messages),
+                _redact_user_text,
+                structlog.processors.ExceptionRenderer(_format_redacted_traceback),
                 structlog.processors.KeyValueRenderer(key_order=["event"]),
             ],
             logger_factory=structlog.stdlib.LoggerFactory(),
         )
 
 
-def _without_users_words(_: WrappedLogger, __: str, entry: EventDict) -> EventDict:
+def _redact_user_text(_: WrappedLogger, __: str, entry: EventDict) -> EventDict:
     return {name: value for name, value in entry.items() if name != USERS_WORDS}
 
 
-def _without_librarys_words(_: WrappedLogger, __: str, entry: EventDict) -> EventDict:
+def _redact_library_message(_: WrappedLogger, __: str, entry: EventDict) -> EventDict:
     """Apprise names the secret topic that it failed to reach, and others quote their input."""
     record: logging.LogRecord = entry["_record"]
-    if record.name.partition(".")[0] in DISCREET:
+    if record.name.partition(".")[0] in SAFE_LOGGERS:
         return entry
     return {**entry, "event": "library", "logger": record.name, "at": f"{record.filename}:{record.lineno}"}
 
 
-def _whole(exc_info: ExcInfo) -> str:
+def _format_traceback(exc_info: ExcInfo) -> str:
     return "".join(traceback.format_exception(exc_info[1]))
 
 
-def _without_messages(exc_info: ExcInfo) -> str:
+def _format_redacted_traceback(exc_info: ExcInfo) -> str:
     """Where each error of the chain arose, and its kind. An error's message often quotes its input."""
     lines: list[str] = []
     seen: set[int] = set()

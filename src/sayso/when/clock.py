@@ -65,6 +65,6 @@ def add_elapsed(moment: datetime, elapsed: timedelta) -> datetime:
     return (moment.astimezone(UTC) + elapsed).astimezone(moment.tzinfo)
 
 
-def existing(moment: datetime) -> datetime:
+def skip_dst_gap(moment: datetime) -> datetime:
     """The moment itself, or what the clocks show then if daylight saving skips that wall time."""
     return add_elapsed(moment, timedelta())

@@ -33,7 +33,7 @@ def find_zone(name: str) -> ZoneInfo | None:
 
 
 def _key_for(name: str) -> str | None:
-    plain = _plain(name).removeprefix("the ")
+    plain = _normalize_name(name).removeprefix("the ")
     return _index().get(plain) or _index().get(_SUFFIX.sub("", plain))
 
 
@@ -55,7 +55,7 @@ def _offset_key(sign: str, hours: int, minutes: int) -> str | None:
     return f"Etc/GMT{'-' if sign == '+' else '+'}{hours}" if hours else "UTC"
 
 
-def _plain(name: str) -> str:
+def _normalize_name(name: str) -> str:
     letters = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
     return " ".join(letters.lower().replace("_", " ").replace(".", "").replace("&", "and").split())
 
@@ -67,11 +67,11 @@ def _index() -> dict[str, str]:
     current = [(row[0], row[2]) for row in _table("zoneinfo/zone.tab")]
     first_zones = dict(reversed(current))
     cities = [key for key in keys if "/" in key and not key.startswith("Etc/")] + [key for _, key in current]
-    index = {_plain(key.rpartition("/")[2]): key for key in cities}
+    index = {_normalize_name(key.rpartition("/")[2]): key for key in cities}
     for code, country in _table("zoneinfo/iso3166.tab"):
         if code in first_zones:
-            index[_plain(country)] = first_zones[code]
-    index.update((_plain(key), key) for key in keys)
+            index[_normalize_name(country)] = first_zones[code]
+    index.update((_normalize_name(key), key) for key in keys)
     for table in (PLACES, REGIONS, ABBREVIATIONS):
         index.update((name, key) for key, names in table.items() for name in names.split(", "))
     return index

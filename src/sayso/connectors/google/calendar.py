@@ -38,7 +38,7 @@ class Booking:
             "recurrence": self._rule and [self._rule],
             "attendees": [{"email": guest} for guest in self.guests],
         }
-        return {"summary": self.title, "start": start, "end": end} | _filled(optional)
+        return {"summary": self.title, "start": start, "end": end} | _drop_empty_fields(optional)
 
     def as_link(self) -> str:
         """Opens Google Calendar's form for a new event, filled in."""
@@ -48,7 +48,8 @@ class Booking:
         )
         form = {"action": "TEMPLATE", "text": self.title, "dates": "/".join(dates), "ctz": self.timezone}
         optional = {"location": self.location, "recur": self._rule, "add": ",".join(self.guests)}
-        return f"https://calendar.google.com/calendar/render?{urlencode(form | _filled(optional), quote_via=quote)}"
+        query = urlencode(form | _drop_empty_fields(optional), quote_via=quote)
+        return f"https://calendar.google.com/calendar/render?{query}"
 
     @property
     def _bounds(self) -> tuple[Moment, Moment]:
@@ -89,5 +90,5 @@ async def remove(api: Api, event_id: str) -> None:
     await api.delete(f"events/{event_id}", sendUpdates="all")
 
 
-def _filled(fields: dict[str, Any]) -> dict[str, Any]:
+def _drop_empty_fields(fields: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value}

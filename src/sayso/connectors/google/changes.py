@@ -57,7 +57,7 @@ def product(calendar_id: str) -> Product:
     return replace(PRODUCT, path=f"calendar/v3/calendars/{quote(calendar_id, safe='')}")
 
 
-async def glance(api: Api) -> Page | None:
+async def probe_calendar(api: Api) -> Page | None:
     """Enough to learn the calendar's name, and whether it can be written to."""
     return await api.find("events", Page, maxResults=1)
 
@@ -96,14 +96,14 @@ async def insert(api: Api, event_id: str, fields: dict[str, Any]) -> Resource:
 
 
 async def patch(api: Api, resource: Resource, fields: dict[str, Any]) -> Resource:
-    return await _if_unchanged(api, resource).patch(_path(resource.id), Resource, fields, **NO_MAIL)
+    return await _with_if_match(api, resource).patch(_path(resource.id), Resource, fields, **NO_MAIL)
 
 
 async def delete(api: Api, resource: Resource) -> None:
-    await _if_unchanged(api, resource).delete(_path(resource.id), **NO_MAIL)
+    await _with_if_match(api, resource).delete(_path(resource.id), **NO_MAIL)
 
 
-def _if_unchanged(api: Api, resource: Resource) -> Api:
+def _with_if_match(api: Api, resource: Resource) -> Api:
     return replace(api, headers={"If-Match": resource.etag}) if resource.etag else api
 
 

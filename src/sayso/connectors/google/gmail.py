@@ -51,7 +51,7 @@ async def send(api: Api, sender: Sender, mail: Mail, journal: Journal) -> Messag
         await journal.note(draft_id=draft.id, thread_id=draft.message.thread_id)
     draft_id = journal.notes["draft_id"]
     if journal.in_doubt and not await api.find(f"drafts/{draft_id}", _Draft, format="minimal"):
-        return await _confirmed(api, journal)
+        return await _confirm_sent(api, journal)
     try:
         # With the text again, so that what goes is what was approved, even if the draft was edited.
         return await api.write(journal, "drafts/send", Message, {"id": draft_id, "message": message})
@@ -59,10 +59,10 @@ async def send(api: Api, sender: Sender, mail: Mail, journal: Journal) -> Messag
         if error.status != 404:
             raise
     await journal.calling()  # an earlier call, still under way when this attempt looked, may have taken it
-    return await _confirmed(api, journal)
+    return await _confirm_sent(api, journal)
 
 
-async def _confirmed(api: Api, journal: Journal) -> Message:
+async def _confirm_sent(api: Api, journal: Journal) -> Message:
     """By its thread, as Gmail may rewrite a Message-ID."""
     try:
         thread = await api.find(f"threads/{journal.notes['thread_id']}", _Thread, format="minimal")

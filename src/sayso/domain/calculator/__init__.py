@@ -20,9 +20,9 @@ def calculate(expression: str) -> tuple[Decimal, str | None]:
             tokens = tokenize(expression)
             if converted := convert(tokens):
                 value, unit = converted
-                return _rounded(value, max(2, SHOWN_DIGITS_WITH_UNITS - value.adjusted() - 1)), unit
+                return _round_number(value, max(2, SHOWN_DIGITS_WITH_UNITS - value.adjusted() - 1)), unit
             value = evaluate(tokens)
-            return _rounded(value, max(SHOWN_DECIMALS, SHOWN_DECIMALS - value.adjusted() - 1)), None
+            return _round_number(value, max(SHOWN_DECIMALS, SHOWN_DECIMALS - value.adjusted() - 1)), None
         except (DivisionByZero, ZeroDivisionError):
             raise InvalidInput("That divides by zero.") from None
         except Overflow:
@@ -37,7 +37,7 @@ def show_number(value: Decimal, *, grouped: bool = True) -> str:
     return f"{value:,f}" if grouped else f"{value:f}"
 
 
-def _rounded(value: Decimal, decimals: int) -> Decimal:
+def _round_number(value: Decimal, decimals: int) -> Decimal:
     if value.adjusted() + decimals < DIGITS:
         value = round(value, decimals)
     return value.normalize() if value else Decimal(0)

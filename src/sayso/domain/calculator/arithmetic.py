@@ -60,7 +60,7 @@ def evaluate(tokens: list[Token]) -> Decimal:
             parser.take("and")
             terms.append(parser.expression())
         parser.finish()
-        return _applied(str(tokens[0]), terms)
+        return _apply_verb(str(tokens[0]), terms)
     parser = Parser(["+" if token == "and" else token for token in tokens])
     value = parser.expression().value
     parser.finish()
@@ -69,12 +69,12 @@ def evaluate(tokens: list[Token]) -> Decimal:
     return value
 
 
-def _applied(verb: str, terms: list[Amount]) -> Decimal:
+def _apply_verb(verb: str, terms: list[Amount]) -> Decimal:
     if verb in VERBS:
         return VERBS[verb]([term.value for term in terms])
     # The whole comes first, as a percentage is of that: "add 10% to 50" is 55.
     terms = [terms[-1], *terms[:-1]] if verb == "subtract" else sorted(terms, key=lambda term: term.is_share)
-    return reduce(lambda whole, term: _combined(whole, ADDING[verb], term), terms).value
+    return reduce(lambda whole, term: _apply_operator(whole, ADDING[verb], term), terms).value
 
 
 class Parser:
@@ -102,7 +102,7 @@ class Parser:
                 break
             if not implied:
                 self._rest.pop()
-            left = _combined(left, operator, self.expression(binding - (operator == "^")))
+            left = _apply_operator(left, operator, self.expression(binding - (operator == "^")))
         self._depth -= 1
         return left
 
@@ -142,7 +142,7 @@ class Parser:
         return amount
 
 
-def _combined(left: Amount, operator: str, right: Amount) -> Amount:
+def _apply_operator(left: Amount, operator: str, right: Amount) -> Amount:
     a, b = left.value, right.value
     if operator in ("+", "-"):
         b = a * b if right.is_share and not left.is_share else b

@@ -58,10 +58,10 @@ def convert(tokens: list[Token]) -> tuple[Decimal, str] | None:
     if CURRENCIES & {*source, *target}:
         raise InvalidInput("I cannot convert money: I have no exchange rates.")
     with _in_use:
-        return _converted(source, [str(word) for word in target])
+        return _convert_quantity(source, [str(word) for word in target])
 
 
-def _converted(source: list[Token], target: list[str]) -> tuple[Decimal, str]:
+def _convert_quantity(source: list[Token], target: list[str]) -> tuple[Decimal, str]:
     import pint
 
     unit, total, amount = _unit(target), Decimal(0), Decimal(1)

@@ -19,7 +19,7 @@ LARGEST_NUMBER = 2**31 - 1
 REFERENCES = ("linked_task_id", "workflow_id", "routine_id", "receipt_id")
 
 
-def checked(model: type[BaseModel], section: str, given: Any) -> Any:
+def validate_row(model: type[BaseModel], section: str, given: Any) -> Any:
     """Raises ValueError for a row that could not be stored, or that would break a page once it is."""
     row = model.model_validate(given)
     key = SECTIONS[section].key_name

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field, ValidationError
 from pydantic_core import from_json, to_json
 
-from sayso.connectors.files import decoded
+from sayso.connectors.files import decode_text
 from sayso.domain.errors import InvalidInput
 from sayso.domain.users import Profile, User
 from sayso.domain.values import Name, utc_now
@@ -44,7 +44,7 @@ def write(store: Store, user: User) -> bytes:
 
 def read(file: File) -> Document:
     try:
-        given = from_json(decoded(file.name, file.data), allow_inf_nan=False)
+        given = from_json(decode_text(file.name, file.data), allow_inf_nan=False)
     except ValueError as error:
         raise InvalidInput(f"This is not whole JSON: {error}.") from None
     if not isinstance(given, dict) or given.get("format") != "sayso":

@@ -22,7 +22,7 @@ def new_ids(job: Job, document: Document) -> dict[str, str]:
     for section, rows in document.sections.items():
         given = (row.get(SECTIONS[section].key_name) for row in rows if isinstance(row, dict))
         ids = [one for one in given if isinstance(one, str) and ID.fullmatch(one)]
-        mine, taken = archive.ids(section), archive.taken(section, ids)
+        mine, taken = archive.ids(section), archive.find_taken_ids(section, ids)
         for old in ids:
             new = record_id(user_id, section, old)
             if old not in mine and (is_neighbours or old in taken or new in mine):
@@ -30,10 +30,13 @@ def new_ids(job: Job, document: Document) -> dict[str, str]:
     return changed
 
 
-def renumbered(value: Any, ids: dict[str, str]) -> Any:
+def renumber_references(value: Any, ids: dict[str, str]) -> Any:
     """With every reference following its row, at whatever depth it is."""
     if isinstance(value, dict):
-        return {key: inner if key in FREE_TEXT else renumbered(inner, ids) for key, inner in value.items()}
+        return {
+            key: inner if key in FREE_TEXT else renumber_references(inner, ids)
+            for key, inner in value.items()
+        }
     if isinstance(value, list):
-        return [renumbered(inner, ids) for inner in value]
+        return [renumber_references(inner, ids) for inner in value]
     return ids.get(value, value) if isinstance(value, str) else value

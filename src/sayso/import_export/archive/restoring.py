@@ -13,10 +13,10 @@ from sayso.domain.routines import Watch
 from sayso.domain.trust import APPROVALS_TO_EARN, AuditEntry
 from sayso.domain.users import Profile
 from sayso.domain.values import utc_now
-from sayso.import_export.archive.checking import LARGEST_NUMBER, checked
+from sayso.import_export.archive.checking import LARGEST_NUMBER, validate_row
 from sayso.import_export.archive.document import Document
-from sayso.import_export.archive.renumbering import new_ids, renumbered
-from sayso.import_export.archive.sanitizing import disarmed
+from sayso.import_export.archive.renumbering import new_ids, renumber_references
+from sayso.import_export.archive.sanitizing import sanitize_row
 from sayso.import_export.field_limits import quoted
 from sayso.import_export.job import Job
 from sayso.import_export.merging import KEPT
@@ -48,7 +48,7 @@ class Restorer:
             job.report.count("unchanged", "profile")
         elif is_in_use and not job.options.replace:
             job.report.count("differing", "profile")
-            self._tell(f"The profile {KEPT}")
+            self._report_problem(f"The profile {KEPT}")
         else:
             job.report.count("replaced", "profile")
             if not job.options.dry_run:  # before the records, whose alarms follow it
@@ -59,9 +59,9 @@ class Restorer:
     def _take(self, ctx: Context, section: str, place: int, given: Any) -> None:
         rows, report = getattr(ctx.data, section), self._job.report
         try:
-            row = checked(rows.model, section, renumbered(given, self._ids))
+            row = validate_row(rows.model, section, renumber_references(given, self._ids))
         except (ValueError, OverflowError) as error:
-            self._tell(f"Item {place:,} of {section}: {reason(error)}", left_out=True)
+            self._report_problem(f"Item {place:,} of {section}: {reason(error)}", left_out=True)
             return
         stored = rows.get(getattr(row, SECTIONS[section].key_name))
         if stored is None and not (isinstance(row, Contact) and ctx.data.contacts.has_twin_of(row)):
@@ -74,12 +74,12 @@ class Restorer:
             report.count("replaced", section)
         else:
             report.count("differing", section)
-            self._tell(f"{quoted(row.title if isinstance(row, Record) else row.name)} {KEPT}")
+            self._report_problem(f"{quoted(row.title if isinstance(row, Record) else row.name)} {KEPT}")
 
     def _store(self, ctx: Context, section: str, stored: Any, row: Any) -> None:
         if self._job.options.dry_run:
             return
-        row = disarmed(ctx, self._registry, row)
+        row = sanitize_row(ctx, self._registry, row)
         if isinstance(row, Event) and row.linked_task_id and not ctx.data.tasks.get(row.linked_task_id):
             row = row.model_copy(update={"linked_task_id": None})
         if isinstance(row, Record):
@@ -102,11 +102,11 @@ class Restorer:
             return
         names = ", ".join(sorted(gained))
         if not job.options.with_trust:
-            self._tell(
+            self._report_problem(
                 f"Approvals of {names} count only if you import “with trust”. Until then, Sayso asks first."
             )
             return
-        self._tell(f"Approvals of {names} {'would ' * job.options.dry_run}count as they did.")
+        self._report_problem(f"Approvals of {names} {'would ' * job.options.dry_run}count as they did.")
         if not job.options.dry_run:
             with job.services.store.writing(job.request.user_id) as data:
                 for action, count in gained.items():
@@ -115,8 +115,8 @@ class Restorer:
                         AuditEntry.model_validate({"action": action, "event": event, "approvals": count})
                     )
 
-    def _tell(self, message: str, *, left_out: bool = False) -> None:
-        self._job.report.tell(self._file, Problem(None, message, left_out))
+    def _report_problem(self, message: str, *, left_out: bool = False) -> None:
+        self._job.report.add_problem(self._file, Problem(None, message, left_out))
 
 
 def _gist(row: Record | Contact) -> dict[str, Any]:

@@ -13,20 +13,20 @@ from sayso.runner.attempt import attempt, held
 WAS_UNDER_WAY = "It was under way when the export was made, and was not taken up again."
 
 
-def disarmed(ctx: Context, registry: Registry, row: Any) -> Any:
+def sanitize_row(ctx: Context, registry: Registry, row: Any) -> Any:
     match row:
         case Notification():
             return row.model_copy(update={"streamed": True, "push_due": False})
         case Routine():
             return row.model_copy(
-                update={"steps": [_asking_if_outward(registry, step) for step in row.steps]}
+                update={"steps": [_require_approval_if_outbound(registry, step) for step in row.steps]}
             )
         case Receipt():
             return _receipt(ctx, registry, row)
     return row
 
 
-def _asking_if_outward(registry: Registry, step: dict[str, Any]) -> dict[str, Any]:
+def _require_approval_if_outbound(registry: Registry, step: dict[str, Any]) -> dict[str, Any]:
     """Trust that was earned here does not extend to a routine that came in a file."""
     try:
         stays_inside = registry[step["action"]].risk in ("read", "local")
@@ -43,10 +43,10 @@ def _receipt(ctx: Context, registry: Registry, receipt: Receipt) -> Receipt:
     receipt = receipt.model_copy(update=inert)
     if receipt.status in UNSETTLED:  # or a "yes" that was meant for something else could answer it
         receipt = receipt.model_copy(update={"session_id": None, "approved": False})
-    return _drafted_anew(ctx, registry, receipt) if receipt.status == "pending_approval" else receipt
+    return _rebuild_draft(ctx, registry, receipt) if receipt.status == "pending_approval" else receipt
 
 
-def _drafted_anew(ctx: Context, registry: Registry, receipt: Receipt) -> Receipt:
+def _rebuild_draft(ctx: Context, registry: Registry, receipt: Receipt) -> Receipt:
     """So that the draft which the user reads is what approving it would do, whatever the file says."""
     try:
         action = registry[receipt.action]

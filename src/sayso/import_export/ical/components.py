@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from icalendar.parser import Contentline, Parameters, unescape_backslash
 from icalendar.prop import vText
 
-from sayso.connectors.files import decoded
+from sayso.connectors.files import decode_text
 from sayso.domain.errors import InvalidInput
 from sayso.import_export.field_limits import quoted
 from sayso.import_export.problems import Problem
@@ -90,14 +90,14 @@ class Component:
         return f"BEGIN:{self.name}\r\n".encode() + inside + f"END:{self.name}\r\n".encode()
 
 
-def escaped(text: str) -> str:
+def escape_text(text: str) -> str:
     return vText(CONTROLS.sub("", text)).to_ical().decode()
 
 
 def parse(data: bytes) -> tuple[list[Component], list[Problem]]:
     """The file's calendars, of which there is usually one. An item that never ends is left out."""
     tree = _Tree()
-    for number, source in _unfolded(_text(data)):
+    for number, source in _unfold_lines(_text(data)):
         tree.take(number, source)
     if not tree.calendars:
         raise InvalidInput("This is not an iCalendar file: it has no BEGIN:VCALENDAR line.")
@@ -156,10 +156,10 @@ class _Tree:
 def _text(data: bytes) -> str:
     with suppress(UnicodeDecodeError):  # RFC 5545 lets a line be folded between the bytes of one character
         data = FOLD_INSIDE_CHARACTER.sub(rb"\2\1", data).decode().encode()
-    return CONTROLS.sub("", decoded("The calendar", data))
+    return CONTROLS.sub("", decode_text("The calendar", data))
 
 
-def _unfolded(text: str) -> Iterator[tuple[int, str]]:
+def _unfold_lines(text: str) -> Iterator[tuple[int, str]]:
     first, pieces = 0, list[str]()
     for number, line in enumerate(LINE_END.split(text), 1):
         if pieces and line.startswith((" ", "\t")):

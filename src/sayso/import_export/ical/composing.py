@@ -8,7 +8,7 @@ from sayso.domain.events import Event, Override
 from sayso.domain.moments import between, instant
 from sayso.domain.tasks import Task
 from sayso.import_export.ical import events, todos
-from sayso.import_export.ical.components import Component, Property, escaped
+from sayso.import_export.ical.components import Component, Property, escape_text
 from sayso.import_export.ical.times import stamp_property, time_property
 from sayso.import_export.identity import uid_of
 from sayso.when import Moment
@@ -27,7 +27,7 @@ def gist(record: Event | Task) -> object:
 
 def compose(record: Event | Task) -> list[Component]:
     head = [
-        Property.of("UID", escaped(uid_of(record))),
+        Property.of("UID", escape_text(uid_of(record))),
         stamp_property("DTSTAMP", record.updated_at),
         stamp_property("CREATED", record.created_at),
         stamp_property("LAST-MODIFIED", record.updated_at),

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from sayso.domain.events import Event
 from sayso.domain.moments import DAY, between, instant, later
-from sayso.import_export.field_limits import fitted
+from sayso.import_export.field_limits import fit_line
 from sayso.import_export.ical import fields
 from sayso.import_export.ical.components import Component, Property
 from sayso.import_export.ical.times import Times, is_midnight, time_property, wall_day
@@ -43,7 +43,7 @@ def span_between(start: Moment, end: Moment, times: Times) -> tuple[Moment, Mome
 
 def read_details(component: Component, times: Times) -> dict[str, Any]:
     """The fields in which one occurrence can differ from its series."""
-    location, whole_location = fitted(component.text("LOCATION"))
+    location, whole_location = fit_line(component.text("LOCATION"))
     guests = list(dict.fromkeys(filter(None, map(fields.read_guest, component.all("ATTENDEE")))))
     if len(guests) > MAX_GUESTS:
         times.remark(f"only its first {MAX_GUESTS:,} guests were kept.")

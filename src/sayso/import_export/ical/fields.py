@@ -13,8 +13,8 @@ from pydantic_core import to_json
 from sayso.domain.events import Event
 from sayso.domain.tasks import Task
 from sayso.domain.values import MAX_TEXT
-from sayso.import_export.field_limits import UNTITLED, fitted, paragraphs
-from sayso.import_export.ical.components import Component, Property, escaped
+from sayso.import_export.field_limits import UNTITLED, fit_line, paragraphs
+from sayso.import_export.ical.components import Component, Property, escape_text
 from sayso.import_export.ical.times import Remark, Times, stamp_of
 from sayso.import_export.ical.zones import named
 from sayso.when import Moment
@@ -26,7 +26,7 @@ OWN_ZONE = "X-SAYSO-TIMEZONE"
 
 
 def read_words(component: Component, remark: Remark, *overflow: str) -> dict[str, Any]:
-    title, whole_title = fitted(component.text("SUMMARY"))
+    title, whole_title = fit_line(component.text("SUMMARY"))
     description = paragraphs(whole_title, *overflow, component.text("DESCRIPTION"))
     if len(description) > MAX_TEXT:
         remark(f"only the first {MAX_TEXT:,} characters of its description were kept.")
@@ -56,13 +56,13 @@ def zone_property(record: Event | Task, time: Property | None) -> Iterator[Prope
 
 
 def text_properties(**texts: str | None) -> Iterator[Property]:
-    return (Property.of(name, escaped(text)) for name, text in texts.items() if text)
+    return (Property.of(name, escape_text(text)) for name, text in texts.items() if text)
 
 
 def read_guest(attendee: Property) -> str:
     name, value = attendee.parameter("CN").strip(), attendee.value.strip()
     address = value[len("mailto:") :] if value.lower().startswith("mailto:") else attendee.parameter("EMAIL")
-    return fitted(f"{name} <{address}>" if name and address and name != address else address or name)[0]
+    return fit_line(f"{name} <{address}>" if name and address and name != address else address or name)[0]
 
 
 def guest_property(guest: str) -> Property:
@@ -78,7 +78,7 @@ def own_properties(record: Event | Task, names: Iterable[str]) -> Iterator[Prope
     for name in names:
         value = getattr(record, name)
         if value and value != type(record).model_fields[name].default:
-            yield Property.of(_own_name(name), escaped(to_json(value).decode()))
+            yield Property.of(_own_name(name), escape_text(to_json(value).decode()))
 
 
 def read_own(component: Component, names: Iterable[str]) -> dict[str, Any]:

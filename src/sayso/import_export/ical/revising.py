@@ -38,7 +38,10 @@ def revise(item: Item, old: Event | Task, new: Event | Task) -> list[Component]:
 
 def _revise_task(item: Item, old: Task, new: Task, times: Times) -> list[Component]:
     lead = series.master_of(item.components) or item.components[0]
-    before, after = todos.properties(old), todos.properties(new.model_copy(update=_unless_done(old, new)))
+    before, after = (
+        todos.properties(old),
+        todos.properties(new.model_copy(update=_keep_completion_time(old, new))),
+    )
     changed = _update(lead, before, after, times)
     start, due = times.one(lead, "DTSTART"), new.due_date
     if "DUE" in changed and start and not new.recurrence:
@@ -47,7 +50,7 @@ def _revise_task(item: Item, old: Task, new: Task, times: Times) -> list[Compone
     return [lead] if "RRULE" in changed else item.components
 
 
-def _unless_done(old: Task, new: Task) -> dict[str, datetime]:
+def _keep_completion_time(old: Task, new: Task) -> dict[str, datetime]:
     """A task that was done already keeps the time at which it was."""
     return {"updated_at": old.updated_at} if old.status == "done" else {}
 

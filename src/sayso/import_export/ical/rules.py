@@ -24,17 +24,17 @@ TIMES_OF_DAY = re.compile(r"BY(HOUR|MINUTE|SECOND)=[^;]*")
 def rules_of(component: Component, name: str) -> list[str]:
     """Each once, without the parts that say nothing."""
     rules = (
-        ";".join(part for part in "".join(found.value.upper().split()).split(";") if _says_something(part))
+        ";".join(part for part in "".join(found.value.upper().split()).split(";") if _is_significant(part))
         for found in component.all(name)
     )
     return list(dict.fromkeys(filter(None, rules)))
 
 
-def _says_something(part: str) -> bool:
+def _is_significant(part: str) -> bool:
     return bool(part) and not part.startswith(("X-", "COUNT=-")) and part != "RSCALE=GREGORIAN"
 
 
-def followed(rule: str, start: Moment) -> str | None:
+def normalize_supported_rule(rule: str, start: Moment) -> str | None:
     """The rule in normal form, if Sayso's own expansion gives just what RFC 5545 does."""
     if isinstance(start, datetime) and not isinstance(start.tzinfo, ZoneInfo):
         return None
@@ -45,7 +45,7 @@ def followed(rule: str, start: Moment) -> str | None:
         return None
 
 
-def until_a_day(rule: str, zone: tzinfo) -> str:
+def convert_until_to_date(rule: str, zone: tzinfo) -> str:
     """Outlook names the last of a series of whole days by its midnight in UTC, which may be the day before."""
     if found := UNTIL_IN_UTC.search(rule):
         with suppress(ValueError):
@@ -54,7 +54,7 @@ def until_a_day(rule: str, zone: tzinfo) -> str:
     return rule
 
 
-def resumed_at(first: list[Moment], now: datetime) -> Moment | None:
+def find_resume_point(first: list[Moment], now: datetime) -> Moment | None:
     """Where to spell out more of a long series that begins with `first`, so that it has moments to come.
 
     It advances in steps, so that the same text seldom reads differently from one import to the next.
@@ -66,7 +66,7 @@ def resumed_at(first: list[Moment], now: datetime) -> Moment | None:
     return first[0] + steps * step if steps > 0 and is_in_reach else None
 
 
-def spelled_out(rules: list[str], start: Moment, since: Moment | None = None) -> tuple[list[Moment], bool]:
+def expand_rules(rules: list[str], start: Moment, since: Moment | None = None) -> tuple[list[Moment], bool]:
     """The rules' first moments from `since` on, and whether those are all that there are."""
     import icalendar
     import recurring_ical_events

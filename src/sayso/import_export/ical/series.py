@@ -67,7 +67,7 @@ class Series:
         for exception in exceptions:
             self._change(self._replaced_by(exception), exception)
         for moment, _ in self._times.each(self._lead, "EXDATE"):
-            for start in self._meant_by(moment):
+            for start in self._resolve_occurrences(moment):
                 self._put(start, cancelled=True)
 
     def gather(self, exceptions: list[Component]) -> None:
@@ -102,9 +102,9 @@ class Series:
         if not isinstance(self._start, datetime):
             written = self._times.one(self._lead, "DTSTART")
             zone = (written.tzinfo if isinstance(written, datetime) else None) or self._times.zones.floating
-            included = [rules.until_a_day(rule, zone) for rule in included]
+            included = [rules.convert_until_to_date(rule, zone) for rule in included]
         if len(included) == 1 and not (excluded or spell_out):
-            self._rule = rules.followed(included[0], self._start)
+            self._rule = rules.normalize_supported_rule(included[0], self._start)
         if included and not self._rule:
             try:
                 self._spell_out(included, excluded)
@@ -116,7 +116,7 @@ class Series:
     def _spell_out(self, included: list[str], excluded: list[str]) -> None:
         starts, is_whole = self._put_spelled_out(included, excluded)
         now = self._times.now
-        if now and starts and not is_whole and (since := rules.resumed_at(starts, now)):
+        if now and starts and not is_whole and (since := rules.find_resume_point(starts, now)):
             coming, is_whole = self._put_spelled_out(included, excluded, since)
             if instant(since) > instant(starts[-1]):
                 self._times.remark(
@@ -131,8 +131,8 @@ class Series:
     def _put_spelled_out(
         self, included: list[str], excluded: list[str], since: Moment | None = None
     ) -> tuple[list[Moment], bool]:
-        starts, is_whole = rules.spelled_out(included, self._start, since)
-        unwanted, all_known = rules.spelled_out(excluded, self._start, since) if excluded else ([], True)
+        starts, is_whole = rules.expand_rules(included, self._start, since)
+        unwanted, all_known = rules.expand_rules(excluded, self._start, since) if excluded else ([], True)
         if unwanted and not all_known:
             known = [start for start in starts if instant(start) <= instant(unwanted[-1])]
             starts, is_whole = known, is_whole and known == starts
@@ -184,7 +184,7 @@ class Series:
     def _replaced_by(self, exception: Component) -> Moment:
         return original_start(exception, self._start, self._times)
 
-    def _meant_by(self, moment: Moment) -> list[Moment]:
+    def _resolve_occurrences(self, moment: Moment) -> list[Moment]:
         """A bare date, in a series of times, stands for every occurrence on that day."""
         if isinstance(moment, datetime) or not isinstance(self._start, datetime):
             return [self._like_start(moment)]

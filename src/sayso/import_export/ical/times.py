@@ -47,7 +47,7 @@ class Times:
         return self.one(component, name) or (shifted(start, _duration(length)) if start and length else None)
 
     def _moment(self, component: Component, found: Property, value: str) -> Moment:
-        moment = _parsed(found.name, value)
+        moment = _parse_moment(found.name, value)
         if not isinstance(moment, datetime):
             return moment
         # Some programs name the zone on the start alone.
@@ -61,7 +61,7 @@ class Times:
         return moment.replace(tzinfo=zone or self.zones.floating)
 
 
-def _parsed(name: str, value: str) -> Moment:
+def _parse_moment(name: str, value: str) -> Moment:
     text = re.sub(r"[-:\s]", "", value.upper())
     try:
         if not MOMENT.fullmatch(text):
@@ -82,12 +82,12 @@ def _duration(text: str) -> timedelta:
 def stamp_of(component: Component, name: str) -> datetime | None:
     """CREATED and its like, which are never worth losing an item over."""
     try:
-        return instant(_aware(_parsed(name, component.text(name))))
+        return instant(_assume_utc(_parse_moment(name, component.text(name))))
     except ValueError:
         return None
 
 
-def _aware(moment: Moment) -> Moment:
+def _assume_utc(moment: Moment) -> Moment:
     return moment.replace(tzinfo=UTC) if isinstance(moment, datetime) and not moment.tzinfo else moment
 
 

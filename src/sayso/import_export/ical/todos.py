@@ -10,7 +10,7 @@ from sayso import when
 from sayso.domain.moments import in_zone, instant
 from sayso.domain.tasks import Priority, Status, Task
 from sayso.import_export.ical import fields, rules, series
-from sayso.import_export.ical.components import Component, Property, escaped
+from sayso.import_export.ical.components import Component, Property, escape_text
 from sayso.import_export.ical.times import Times, as_stored, stamp_property, time_property, wall_day
 from sayso.when import BadRule, Moment
 
@@ -52,8 +52,8 @@ def read_task(components: list[Component], times: Times, identity: dict[str, Any
     if not (rule and due):
         times.remark("its repeat rule cannot be followed, so it was kept as a single task.")
         return task
-    task = _with(task, recurrence=rule, series_start=task.due_date, occurrence=task.due_date)
-    return _past_exceptions(_as_sayso_left_it(task, lead), lead, components, times)
+    task = _copy_task(task, recurrence=rule, series_start=task.due_date, occurrence=task.due_date)
+    return _past_exceptions(_restore_series(task, lead), lead, components, times)
 
 
 def properties(task: Task) -> list[Property]:
@@ -68,14 +68,14 @@ def properties(task: Task) -> list[Property]:
         *fields.own_properties(task, OWN_FIELDS),
     ]
     if task.tags:
-        written.append(Property.of("CATEGORIES", ",".join(map(escaped, task.tags))))
+        written.append(Property.of("CATEGORIES", ",".join(map(escape_text, task.tags))))
     if task.status == "done":
         written.append(stamp_property("COMPLETED", task.evidence.at if task.evidence else task.updated_at))
     if task.recurrence and task.due_date:
         written += [
             time_property("DTSTART", task.due_date, zone),
             Property.of("RRULE", task.remaining_rule or task.recurrence),
-            Property.of(WHOLE_RULE, escaped(task.recurrence)),
+            Property.of(WHOLE_RULE, escape_text(task.recurrence)),
             *fields.own_properties(task, SERIES_FIELDS),
             *fields.text_properties(**{WRITTEN_FOR: instant(task.due_date).isoformat()}),
         ]
@@ -93,19 +93,19 @@ def _priority(rank: int) -> Priority:
 
 def _rule(found: list[str], start: Moment | None, due: Moment) -> str | None:
     """A to-do's rule repeats its start, and a task's its due date."""
-    rule = rules.followed(found[0], due) if len(found) == 1 else None
+    rule = rules.normalize_supported_rule(found[0], due) if len(found) == 1 else None
     if rule and start and wall_day(start) != wall_day(due):
         with suppress(BadRule):
             return when.move_rule(rule, start, due)
     return rule
 
 
-def _as_sayso_left_it(task: Task, component: Component) -> Task:
+def _restore_series(task: Task, component: Component) -> Task:
     """Sayso's own account of the series holds until another program changes the due date or the rule."""
     whole = component.first(WHOLE_RULE)
     if whole and task.due_date and component.text(WRITTEN_FOR) == instant(task.due_date).isoformat():
         with suppress(ValueError):
-            own = _with(task, recurrence=whole.text, **fields.read_own(component, SERIES_FIELDS))
+            own = _copy_task(task, recurrence=whole.text, **fields.read_own(component, SERIES_FIELDS))
             if own.remaining_rule == task.recurrence:
                 return own
     return task
@@ -131,9 +131,11 @@ def _past_exceptions(task: Task, lead: Component, components: list[Component], t
     if wall_day(first) not in days:
         return task
     return (
-        _with(task, due_date=as_stored(due), occurrence=as_stored(due)) if due else _with(task, status="done")
+        _copy_task(task, due_date=as_stored(due), occurrence=as_stored(due))
+        if due
+        else _copy_task(task, status="done")
     )
 
 
-def _with(task: Task, **changes: Any) -> Task:
+def _copy_task(task: Task, **changes: Any) -> Task:
     return Task.model_validate(dict(task) | changes)

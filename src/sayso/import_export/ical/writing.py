@@ -31,7 +31,7 @@ def write(records: Iterable[Event | Task], *, over: bytes | None = None, name: s
     for record in records:
         if over and (item := _item_for(record, calendar)):
             others = [c for c in calendar.children if not any(c is own for own in item.components)]
-            calendar.children = [*others, *_revised(item, record)]
+            calendar.children = [*others, *_revise_item(item, record)]
         else:
             calendar.children += compose(record)
     calendar.children[:0] = _missing_zones(calendar)
@@ -43,7 +43,7 @@ def _item_for(record: Event | Task, calendar: Component) -> Item | None:
     return next((item for item in items if (item.kind, item.uid) == (record.kind, uid_of(record))), None)
 
 
-def _revised(item: Item, new: Event | Task) -> list[Component]:
+def _revise_item(item: Item, new: Event | Task) -> list[Component]:
     old, _ = item.read("")
     if old is None:
         return compose(new)

@@ -28,15 +28,17 @@ class Zones:
     def find(self, tzid: str, year: int) -> tzinfo | None:
         """An IANA zone wherever one fits, as only those can be stored with a repeat rule."""
         if (tzid, year) not in self._found:
-            self._found[tzid, year] = named(tzid) or self._defined(tzid, year) or when.find_zone(tzid)
+            self._found[tzid, year] = (
+                named(tzid) or self._find_defined_zone(tzid, year) or when.find_zone(tzid)
+            )
         return self._found[tzid, year]
 
-    def _defined(self, tzid: str, year: int) -> tzinfo | None:
+    def _find_defined_zone(self, tzid: str, year: int) -> tzinfo | None:
         definition = self._definitions.get(tzid)
         if definition is None:
             return None
         try:
-            custom = _built(definition)
+            custom = _build_zone(definition)
             offsets = _offsets(custom, year) | _offsets(custom, year + YEARS_ON)
         except (ValueError, TypeError, IndexError):
             return None
@@ -65,7 +67,7 @@ def _offsets(zone: tzinfo, year: int) -> dict[datetime, timedelta | None]:
     return offsets | {at: at.astimezone(zone).utcoffset() for at in hours}
 
 
-def _built(definition: Component) -> tzinfo:
+def _build_zone(definition: Component) -> tzinfo:
     lines = ["BEGIN:VTIMEZONE", "TZID:custom"]
     for observance in definition.children:
         if any("FREQ=YEARLY" not in rule.value.upper() for rule in observance.all("RRULE")):

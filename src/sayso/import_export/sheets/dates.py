@@ -70,8 +70,8 @@ def read_due(cell: str, clock: Clock) -> Due:
     try:
         if len(text) > LONGEST:
             raise ValueError
-        if moment := _serial(text) or _in_full(text, clock):
-            return Due(check_year(_placed(moment, clock.zone)))
+        if moment := _serial(text) or _parse_full_date(text, clock):
+            return Due(check_year(_localize_moment(moment, clock.zone)))
         said = when.resolve(text.replace("every!", "every").replace(" @ ", " at "), clock)
         if said.start is None or text.isdecimal() or (YEAR.match(text) and not said.has_date):
             raise ValueError
@@ -104,7 +104,7 @@ def _serial(text: str) -> datetime | None:
     return (SERIAL_EPOCH + timedelta(minutes=minutes)).replace(tzinfo=None)
 
 
-def _in_full(text: str, clock: Clock) -> datetime | None:
+def _parse_full_date(text: str, clock: Clock) -> datetime | None:
     """None unless the text gives a year, a month and a day. dateutil fills a gap from its default."""
     day_first = clock.day_first and not YEAR_FIRST.match(text)
     try:
@@ -130,7 +130,7 @@ def _zone(name: str | None, offset: int | None) -> tzinfo | None:
     return zone
 
 
-def _placed(moment: datetime, zone: ZoneInfo) -> Moment:
+def _localize_moment(moment: datetime, zone: ZoneInfo) -> Moment:
     if moment.tzinfo:
         return moment.astimezone(zone)
     # Spreadsheets write a bare date with 00:00:00 after it.

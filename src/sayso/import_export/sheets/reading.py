@@ -7,12 +7,12 @@ from datetime import datetime
 from typing import Any
 
 from sayso import when
-from sayso.connectors.files import decoded
+from sayso.connectors.files import decode_text
 from sayso.domain.errors import InvalidInput
 from sayso.domain.tasks import Task
 from sayso.domain.users import Request
 from sayso.import_export.contents import Contents, Entry
-from sayso.import_export.field_limits import fitted, paragraphs, quoted
+from sayso.import_export.field_limits import fit_line, paragraphs, quoted
 from sayso.import_export.identity import digest, record_id
 from sayso.import_export.options import File
 from sayso.import_export.problems import Problem, reason
@@ -24,7 +24,7 @@ from sayso.when.repeats.edit import check_standard_rule
 
 
 def read(file: File, request: Request, day_first: bool | None) -> Contents:
-    table = read_table(decoded(file.name, file.data))
+    table = read_table(decode_text(file.name, file.data))
     if {"starttime", "endtime", "startdate"} <= set(map(headers.plain, table.header)):
         raise InvalidInput(
             "This sheet lists events, and a sheet is read as tasks. Export the calendar as .ics."
@@ -40,17 +40,17 @@ def read(file: File, request: Request, day_first: bool | None) -> Contents:
         try:
             task = reader.task(row, remarks.append)
         except (ValueError, OverflowError) as error:
-            contents.problems.append(Problem(row.line, f"{_named(row)}: {reason(error)}"))
+            contents.problems.append(Problem(row.line, f"{_describe_row(row)}: {reason(error)}"))
         else:
             contents.entries.append(Entry(task, str(task.uid), row.line))
             contents.problems += [
-                Problem(row.line, f"{_named(row)}: {text}", left_out=False) for text in remarks
+                Problem(row.line, f"{_describe_row(row)}: {text}", left_out=False) for text in remarks
             ]
     contents.problems.sort(key=lambda problem: problem.line or 0)
     return contents
 
 
-def _named(row: Row) -> str:
+def _describe_row(row: Row) -> str:
     return quoted(row["title"]) if row["title"] else "This row"
 
 
@@ -62,12 +62,12 @@ class _Reader:
         self._seen: Counter[str] = Counter()
 
     def task(self, row: Row, remark: Callable[[str], None]) -> Task:
-        title, whole_title = fitted(row["title"])
+        title, whole_title = fit_line(row["title"])
         if not title:
             raise ValueError("it has no title")
         others = dict(row.others)
 
-        def understood(field: str, meaning: Callable[[str], Any]) -> Any:
+        def parse_cell(field: str, meaning: Callable[[str], Any]) -> Any:
             if (value := meaning(row[field])) is None:
                 remark(
                     f"{quoted(row[field])}, under “{field}”, was not understood, and is kept in its metadata."
@@ -80,9 +80,9 @@ class _Reader:
         hour = row["time"] if is_dated and dates.is_time_of_day(row["time"], clock) else ""
         if row["time"] != hour:
             others["time"] = row["time"]
-        due = understood("due", lambda day: self._due(f"{day} {hour}".strip(), clock)) or Due(is_fixed=False)
-        statuses = understood("status", cells.status_in), understood("done", cells.status_in_done_column)
-        priority = understood("priority", cells.priority_in)
+        due = parse_cell("due", lambda day: self._due(f"{day} {hour}".strip(), clock)) or Due(is_fixed=False)
+        statuses = parse_cell("status", cells.status_in), parse_cell("done", cells.status_in_done_column)
+        priority = parse_cell("priority", cells.priority_in)
         if due.moment and not (due.is_fixed or due.recurrence):
             remark(f"{quoted(row['due'])} was read as {when.show(due.moment, clock)}.")
         uid = row["uid"] or self._uid(row, due)

@@ -11,18 +11,18 @@ def source(run: Run) -> AbstractAsyncContextManager[Source]:
         return two_way(run)
     from sayso.sync.adapters import subscription
 
-    return subscription.opened(run)
+    return subscription.open_adapter(run)
 
 
 def two_way(run: Run) -> AbstractAsyncContextManager[Adapter]:
     if run.remote.kind == "caldav":
         from sayso.sync.adapters import caldav
 
-        return caldav.opened(run)
+        return caldav.open_adapter(run)
     if run.remote.kind == "google-calendar":
         from sayso.sync.adapters import google
 
-        return google.opened(run)
+        return google.open_adapter(run)
     from sayso.sync.adapters import firestore
 
-    return firestore.opened(run)
+    return firestore.open_adapter(run)

@@ -23,7 +23,7 @@ WOULD_MAIL = "The server would mail its guests or its organiser, so do that in y
 
 
 @asynccontextmanager
-async def opened(run: Run) -> AsyncIterator["CalDav"]:
+async def open_adapter(run: Run) -> AsyncIterator["CalDav"]:
     with run.accounts() as accounts:
         access = accounts.access_to(run.remote, WebAccess)
     async with access.site(run.services.settings, run.user) as site:
@@ -61,10 +61,10 @@ class CalDav:
     async def create(self, key: str, record: Record, earlier: bytes | None) -> Item:
         # With the earlier text would come the earlier guests, whom the server would invite anew.
         over = None if earlier and await self._would_mail(earlier) else earlier
-        return await self._put(key, _written(record, over), None)
+        return await self._put(key, _write_ical(record, over), None)
 
     async def update(self, item: Item, record: Record) -> Item:
-        text, theirs = _written(record, item.body), self.read(item.key, item.body)
+        text, theirs = _write_ical(record, item.body), self.read(item.key, item.body)
         if not differences(theirs, self.read(item.key, text)):
             return item
         await self._refuse_to_mail(item.body)
@@ -92,7 +92,7 @@ class CalDav:
         return self._mails_guests
 
 
-def _written(record: Record, over: bytes | None) -> bytes:
+def _write_ical(record: Record, over: bytes | None) -> bytes:
     assert isinstance(record, Event | Task)
     return ical.write([record], over=over)
 

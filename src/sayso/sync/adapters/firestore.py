@@ -18,7 +18,7 @@ from sayso.domain.record import Record
 from sayso.domain.tasks import Task
 from sayso.domain.values import utc_now
 from sayso.import_export import identity
-from sayso.import_export.archive.checking import checked
+from sayso.import_export.archive.checking import validate_row
 from sayso.import_export.problems import reason
 from sayso.sync.adapter import Changes, Item, Known, one_write
 from sayso.sync.run import Run
@@ -47,7 +47,7 @@ class Cursor(BaseModel):
 
 
 @asynccontextmanager
-async def opened(run: Run) -> AsyncIterator["Firestore"]:
+async def open_adapter(run: Run) -> AsyncIterator["Firestore"]:
     with run.accounts() as accounts:
         access = accounts.access_to(run.remote, FirestoreAccess)
     with closing(access.open()) as folder:
@@ -85,7 +85,7 @@ class Firestore:
         collection, _, name = key.partition("/")
         model = MODELS[collection]
         try:
-            record: Record = checked(model, collection, self._fields(model, name, json.loads(body)))
+            record: Record = validate_row(model, collection, self._fields(model, name, json.loads(body)))
         except (ValueError, TypeError, OverflowError, RecursionError) as error:
             raise InvalidInput(f"The document {key}: {reason(error)}") from None
         return record
@@ -94,13 +94,13 @@ class Firestore:
         return f"{record.kind}s/{record.id}"
 
     async def create(self, key: str, record: Record, earlier: bytes | None) -> Item:
-        fields = _stored(record)
+        fields = _to_document(record)
         with one_write(stale=STALE):
             return Item(key, self._folder.create(key, fields), to_json(fields))
 
     async def update(self, item: Item, record: Record) -> Item:
-        have = _stored(self.read(item.key, item.body))
-        fields = {name: value for name, value in _stored(record).items() if value != have[name]}
+        have = _to_document(self.read(item.key, item.body))
+        fields = {name: value for name, value in _to_document(record).items() if value != have[name]}
         if fields.keys() <= {"created_at", "updated_at", "source", f"{record.kind}_id"}:
             return item
         fields.pop(f"{record.kind}_id", None)
@@ -138,7 +138,7 @@ def _body(document: Document) -> bytes:
     return to_json({"created_at": document.created_at} | fields, fallback=str, bytes_mode="base64")
 
 
-def _stored(record: Record) -> dict[str, Any]:
+def _to_document(record: Record) -> dict[str, Any]:
     fields = record.as_json()
     if "metadata" in fields:  # as text, since Firestore takes no list within a list
         fields["metadata"] = json.dumps(fields["metadata"], ensure_ascii=False, sort_keys=True)

@@ -30,7 +30,7 @@ class GoogleAccess(Connection, frozen=True):
 
 
 @asynccontextmanager
-async def opened(run: Run) -> AsyncIterator["GoogleCalendar"]:
+async def open_adapter(run: Run) -> AsyncIterator["GoogleCalendar"]:
     with run.accounts() as accounts:
         access = accounts.access_to(run.remote, GoogleAccess)
         product = changes.product(access.calendar_id)
@@ -92,7 +92,7 @@ class GoogleCalendar:
             if found:
                 master = await changes.patch(self._api, found, fields | {"status": "confirmed"})
             else:
-                master = await changes.insert(self._api, self.key_for(record), _filled(fields))
+                master = await changes.insert(self._api, self.key_for(record), _drop_empty_fields(fields))
             return await self._with_occurrences(master.id, Series(master=master), record)
 
     async def update(self, item: Item, record: Record) -> Item:
@@ -100,7 +100,7 @@ class GoogleCalendar:
         series, theirs = Series.model_validate_json(item.body), self.read(item.key, item.body)
         assert theirs is not None
         lead = series.master or next(found for found in series.resources if not found.is_cancelled)
-        fields = _changed(theirs, record)
+        fields = _diff_fields(theirs, record)
         if series.master:
             has_exdates = any(line.startswith("EXDATE") for line in lead.get("recurrence") or ())
             lines = recurrence_of(record, with_exdates=has_exdates)
@@ -128,7 +128,7 @@ class GoogleCalendar:
         for start in starts.values():
             have, wanted = theirs.occurrence_at(start), ours.occurrence_at(start)
             if wanted:
-                fields = _changed(have, wanted) if have else fields_of(wanted) | {"status": "confirmed"}
+                fields = _diff_fields(have, wanted) if have else fields_of(wanted) | {"status": "confirmed"}
             else:
                 fields = {"status": "cancelled"} if have else {}
             if fields and (found := await changes.occurrence(self._api, key, start.isoformat())):
@@ -142,14 +142,16 @@ def _item(key: str, series: Series) -> Item:
     return Item(key, series.version, series.as_bytes())
 
 
-def _changed(theirs: Event, ours: Event) -> dict[str, Any]:
+def _diff_fields(theirs: Event, ours: Event) -> dict[str, Any]:
     if not ours.recurrence or ours.original_start:  # then its zone is only a way of showing it
         theirs = theirs.model_copy(update={"timezone": ours.timezone})
     have = fields_of(theirs)
     return {name: value for name, value in fields_of(ours).items() if value != have[name]}
 
 
-def _filled(fields: dict[str, Any]) -> dict[str, Any]:
+def _drop_empty_fields(fields: dict[str, Any]) -> dict[str, Any]:
     return {
-        name: _filled(value) if isinstance(value, dict) else value for name, value in fields.items() if value
+        name: _drop_empty_fields(value) if isinstance(value, dict) else value
+        for name, value in fields.items()
+        if value
     }

@@ -18,7 +18,7 @@ from sayso.domain.users import User
 from sayso.import_export import identity
 from sayso.import_export.field_limits import UNTITLED, quoted
 from sayso.import_export.ical import composing, fields
-from sayso.import_export.ical.components import Component, Property, escaped
+from sayso.import_export.ical.components import Component, Property, escape_text
 from sayso.import_export.ical.times import time_property
 from sayso.import_export.ical.zones import named
 from sayso.sync.adapters.calendar_text import record_in
@@ -93,7 +93,7 @@ def _time(moment: Moment, zone: str) -> dict[str, str | None]:
 
 
 def _properties(resource: Resource, uid: str) -> Iterator[Property]:
-    yield Property.of("UID", escaped(uid))
+    yield Property.of("UID", escape_text(uid))
     if resource.series_id:
         yield _time_property("RECURRENCE-ID", resource.get("originalStartTime"))
     if resource.is_cancelled:

@@ -35,7 +35,7 @@ class Seen(BaseModel):
 
 
 @asynccontextmanager
-async def opened(run: Run) -> AsyncIterator["Subscription"]:
+async def open_adapter(run: Run) -> AsyncIterator["Subscription"]:
     with run.accounts() as accounts:
         access = accounts.access_to(run.remote, WebAccess)
     async with access.site(run.services.settings, run.user) as site:
@@ -49,7 +49,7 @@ class Subscription:
 
     async def name(self) -> str:
         """Raises unless the address leads to a calendar."""
-        calendars, _ = self._parsed((await self._fetch({})).content)
+        calendars, _ = self._parse_calendars((await self._fetch({})).content)
         return calendars[0].text("X-WR-CALNAME") or calendars[0].text("NAME") or self._site.url.host
 
     async def changes(self, cursor: str | None, known: Known) -> Changes:
@@ -57,10 +57,10 @@ class Subscription:
         response = await self._fetch(earlier.conditions)
         if response.status_code == NOT_MODIFIED:
             return Changes(cursor)
-        seen = _seen(response)
+        seen = _fingerprint_response(response)
         if seen.digest == earlier.digest:
             return Changes(seen.model_dump_json())
-        calendars, damage = self._parsed(response.content)
+        calendars, damage = self._parse_calendars(response.content)
         items, present, cancelled, unreadable = [], set(), set(), dict(zip(damage, damage, strict=True))
         for found in reading.items_of(calendars, ZoneInfo(self._user.profile.timezone)):
             key, version = f"{found.kind}/{identity.digest(found.uid)}", _version(found.components)
@@ -94,7 +94,7 @@ class Subscription:
             raise http.error_of(host, response)
         return response
 
-    def _parsed(self, text: bytes) -> tuple[list[Component], list[str]]:
+    def _parse_calendars(self, text: bytes) -> tuple[list[Component], list[str]]:
         """The calendars, and what is wrong with their structure."""
         with suppress(InvalidInput):
             calendars, problems = parse(text)
@@ -104,7 +104,7 @@ class Subscription:
         raise Unavailable(f"{self._site.url.host} sent something that is not a calendar. Check the address.")
 
 
-def _seen(response: httpx2.Response) -> Seen:
+def _fingerprint_response(response: httpx2.Response) -> Seen:
     validators = {"If-None-Match": "ETag", "If-Modified-Since": "Last-Modified"}
     given = {condition: response.headers.get(header, "") for condition, header in validators.items()}
     # Many servers stamp each event with the time of the request.

@@ -54,7 +54,7 @@ def read_year(cursor: Cursor) -> Year | None:
         return None if short is None else Year(2000 + short)
     if cursor.take("'", "’"):
         short = cursor.number(0, 99)
-        return None if short is None else Year(_in_full(short))
+        return None if short is None else Year(_expand_year(short))
     if cursor.glued and cursor.peek(-1).text not in words.MONTHS and cursor.peek().text not in ("/", "-"):
         return None
     cursor.take("/", "-")
@@ -62,7 +62,7 @@ def read_year(cursor: Cursor) -> Year | None:
     return None if number is None or cursor.peek().text in {*_AFTER_AN_HOUR, "hrs"} else Year(number)
 
 
-def _in_full(year: int) -> int:
+def _expand_year(year: int) -> int:
     return year if year > 99 else year + (2000 if year < 70 else 1900)
 
 
@@ -81,7 +81,7 @@ def _read_numeric(cursor: Cursor) -> Date | None:
         return Date(rest[0], second, Year(first))
     if len(fields[0]) == 3 or (rest and len(fields[2]) not in (2, 4)):
         return None
-    year = Year(_in_full(rest[0])) if rest else None
+    year = Year(_expand_year(rest[0])) if rest else None
     # A number above 12 can only be the day, whatever the locale.
     day_first = first > 12 if (first > 12) != (second > 12) else cursor.day_first
     return Date(first, second, year) if day_first else Date(second, first, year)
@@ -120,9 +120,9 @@ def _read_year_of_date(cursor: Cursor) -> Year | None:
     if separator in ("/", "-") and cursor.peek(-2).text == separator and len(cursor.peek(1).text) == 2:
         cursor.take(separator)
         short = cursor.number(0, 99)
-        return None if short is None else Year(_in_full(short))
+        return None if short is None else Year(_expand_year(short))
     if cursor.peek(1).text in ("", "at") and not cursor.peek().spelled and (short := cursor.number(25, 99)):
-        return Year(_in_full(short))  # too big for an hour
+        return Year(_expand_year(short))  # too big for an hour
     return read_year(cursor)
 
 

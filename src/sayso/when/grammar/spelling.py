@@ -51,10 +51,12 @@ def respell(word: str) -> str:
         return _SHORTHAND[word]
     if len(word) < 5 or word in _REAL_WORDS:
         return word
-    return next((known for known in _LONG_WORDS if known[0] == word[0] and _one_slip(word, known)), word)
+    return next(
+        (known for known in _LONG_WORDS if known[0] == word[0] and _is_one_edit_apart(word, known)), word
+    )
 
 
-def _one_slip(typed: str, known: str) -> bool:
+def _is_one_edit_apart(typed: str, known: str) -> bool:
     """Whether one letter was added, dropped, changed, or swapped with its neighbour."""
     if abs(len(typed) - len(known)) > 1:
         return False

@@ -14,18 +14,20 @@ def table(*rows: tuple[T, str]) -> dict[str, T]:
     return {phrase: meaning for meaning, phrases in rows for phrase in phrases.split(", ")}
 
 
-def _numbered(names: str, first: int, step: int = 1) -> dict[str, int]:
+def _number_names(names: str, first: int, step: int = 1) -> dict[str, int]:
     return {name: first + place * step for place, name in enumerate(names.split())}
 
 
 CARDINALS = {
-    **_numbered("zero one two three four five six seven eight nine ten eleven twelve thirteen", 0),
-    **_numbered("fourteen fifteen sixteen seventeen eighteen nineteen", 14),
-    **_numbered("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10),
+    **_number_names("zero one two three four five six seven eight nine ten eleven twelve thirteen", 0),
+    **_number_names("fourteen fifteen sixteen seventeen eighteen nineteen", 14),
+    **_number_names("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10),
 }
 ORDINALS = {
-    **_numbered("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth", 1),
-    **_numbered("thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth", 13),
+    **_number_names("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth", 1),
+    **_number_names(
+        "thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth", 13
+    ),
     "thirtieth": 30,
 }
 

@@ -27,10 +27,10 @@ def settle_days(side: Side, calendar: Calendar) -> date | Days | None:
         raise UnclearTime(f"That names both {first} and {second}. Which day do you mean?")
     if not days:
         return window
-    return _checked(days.pop(), weekday, window)
+    return _check_day(days.pop(), weekday, window)
 
 
-def _checked(day: date, weekday: Weekday | None, window: Days | None) -> date:
+def _check_day(day: date, weekday: Weekday | None, window: Days | None) -> date:
     if weekday and day.weekday() != weekday.number:
         actual, said = WEEKDAY_NAMES[day.weekday()], WEEKDAY_NAMES[weekday.number]
         raise UnclearTime(f"{_name(day)} is a {actual}, not a {said}. Which day do you mean?")

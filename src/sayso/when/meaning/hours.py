@@ -4,7 +4,7 @@ import re
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
-from sayso.when.clock import DAY, existing
+from sayso.when.clock import DAY, skip_dst_gap
 from sayso.when.display import show_date, show_hour
 from sayso.when.errors import UnclearTime
 from sayso.when.grammar.parts import ClockTime, DayPart, Half
@@ -40,7 +40,7 @@ def time_of_day(moment: datetime) -> timedelta:
 
 
 def must_exist(moment: datetime) -> datetime:
-    if existing(moment).time() != moment.time():
+    if skip_dst_gap(moment).time() != moment.time():
         at = show_hour(moment.hour, moment.minute, hour24=False)
         on = show_date(moment, day_first=False, year=False)
         raise UnclearTime(f"The clocks go forward on {on}, so there is no {at}. What time do you mean?")

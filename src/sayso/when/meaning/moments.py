@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from sayso.when.clock import DAY, WEEK, Clock, Moment, add_elapsed, day_of, existing
+from sayso.when.clock import DAY, WEEK, Clock, Moment, add_elapsed, day_of, skip_dst_gap
 from sayso.when.errors import UnclearTime
 from sayso.when.grammar.parts import Date, DayPart, Length, Marker, Which
 from sayso.when.grammar.words import DAY_SO_FAR, REST_OF_DAY
@@ -83,7 +83,7 @@ def resolve_moment(reading: Reading, setting: Setting) -> When:
             return _after(when, reading, setting)
         if Marker.SINCE in reading.markers and when.start:
             end = setting.clock.now if isinstance(when.start, datetime) else setting.clock.today
-            return _ordered(replace(when, end=end, loose=True, usual=when.start))
+            return _check_order(replace(when, end=end, loose=True, usual=when.start))
     return when
 
 
@@ -113,7 +113,7 @@ def _start(reading: Reading, setting: Setting) -> When:
     if side.times:
         if isinstance(days, Days):
             raise UnclearTime("That is a time but not one day. Which day do you mean?")
-        return _timed(reading, days, setting)
+        return _resolve_time_of_day(reading, days, setting)
     if isinstance(days, Days):
         return _window_of_days(days, reading, setting)
     if part := day_part_of(side):
@@ -149,7 +149,7 @@ def _candidate_days(side: Side, day: date | None, setting: Setting) -> list[date
     return [today, day] if plain and abs(day - today) == WEEK and not side.weekdays[0].weeks else [day]
 
 
-def _timed(reading: Reading, day: date | None, setting: Setting) -> When:
+def _resolve_time_of_day(reading: Reading, day: date | None, setting: Setting) -> When:
     side = reading.start
     hours = settle_hours(reading, setting, maybe_today=day in (None, setting.clock.today))
     assert hours is not None
@@ -164,17 +164,19 @@ def _part_of_day(side: Side, part: DayPart, day: date | None, setting: Setting) 
     days = _candidate_days(side, day, setting)
     edge = part.first * HOUR if setting.looking_back else part.last * HOUR - timedelta(minutes=1)
     chosen = next((day for day in days if setting.is_due(setting.at(day, edge))), days[-1])
-    start, end, usual = (existing(setting.at(chosen, hour * HOUR)) for hour in part)
+    start, end, usual = (skip_dst_gap(setting.at(chosen, hour * HOUR)) for hour in part)
     now = setting.clock.now
     if start < now < end:
         if part is DAY_SO_FAR:
             end, usual = now, start
         elif part is REST_OF_DAY:
             start = now
-    return When(start, end, has_date=side.names_day, loose=True, usual=_still_ahead(usual, end, setting))
+    return When(
+        start, end, has_date=side.names_day, loose=True, usual=_pick_upcoming_time(usual, end, setting)
+    )
 
 
-def _still_ahead(usual: datetime, end: datetime, setting: Setting) -> datetime:
+def _pick_upcoming_time(usual: datetime, end: datetime, setting: Setting) -> datetime:
     """The usual hour or, once it has gone, a round time a little later in the window."""
     now = setting.clock.now
     if not usual <= now < end:
@@ -196,9 +198,9 @@ def _window_of_days(days: Days, reading: Reading, setting: Setting) -> When:
     if part := day_part_of(reading.start):
         if first < days.last and not setting.is_due(setting.at(first, part.usual * HOUR)) and first == today:
             first += DAY
-        usual = existing(setting.at(first, part.usual * HOUR))
+        usual = skip_dst_gap(setting.at(first, part.usual * HOUR))
     elif isinstance(base, datetime):
-        usual = existing(setting.at(first, time_of_day(base)))
+        usual = skip_dst_gap(setting.at(first, time_of_day(base)))
     return When(days.first, days.last, has_date=True, loose=True, usual=usual)
 
 
@@ -231,10 +233,10 @@ def _with_end(when: When, reading: Reading, setting: Setting) -> When:
         missing = "start" if isinstance(end, datetime) else "end"
         raise UnclearTime(f"Only one end of that has a time. What time does it {missing}?")
     if isinstance(start, datetime) and not isinstance(end, datetime):
-        end = existing(setting.at(end, time_of_day(start)))
+        end = skip_dst_gap(setting.at(end, time_of_day(start)))
     elif isinstance(end, datetime) and not isinstance(start, datetime):
-        start = existing(setting.at(start, timedelta()))
-    return _ordered(
+        start = skip_dst_gap(setting.at(start, timedelta()))
+    return _check_order(
         replace(
             when,
             start=start,
@@ -255,7 +257,7 @@ def _end(start: Moment, reading: Reading, setting: Setting) -> Moment:
     clock, part = only_time(side), day_part_of(side)
     if clock is None:
         if part and isinstance(start, datetime):
-            return existing(setting.at(day or start.date(), part.last * HOUR))
+            return skip_dst_gap(setting.at(day or start.date(), part.last * HOUR))
         return day or day_of(start)
     if day and day != day_of(start):
         finish = HalfChooser(hinted_part(setting.hint)).choose(clock, part)
@@ -275,7 +277,7 @@ def last_day(side: Side, first: date, setting: Setting) -> date | None:
     return days.last if isinstance(days, Days) else days
 
 
-def _ordered(when: When) -> When:
+def _check_order(when: When) -> When:
     start, end = when.start, when.end
     if isinstance(start, datetime) and isinstance(end, datetime):
         backwards = end.timestamp() <= start.timestamp()

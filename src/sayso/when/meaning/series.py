@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from itertools import islice, takewhile
 
-from sayso.when.clock import DAY, Moment, day_of, existing
+from sayso.when.clock import DAY, Moment, day_of, skip_dst_gap
 from sayso.when.errors import UnclearTime
 from sayso.when.grammar.holidays import HOLIDAYS
 from sayso.when.grammar.parts import (
@@ -38,7 +38,7 @@ _EDGE_DAYS = {Section.START: 1, Section.MIDDLE: 15, Section.END: -1}
 
 
 def resolve_series(reading: Reading, setting: Setting) -> When:
-    repeat = _merged(reading.repeats)
+    repeat = _merge_repeats(reading.repeats)
     rule, bounds = _pattern(repeat, reading)
     hours, rule = _times(rule, reading, setting)
     _check_times_per_period(repeat.times, rule)
@@ -52,10 +52,10 @@ def resolve_series(reading: Reading, setting: Setting) -> When:
     if not rule.names_days and first_day is None and setting.base:
         rule = fall_on_last_day(rule, setting.base)
     within = window.last if isinstance(window, Days) and not reading.begins else None
-    recurrence = check_rule(str(_ending(rule, start, within, reading, setting)), start)
+    recurrence = check_rule(str(_apply_end(rule, start, within, reading, setting)), start)
     end = None
     if hours and hours.end and isinstance(start, datetime):
-        end = existing(start + (hours.end - hours.start))
+        end = skip_dst_gap(start + (hours.end - hours.start))
     has_time = bool(reading.start.names_time or rule.frequency is Frequency.HOURLY)
     has_date = rule.names_days or first_day is not None
     return When(start, end, recurrence=recurrence, has_date=has_date, has_time=has_time)
@@ -77,7 +77,7 @@ def _on_following_days(hours: Hours, rule: Rule) -> tuple[Hours, Rule]:
     return Hours(hours.start - DAY, hours.end and hours.end - DAY), rule._replace(weekdays=weekdays)
 
 
-def _merged(repeats: list[Repeat]) -> Repeat:
+def _merge_repeats(repeats: list[Repeat]) -> Repeat:
     frequencies = {repeat.frequency for repeat in repeats} - {None}
     if len(frequencies) > 1:
         raise UnclearTime("That repeats in more than one way. How often should it be?")
@@ -115,7 +115,7 @@ def _pattern(repeat: Repeat, reading: Reading) -> tuple[Rule, Side]:
     rule = rule._replace(frequency=repeat.frequency or rule.frequency)
     if rule.frequency in (Frequency.MONTHLY, Frequency.YEARLY) and plain:
         raise UnclearTime("That weekday comes several times a month. Which one: the first, the last?")
-    return _without(rule, reading.skipped), bounds
+    return _exclude_days(rule, reading.skipped), bounds
 
 
 def _with_day(rule: Rule, day: Day, repeat: Repeat) -> Rule | None:
@@ -155,7 +155,7 @@ def _with_nth(rule: Rule, day: NthDay) -> Rule:
     )
 
 
-def _without(rule: Rule, skipped: Side) -> Rule:
+def _exclude_days(rule: Rule, skipped: Side) -> Rule:
     if not skipped:
         return rule
     numbers = {day.number for day in skipped.weekdays}
@@ -232,7 +232,7 @@ def _first(rule: Rule, first_day: date | None, hours: Hours | None, setting: Set
     return start
 
 
-def _ending(rule: Rule, start: Moment, within: date | None, reading: Reading, setting: Setting) -> Rule:
+def _apply_end(rule: Rule, start: Moment, within: date | None, reading: Reading, setting: Setting) -> Rule:
     runs = [length for length in (*reading.amounts, reading.reach) if length and length.spans_days]
     until = _until(reading, day_of(start), setting) or within
     if len(runs) + len(reading.counts) + bool(until) > 1:

@@ -23,7 +23,7 @@ def describe_rule(rule: str, clock: Clock | None = None) -> str:
     if parsed.hours:
         hour24 = bool(clock and clock.hour24)
         times = ((hour, minute) for hour in parsed.hours for minute in parsed.minutes or (0,))
-        text += f" at {_listed(show_hour(*at, hour24=hour24) for at in times)}"
+        text += f" at {_join_names(show_hour(*at, hour24=hour24) for at in times)}"
     if parsed.limit:
         text += ", once" if parsed.limit == 1 else f", {parsed.limit} times"
     if parsed.until:
@@ -35,7 +35,7 @@ def describe_rule(rule: str, clock: Clock | None = None) -> str:
 def _pattern(rule: Rule) -> str:
     unit = _UNITS[rule.frequency]
     text = f"every {unit}" if rule.interval == 1 else f"every {rule.interval} {unit}s"
-    months = _listed(MONTH_NAMES[month - 1] for month in rule.months)
+    months = _join_names(MONTH_NAMES[month - 1] for month in rule.months)
     each_week = rule.frequency in (Frequency.DAILY, Frequency.WEEKLY) and rule.interval == 1
     if each_week and rule.weekdays and not (rule.month_days or rule.positions):
         text = f"every {_weekdays(rule.weekdays)}"
@@ -48,13 +48,13 @@ def _pattern(rule: Rule) -> str:
 
 def _days(rule: Rule) -> str:
     if rule.positions and rule.weekdays:
-        return f"the {_listed(map(_place, rule.positions))} {_weekdays(rule.weekdays)}"
+        return f"the {_join_names(map(_place, rule.positions))} {_weekdays(rule.weekdays)}"
     month_days = (_place(day) + " day" * (day < 0) for day in sorted(rule.month_days, key=lambda d: d % 32))
     phrases = (
         rule.weekdays and ("weekdays" if rule.weekdays == _WORKING_WEEK else _weekdays(rule.weekdays)),
-        rule.month_days and f"the {_listed(month_days)}",
-        rule.year_days and f"the {_listed(map(_place, rule.year_days))} day",
-        rule.week_numbers and f"the {_listed(map(_place, rule.week_numbers))} week",
+        rule.month_days and f"the {_join_names(month_days)}",
+        rule.year_days and f"the {_join_names(map(_place, rule.year_days))} day",
+        rule.week_numbers and f"the {_join_names(map(_place, rule.week_numbers))} week",
     )
     return ", ".join(phrase for phrase in phrases if phrase)
 
@@ -65,7 +65,7 @@ def _weekdays(days: tuple[ByDay, ...]) -> str:
     if days == tuple(map(ByDay, range(7))):
         return "day"
     letters = None if len(days) == 1 else 3
-    return _listed(
+    return _join_names(
         (f"the {_place(day.nth)} " if day.nth else "") + WEEKDAY_NAMES[day.weekday][:letters] for day in days
     )
 
@@ -76,7 +76,7 @@ def _place(number: int) -> str:
     return "last" if number == -1 else f"{show_ordinal(-number)} last"
 
 
-def _listed(items: Iterable[str]) -> str:
+def _join_names(items: Iterable[str]) -> str:
     names = list(items)
     return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
 

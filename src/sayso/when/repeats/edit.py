@@ -18,14 +18,14 @@ def check_rule(rule: str, start: Moment) -> str:
 
 def check_standard_rule(rule: str, start: Moment) -> str:
     """As `check_rule`, for another program's rule: a month that lacks the day is skipped, as RFC 5545 has it."""
-    return str(_falling(_bounded(parse_rule(rule), start), start))
+    return str(_check_has_occurrence(_check_bounds(parse_rule(rule), start), start))
 
 
 def fit(rule: Rule, start: Moment) -> Rule:
-    return _falling(fall_on_last_day(_bounded(rule, start), start), start)
+    return _check_has_occurrence(fall_on_last_day(_check_bounds(rule, start), start), start)
 
 
-def _bounded(rule: Rule, start: Moment) -> Rule:
+def _check_bounds(rule: Rule, start: Moment) -> Rule:
     timed = rule.frequency is Frequency.HOURLY or rule.hours or rule.minutes or rule.seconds
     if timed and not isinstance(start, datetime):
         raise BadRule("A repeat within the day needs a start with a time.")
@@ -40,7 +40,7 @@ def _bounded(rule: Rule, start: Moment) -> Rule:
     return rule
 
 
-def _falling(rule: Rule, start: Moment) -> Rule:
+def _check_has_occurrence(rule: Rule, start: Moment) -> Rule:
     if next(expand(rule, start), None) is None:
         raise BadRule("The repeat never falls on any day.")
     return rule
@@ -138,7 +138,7 @@ def end_rule(rule: str, start: Moment, day: date) -> str | None:
         return None
     if next(expand(parsed, start, day), None) is None:
         return rule
-    return str(_bounded(parsed._replace(limit=None, until=day - DAY), start))
+    return str(_check_bounds(parsed._replace(limit=None, until=day - DAY), start))
 
 
 def _has_plain_weekdays(rule: Rule) -> bool:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from itertools import count, islice, product
 
-from sayso.when.clock import DAY, LAST_SECOND, WEEK, Moment, add_months, day_of, days_in_month, existing
+from sayso.when.clock import DAY, LAST_SECOND, WEEK, Moment, add_months, day_of, days_in_month, skip_dst_gap
 from sayso.when.repeats.rule import ByDay, Frequency, Rule, parse_rule
 
 # Weekdays and leap years line up again within 40 years, so a longer drought is taken as final.
@@ -165,7 +165,7 @@ def _moments_on(rule: Rule, start: Moment, day: date) -> list[Moment]:
         elapsed = (day - start.date()).days * 24 - start.hour
         hours = tuple(hour for hour in rule.hours or range(24) if (elapsed + hour) % rule.interval == 0)
     times = product(hours, rule.minutes or (start.minute,), rule.seconds or (start.second,))
-    return [existing(datetime.combine(day, time(*at, start.microsecond), start.tzinfo)) for at in times]
+    return [skip_dst_gap(datetime.combine(day, time(*at, start.microsecond), start.tzinfo)) for at in times]
 
 
 def _at_positions(moments: list[Moment], positions: tuple[int, ...]) -> list[Moment]:
