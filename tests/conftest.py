@@ -9,7 +9,9 @@ from hypothesis import settings as hypothesis
 from sayso import Settings
 from sayso.api.app import create_app
 from sayso.assistant import Core
+from tests.support.google import Google
 from tests.support.models import Gemini, OpenAI
+from tests.support.notion import Notion
 from tests.support.person import NOW, Person
 from tests.support.postgres import Postgres, missing
 from tests.support.processes import Command
@@ -130,3 +132,28 @@ def gemini():
 @pytest.fixture
 def sayso(tmp_path, database_url):
     return Command(tmp_path / "home", SAYSO_DATABASE_URL=database_url or "")
+
+
+@pytest.fixture
+def google():
+    with Google() as stand_in:
+        yield stand_in
+
+
+@pytest.fixture
+def notion():
+    with Notion() as stand_in:
+        yield stand_in
+
+
+@pytest.fixture
+def newcomer(start, google, notion):
+    """The owner of a Sayso that is pointed at the stand-ins, with nothing connected."""
+    return start(**google.variables, **notion.variables)
+
+
+@pytest.fixture
+def connected(newcomer, google, notion):
+    google.connect(newcomer)
+    notion.connect(newcomer)
+    return newcomer
