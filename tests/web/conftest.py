@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from tests.mcp.conftest import Odd
 
+from tests.mcp.conftest import Odd
 from tests.support.google import CLIENT
 from tests.support.http_stub import HttpStub
 from tests.support.mail import Mailbox
