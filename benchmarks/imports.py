@@ -10,7 +10,7 @@ from pathlib import Path
 from fastapi.testclient import TestClient
 
 from sayso import Settings
-from sayso.api.app import create_app
+from sayso.api.app import create_api
 from sayso.assistant import Core
 
 ZONES = ("Europe/Berlin", "America/New_York", "Tokyo Standard Time")
@@ -48,7 +48,7 @@ def seconds_to_import(count: int, clock=time.perf_counter) -> float:
     with (
         tempfile.TemporaryDirectory() as folder,
         closing(Core(Settings(home=Path(folder), database_url=None, model="none"))) as core,
-        TestClient(create_app(core)) as http,
+        TestClient(create_api(core.app)) as http,
     ):
         headers = {"Authorization": f"Bearer {core.store.accounts.issue_token(core.owner())}"}
         began = clock()

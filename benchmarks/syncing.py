@@ -10,7 +10,7 @@ from pathlib import Path
 from fastapi.testclient import TestClient
 
 from sayso import Settings
-from sayso.api.app import create_app
+from sayso.api.app import create_api
 from sayso.assistant import Core
 from tests.support import google_calendar
 from tests.support.caldav import Account, Radicale, calendar_of, vevent
@@ -44,7 +44,8 @@ def main(count):
         )
         core = stack.enter_context(closing(Core(settings)))
         owner = Person(
-            stack.enter_context(TestClient(create_app(core))), core.store.accounts.issue_token(core.owner())
+            stack.enter_context(TestClient(create_api(core.app))),
+            core.store.accounts.issue_token(core.owner()),
         )
 
         person, feed = owner.new_user(), stack.enter_context(HttpStub(lambda _: calendar_of(*events)))

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis
 
 from sayso import Settings
-from sayso.api.app import create_app
+from sayso.api.app import create_api
 from sayso.assistant import Core
 from tests.support.google import Google
 from tests.support.models import Gemini, OpenAI
@@ -75,8 +75,9 @@ def database_url(database, request):
 @contextmanager
 def running(home, database_url=None):
     settings = Settings(home=home, **({"database_url": database_url} if database_url else {}))
-    with closing(Core(settings)) as core, TestClient(create_app(core)) as http:
-        yield Person(http, core.store.accounts.issue_token(core.owner()))
+    with closing(Core(settings)) as core, TestClient(create_api(core.app)) as http:
+        http.app.state.core = core  # for the tests that drive the background by hand
+        yield Person(http, core.app.tokens.issue(core.owner()))
 
 
 @pytest.fixture(scope="session")

@@ -3,35 +3,56 @@
 import asyncio
 import os
 import threading
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from datetime import datetime
 from functools import cached_property
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
-from pydantic import Field, ValidationError
+import structlog
 
-from sayso.actions.action import Context
 from sayso.actions.mcp_servers.pool import ExternalTools
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
-from sayso.app.preview import Preview, preview
-from sayso.domain.errors import InvalidInput
+from sayso.app.actions import Actions
+from sayso.app.app import App
+from sayso.app.connections import Connections
+from sayso.app.contacts import Contacts
+from sayso.app.conversation import Conversation
+from sayso.app.doctor import Doctor
+from sayso.app.events import Events
+from sayso.app.history import History
+from sayso.app.idempotency import Idempotency
+from sayso.app.import_export import ImportExport
+from sayso.app.notes import Notes
+from sayso.app.notifications import Notifications
+from sayso.app.operations import Operations
+from sayso.app.receipts import Receipts
+from sayso.app.requests import Query, start_request
+from sayso.app.routines import Routines
+from sayso.app.sync import Sync
+from sayso.app.tasks import Tasks
+from sayso.app.tokens import Tokens
+from sayso.app.toolsets import Toolsets
+from sayso.app.trust import Trust
+from sayso.app.undo import Undo
+from sayso.app.users import Users
+from sayso.app.workflows import Workflows
+from sayso.domain.errors import Unavailable
 from sayso.domain.history import Reply
 from sayso.domain.receipts import Receipt
 from sayso.domain.users import Request, User
-from sayso.domain.values import Message, Name, Value, ZoneName, new_id
 from sayso.inference.encoder import Encoder
 from sayso.inference.language_model import LanguageModel
 from sayso.inference.model_choice import choose_model
 from sayso.inference.synthesis import Synthesizer
 from sayso.inference.transcriber import Transcriber
-from sayso.machine import machine_profile
 from sayso.planner.planner import OnDevicePlanner
 from sayso.planner.reader import Reader
 from sayso.references.note_index import NoteIndex
 from sayso.runner import Runner
-from sayso.runner.engine import Engine
+from sayso.runner.engine import CLOSING_SECONDS, Engine
 from sayso.settings import Settings
 from sayso.store import Store
 from sayso.sync.syncer import Syncer
@@ -43,25 +64,14 @@ if TYPE_CHECKING:
     from sayso.app.team import Team
 
 
-class Circumstances(Value):
-    session_id: Name | None = Field(default=None, description="Continues that conversation")
-    timezone: ZoneName | None = Field(default=None, description="In place of the profile's")
-    sent_at: datetime | None = Field(default=None, description="This request's “now”")
+STOP_SECONDS = CLOSING_SECONDS + 5
+"""The longest that closing takes, unless the database is away."""
 
-    def request_of(self, user: User) -> Request:
-        clock = user.profile.clock(self.sent_at, self.timezone)
-        return Request(user, clock, session_id=self.session_id)
-
-
-class Query(Circumstances):
-    message: Message
-
-    def request_of(self, user: User) -> Request:
-        return replace(super().request_of(user), message=self.message, session_id=self.session_id or new_id())
+log = structlog.get_logger(__name__)
 
 
 class Core:
-    """The parts, wired together. The doors use this; programs use `Assistant`, which stays the same."""
+    """The parts, wired together. A door gets only its `app`, and a program an `Assistant`."""
 
     def __init__(self, settings: Settings) -> None:
         logs.defer_to_the_program()
@@ -82,14 +92,47 @@ class Core:
         self.syncer = Syncer(self.services)
         self.engine = Engine(self.services, self.registry, self.syncer)
         self.runner = Runner(self.services, self.registry, self.engine)
+        self.app = self._build_app()
         self.owner()
+
+    def _build_app(self) -> App:
+        services, store, registry, runner = self.services, self.store, self.registry, self.runner
+        conversation = Conversation(services, registry, self.planner, lambda: self.team)
+        actions = Actions(services, registry, self.external, runner)
+        receipts = Receipts(store, registry, runner)
+        users = Users(store, self.settings.home)
+        return App(
+            settings=self.settings,
+            conversation=conversation,
+            history=History(store),
+            actions=actions,
+            toolsets=Toolsets(services, registry, actions, receipts),
+            receipts=receipts,
+            undo=Undo(store, registry, receipts),
+            workflows=Workflows(store, registry, self.external, runner, conversation),
+            routines=Routines(services),
+            trust=Trust(store, registry),
+            notifications=Notifications(store),
+            tasks=Tasks(services, actions),
+            events=Events(services, actions),
+            notes=Notes(services, actions),
+            contacts=Contacts(store),
+            connections=Connections(services),
+            sync=Sync(services, self.syncer),
+            import_export=ImportExport(services, registry),
+            users=users,
+            tokens=Tokens(store, users),
+            idempotency=Idempotency(store),
+            operations=Operations(services, self.external, self.engine, users),
+        )
 
     @cached_property
     def team(self) -> "Team":
         from sayso.app.team import Team
 
         def request_for(message: str, session_id: str) -> Request:
-            return _query(message=message, session_id=session_id).request_of(self.owner())
+            owner = start_request(self.owner())
+            return Query.parse(message=message, session_id=session_id).make_request(owner)
 
         return Team(
             self.services,
@@ -102,18 +145,56 @@ class Core:
         )
 
     def owner(self) -> User:
-        return self.store.accounts.ensure_owner(machine_profile)
+        return self.app.users.get_owner()
 
-    def plan(self, request: Request) -> Preview:
-        with self.store.reading(request.user_id) as data:
-            ctx = Context(request, data, self.services)
-            return preview(ctx, self.registry, self.planner.understand(ctx).plan)
+    def start_serving(self) -> None:
+        """Load what the first message would wait for, and set off reminders, routines and syncs from now on."""
+        threading.Thread(target=self._load_encoder, daemon=True).start()
+        self.team  # noqa: B018
+        self.external.start()
+        self.engine.keep_time()
+        database = self.store.database
+        log.info("started", database=database.location)
+        if not (database.is_sqlite or self.settings.secret_key):
+            log.warning(
+                "without SAYSO_SECRET_KEY, other nodes cannot open the credentials that this one stores"
+            )
+
+    def _load_encoder(self) -> None:
+        try:
+            self.encoder.load()
+        except Unavailable as error:
+            log.warning(f"{error} Until then messages cannot be understood; the REST routes work.")
 
     def close(self) -> None:
         self.syncer.stop()
         self.engine.close()
         self.external.close()
         self.store.close()
+
+
+@contextmanager
+def open_app(settings: Settings, *, as_server: bool = False) -> Iterator[App]:
+    """Sayso for a door. Any process takes up unfinished work; only a server also keeps time."""
+    with closing(Core(settings)) as core:
+        if as_server:
+            core.start_serving()
+        else:
+            core.engine.resume()
+        yield core.app
+
+
+@contextmanager
+def open_doctor(settings: Settings) -> Iterator[Doctor]:
+    with closing(Core(settings)) as core:
+        yield Doctor(core.services, core.app.users, core.encoder, core.transcriber, core.synthesizer)
+
+
+def ignore_dotenv_for_google() -> None:
+    """Google's key and address are read apart from `Settings`, so they need telling too."""
+    from sayso.inference.google_settings import GoogleSettings
+
+    GoogleSettings.model_config["env_file"] = None
 
 
 class Assistant:
@@ -141,14 +222,14 @@ class Assistant:
         sent_at: datetime | None = None,
     ) -> Reply:
         """Say something. Pass a reply's `session_id` back to answer its question."""
-        query = _query(message=message, session_id=session_id, timezone=timezone, sent_at=sent_at)
-        return await self._core.team.answer(query.request_of(await asyncio.to_thread(self._core.owner)))
+        query = Query.parse(message=message, session_id=session_id, timezone=timezone, sent_at=sent_at)
+        owner = await asyncio.to_thread(self._core.owner)
+        return await self._core.app.conversation.answer(query.make_request(start_request(owner)))
 
     async def call(self, action: str, /, **args: Any) -> Receipt:
         """Run one action by name. Raises `SaysoError` where a message would get a question or a failure."""
         owner = await asyncio.to_thread(self._core.owner)
-        await self._core.external.load(owner, action)
-        return await self._core.runner.call(Request(owner, owner.profile.clock()), action, args)
+        return await self._core.app.actions.call(start_request(owner), action, args)
 
     async def __aenter__(self) -> Self:
         return self
@@ -171,10 +252,3 @@ _unclosed: dict[Core, int] = {}
 # `atexit` is too late: by then no thread pool takes work, and a send under way could not be recorded.
 # These hooks run last to first, and the pools' own is in place since the imports above.
 threading._register_atexit(_close_the_unclosed)  # type: ignore[attr-defined]
-
-
-def _query(**fields: Any) -> Query:
-    try:
-        return Query(**fields)
-    except ValidationError as error:
-        raise InvalidInput.from_validation(error) from None

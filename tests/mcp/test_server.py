@@ -11,7 +11,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from sayso import Settings, mcp, web
-from sayso.api.app import create_app
+from sayso.api.app import create_api
 from sayso.assistant import Core
 from tests.support.person import Person
 
@@ -23,7 +23,7 @@ LIST = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
 def owner(tmp_path_factory):
     settings = Settings(home=tmp_path_factory.mktemp("home"), public_url="https://sayso.test", rate_limit=50)
     with closing(Core(settings)) as core:
-        app = create_app(core)
+        app = create_api(core.app)
         web.mount(app)
         mcp.mount(app)
         with TestClient(app, base_url="https://sayso.test") as http:

@@ -4,7 +4,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from sayso import Settings
-from sayso.api.app import create_app
+from sayso.api.app import create_api
 from sayso.assistant import Core
 from tests.support.caldav import Account, Radicale
 from tests.support.google_calendar import GoogleCalendar
@@ -34,7 +34,7 @@ def syncing_owner(tmp_path_factory, shared_google, _apart_from_the_developers_ow
     """Of a Sayso whose other users may sync with loopback."""
     home = tmp_path_factory.mktemp("home")
     settings = Settings(home=home, sync_hosts=["127.0.0.1"], google_url=shared_google.url)
-    with closing(Core(settings)) as core, TestClient(create_app(core)) as http:
+    with closing(Core(settings)) as core, TestClient(create_api(core.app)) as http:
         yield Person(http, core.store.accounts.issue_token(core.owner()))
 
 

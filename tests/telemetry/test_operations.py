@@ -89,7 +89,7 @@ def test_a_stop_lets_a_mail_that_is_going_out_finish(sayso):
 
 
 def test_a_stop_does_not_wait_for_ever(sayso, tmp_path):
-    (tmp_path / "sitecustomize.py").write_text("from sayso.cli import server\nserver.LAST_SECONDS = 0.1")
+    (tmp_path / "sitecustomize.py").write_text("from sayso.cli import server\nserver.STOP_SECONDS = 0.1")
     with HttpStub(lambda _: searxng.closing.wait(60) and {}) as searxng:
         settings = {"SAYSO_SEARXNG_URL": searxng.url, "PYTHONPATH": str(tmp_path)}
         with sayso.serving(**settings) as (server, me):

@@ -3,27 +3,19 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Literal, get_args
-
-from pydantic import BaseModel, Field
+from typing import get_args
 
 from sayso.accounts.connections import Accounts, Google, Notify, Notion, Sheets, Smtp, Storage, change
 from sayso.accounts.google_consent import PRODUCTS, Consent
 from sayso.connectors import notify, notion, smtp
 from sayso.connectors.google.sheets import Sheet
+from sayso.domain.connections import ConnectionName, Standing
 from sayso.domain.delivery import NotConnected
 from sayso.domain.errors import InvalidInput, NotFound, SaysoError, WrongState
 from sayso.domain.sync import RemoteKind
 from sayso.domain.users import User
 
-ConnectionName = Literal["smtp", "google", "notion", "notify", "sheet", RemoteKind]
 MAX_SHEETS = 200
-
-
-class Standing(BaseModel):
-    name: ConnectionName
-    connected: bool
-    detail: str | None = Field(description="What it leads to, or what is wrong with it. Never a secret")
 
 
 async def connect_smtp(storage: Storage, user: User, url: str, mail_from: str | None) -> None:

@@ -46,6 +46,11 @@ class NotForModels:
     """Keeps an argument out of the models' tools, which must all fit a small window."""
 
 
+@dataclass(frozen=True)
+class NotInDrafts:
+    """Keeps an argument out of a draft's form: it says how the step runs, and is no text to edit."""
+
+
 def _iso(value: object) -> object:
     return value.isoformat() if isinstance(value, date) else value
 
@@ -64,7 +69,9 @@ Targets = Annotated[
     Line | Annotated[list[Line], Field(min_length=1, max_length=MAX_TARGETS)] | None,
     Field(description="An id, or the user's description of it"),
 ]
-Scope = Annotated[Literal["occurrence", "series"] | None, Field(description="Which part of a repeating one")]
+Scope = Annotated[
+    Literal["occurrence", "series"] | None, NotInDrafts(), Field(description="Which part of a repeating one")
+]
 AllowOverlap = Annotated[bool, Field(description="Only if the user said 'anyway'")]
 EveryMatch = Annotated[bool, Field(description="Only if the user said 'all'")]
 

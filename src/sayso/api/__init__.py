@@ -1,1 +1,1 @@
-"""The REST API. It holds no rules: every write is an action, sent through the runner."""
+"""The REST API. A route parses the request, calls one use case of the `App`, and renders what it returns."""

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 from sayso.api import credentials, idempotency
 from sayso.api.agent_routes import OPEN_TO_AGENTS
 from sayso.api.errors import ErrorReply
-from sayso.assistant import Core
+from sayso.app.app import App
 from sayso.domain import users
 from sayso.domain.errors import Forbidden, Unauthorized
 
@@ -27,7 +27,7 @@ class Body(BaseModel):
         default=None, exclude=True, description="Refused unless it is the token's user"
     )
 
-    def arguments(self) -> dict[str, Any]:
+    def dump_given(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_unset=True)
 
 
@@ -35,21 +35,21 @@ class GuardedRoute(APIRoute):
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
-        async def guarded(request: Request) -> Response:
-            store = request.app.state.core.store
-            caller = await asyncio.to_thread(credentials.by_token_or_cookie, request)
-            admit(request, caller)
+        async def guard(request: Request) -> Response:
+            app: App = request.app.state.sayso
+            caller = await asyncio.to_thread(credentials.identify_by_token_or_cookie, request)
+            admit_caller(request, caller)
             if caller.by_agent:
                 self._refuse_unless_open_to_agents(request)
             await self._refuse_other_users(request, caller)
             try:
-                return await idempotency.at_most_once(request, store, caller, handle)
+                return await idempotency.handle_once(request, app, caller, handle)
             except Exception:
-                if await asyncio.to_thread(store.accounts.get, caller.user_id) is None:
+                if not await asyncio.to_thread(app.users.exists, caller.user_id):
                     raise Unauthorized("That user has just been deleted.") from None
                 raise
 
-        return guarded
+        return guard
 
     def _refuse_unless_open_to_agents(self, request: Request) -> None:
         if request.method not in OPEN_TO_AGENTS.get(self.path.removeprefix(PREFIX), ()):
@@ -61,11 +61,16 @@ class GuardedRoute(APIRoute):
             # Validation reports a body that is no JSON object.
             with suppress(ValueError, AttributeError, RecursionError):
                 named.append((await request.json()).get("user_id"))
-        if any(user_id not in (None, caller.user_id) for user_id in named):
-            raise Forbidden("user_id names another user than the token's. Leave it out.")
+        for user_id in named:
+            check_user_id(user_id, caller)
 
 
-def router(tag: str, prefix: str = "") -> APIRouter:
+def check_user_id(user_id: object, caller: users.Request) -> None:
+    if user_id not in (None, caller.user_id):
+        raise Forbidden("user_id names another user than the token's. Leave it out.")
+
+
+def make_router(tag: str, prefix: str = "") -> APIRouter:
     return APIRouter(
         prefix=f"{PREFIX}{prefix}",
         tags=[tag],
@@ -76,22 +81,22 @@ def router(tag: str, prefix: str = "") -> APIRouter:
     )
 
 
-def admit(request: Request, caller: users.Request) -> None:
+def admit_caller(request: Request, caller: users.Request) -> None:
     """Say whose request it is, for its route and for the log, and count it."""
     request.state.caller, request.state.user = caller, caller.user
     # A user's agents share an allowance of their own, so that a runaway one cannot lock the user out.
     request.app.state.rate_limit.spend((caller.user_id, caller.by_agent))
 
 
-async def _core(request: Request) -> Core:
-    core: Core = request.app.state.core
-    return core
+async def _get_app(request: Request) -> App:
+    app: App = request.app.state.sayso
+    return app
 
 
-async def _caller(request: Request) -> users.Request:
+async def _get_caller(request: Request) -> users.Request:
     caller: users.Request = request.state.caller
     return caller
 
 
-Sayso = Annotated[Core, Depends(_core)]
-Caller = Annotated[users.Request, Depends(_caller)]
+Sayso = Annotated[App, Depends(_get_app)]
+Caller = Annotated[users.Request, Depends(_get_caller)]

@@ -1,6 +1,5 @@
 """The FastAPI application."""
 
-import secrets
 from typing import Any
 
 from fastapi import FastAPI
@@ -32,7 +31,7 @@ from sayso.api.routes import (
     voice,
     workflows,
 )
-from sayso.assistant import Core
+from sayso.app.app import App
 
 ROUTES = (
     conversation,
@@ -56,8 +55,8 @@ ROUTES = (
 )
 
 
-def create_app(core: Core) -> FastAPI:
-    app = FastAPIOffline(
+def create_api(app: App) -> FastAPI:
+    api = FastAPIOffline(
         title="Sayso",
         version=__version__,
         summary="Say it once, and it is in your tasks, calendar and notes.",
@@ -65,33 +64,31 @@ def create_app(core: Core) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.core = core
-    app.state.rate_limit = RateLimit(core.settings.rate_limit)
-    # Lets the command line on this machine act as the owner. It lives only as long as this process.
-    app.state.local_token = secrets.token_urlsafe(32)
-    app.state.is_stopping = lambda: False  # the server's to replace: open streams would hold up its shutdown
-    app.add_middleware(BodyLimit)
-    if origins := [origin.rstrip("/") for origin in core.settings.cors_origins]:
-        # With tokens only: no origin may act with the web app's cookie.
-        app.add_middleware(
+    api.state.sayso = app
+    api.state.rate_limit = RateLimit(app.settings.rate_limit)
+    api.state.is_stopping = lambda: False  # the server's to replace: open streams would hold up its shutdown
+    api.add_middleware(BodyLimit)
+    if origins := [origin.rstrip("/") for origin in app.settings.cors_origins]:
+        # With tokens only: no origin may act with the web api's cookie.
+        api.add_middleware(
             CORSMiddleware,
             allow_origins=origins,
             allow_methods=["*"],
             allow_headers=["*"],
             expose_headers=["Retry-After", observing.HEADER],
         )
-    app.add_middleware(observing.Observed)
-    handle_errors(app)
+    api.add_middleware(observing.Observed)
+    handle_errors(api)
     for module in ROUTES:
-        app.include_router(module.router)
-    app.include_router(notifications.cron)
-    app.include_router(import_export.feed)
-    _document_idempotency(app)
-    return app
+        api.include_router(module.router)
+    api.include_router(receipts.undo_router)
+    api.include_router(import_export.feed)
+    _document_idempotency(api)
+    return api
 
 
-def _document_idempotency(app: FastAPI) -> None:
-    generate = app.openapi
+def _document_idempotency(api: FastAPI) -> None:
+    generate = api.openapi
 
     def openapi() -> dict[str, Any]:
         schema = generate()
@@ -104,4 +101,4 @@ def _document_idempotency(app: FastAPI) -> None:
                 path["post"]["parameters"].append(idempotency.DOCUMENTED)
         return schema
 
-    app.openapi = openapi  # type: ignore[method-assign]
+    api.openapi = openapi  # type: ignore[method-assign]

@@ -5,30 +5,34 @@ import secrets
 
 from fastapi import Request
 
-from sayso.assistant import Core
+from sayso.app.app import App
+from sayso.domain import users
 from sayso.domain.errors import Forbidden
-from sayso.domain.users import User
 
 COOKIE = "sayso_session"
 CSRF_HEADER = "X-CSRF-Token"
 
 
-def csrf_token(session: str) -> str:
+def make_csrf_token(session: str) -> str:
     """Another site can make a browser send the cookie, but can read neither it nor the page that holds this."""
     return hashlib.sha256(f"csrf:{session}".encode()).hexdigest()
 
 
-def signed_in_user(request: Request) -> User | None:
-    core: Core = request.app.state.core
+def identify_by_cookie(request: Request) -> users.Request | None:
+    app: App = request.app.state.sayso
     session = request.cookies.get(COOKIE)
-    user = core.store.accounts.holder_of(session, "browser") if session else None
-    if session and user and request.method not in ("GET", "HEAD"):
+    caller = app.tokens.identify_browser(session) if session else None
+    if session and caller and request.method not in ("GET", "HEAD"):
         proof = request.headers.get(CSRF_HEADER, "")
-        if not secrets.compare_digest(proof.encode(), csrf_token(session).encode()):
+        if not secrets.compare_digest(proof.encode(), make_csrf_token(session).encode()):
             raise Forbidden("This request did not come from Sayso's own page. Reload the page and try again.")
-    return user
+    return caller
 
 
-def sign_in_link(core: Core, user: User, base_url: str) -> str:
-    code = core.store.accounts.issue_token(user, "sign_in")
-    return f"{str(core.settings.public_url or base_url).rstrip('/')}/signin?code={code}"
+def make_public_url(app: App, base_url: object, path: str) -> str:
+    """At the address where browsers reach this server, if that is set, or else at `base_url`."""
+    return f"{str(app.settings.public_url or base_url).rstrip('/')}{path}"
+
+
+def make_sign_in_link(app: App, user: users.User, base_url: object) -> str:
+    return make_public_url(app, base_url, f"/signin?code={app.tokens.issue(user, 'sign_in')}")

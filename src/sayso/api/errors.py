@@ -10,8 +10,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from sayso.domain.errors import InvalidInput, SaysoError, TooManyRequests, describe_problem
-from sayso.runner.attempt import internal_error
+from sayso.domain.errors import InvalidInput, SaysoError, TooManyRequests, describe_problem, internal_error
 
 STATUSES = {
     "unauthorized": 401,
@@ -36,7 +35,7 @@ class ErrorReply(BaseModel):
     error: Problem
 
 
-def error_response(
+def make_error_response(
     status: int,
     code: str,
     message: str,
@@ -48,29 +47,35 @@ def error_response(
     return JSONResponse(ErrorReply(error=problem).model_dump(mode="json"), status, headers)
 
 
-def handle_errors(app: FastAPI) -> None:
-    @app.exception_handler(SaysoError)
-    async def refused(_: Request, error: SaysoError) -> JSONResponse:
+def handle_errors(api: FastAPI) -> None:
+    @api.exception_handler(SaysoError)
+    async def render_refusal(_: Request, error: SaysoError) -> JSONResponse:
         headers = {"WWW-Authenticate": "Bearer"} if error.code == "unauthorized" else {}
         if isinstance(error, TooManyRequests):
             headers["Retry-After"] = str(error.retry_after)
-        return error_response(STATUSES.get(error.code, 400), error.code, str(error), error.details, headers)
+        return make_error_response(
+            STATUSES.get(error.code, 400), error.code, str(error), error.details, headers
+        )
 
-    @app.exception_handler(RequestValidationError)
-    async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
-        return error_response(422, InvalidInput.code, "; ".join(map(_explained, error.errors()[:5])))
+    @api.exception_handler(RequestValidationError)
+    async def render_invalid_request(_: Request, error: RequestValidationError) -> JSONResponse:
+        return make_error_response(422, InvalidInput.code, str(explain_invalid_request(error)))
 
-    @app.exception_handler(HTTPException)
-    async def unroutable(_: Request, error: HTTPException) -> JSONResponse:
+    @api.exception_handler(HTTPException)
+    async def render_http_error(_: Request, error: HTTPException) -> JSONResponse:
         code = HTTPStatus(error.status_code).phrase.lower().replace(" ", "_")
-        return error_response(error.status_code, code, error.detail, headers=error.headers)
+        return make_error_response(error.status_code, code, error.detail, headers=error.headers)
 
-    @app.exception_handler(Exception)
-    async def broken(_: Request, error: Exception) -> JSONResponse:
-        return error_response(500, "internal", str(internal_error(error)))
+    @api.exception_handler(Exception)
+    async def render_fault(_: Request, error: Exception) -> JSONResponse:
+        return make_error_response(500, "internal", str(internal_error(error)))
 
 
-def _explained(problem: dict[str, Any]) -> str:
+def explain_invalid_request(error: RequestValidationError) -> InvalidInput:
+    return InvalidInput("; ".join(map(_explain_problem, error.errors()[:5])))
+
+
+def _explain_problem(problem: dict[str, Any]) -> str:
     if problem["type"] == "json_invalid":
         return f"The body is not JSON: {problem['ctx']['error']}"
     if problem["loc"] == ("body",) and problem["type"] != "value_error":

@@ -18,7 +18,7 @@ class BodyLimit:
         path = scope.get("path", "").removeprefix(scope.get("root_path", ""))
         received, limit = 0, LARGER_BODIES.get(path, MAX_BODY)
 
-        async def counted() -> Message:
+        async def receive_within_limit() -> Message:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
@@ -26,4 +26,4 @@ class BodyLimit:
                 raise HTTPException(413, f"The body is larger than {limit // 2**20} MB.")
             return message
 
-        await self._app(scope, counted, send)
+        await self._app(scope, receive_within_limit, send)

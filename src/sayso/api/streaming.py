@@ -1,46 +1,43 @@
-"""Server-sent events."""
+"""Server-sent events for work that reports as it goes."""
 
 import asyncio
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
 
-from fastapi.responses import StreamingResponse
+from fastapi.sse import ServerSentEvent
+from pydantic import BaseModel
 
 from sayso.api.errors import ErrorReply, Problem
 from sayso.domain.errors import SaysoError
-from sayso.domain.history import Reply
 
-_unfinished: set[asyncio.Future[Reply]] = set()  # the loop holds its tasks only weakly
+Emit = Callable[[str, dict[str, Any]], None]
+"""Sends an event, given its name and data. Any thread may call it."""
 
-
-def event(name: str, data: Any) -> str:
-    return f"event: {name}\ndata: {json.dumps(data)}\n\n"
+_unfinished: set[asyncio.Future[Any]] = set()  # the loop holds its tasks only weakly
 
 
-def error_event(error: SaysoError) -> str:
-    return event("error", ErrorReply(error=Problem(code=error.code, message=str(error))).model_dump())
+def make_event(name: str, data: dict[str, Any], event_id: str | None = None) -> ServerSentEvent:
+    # Encoded here, since FastAPI's encoder would drop a user's keys that begin with "_sa".
+    return ServerSentEvent(event=name, raw_data=json.dumps(data), id=event_id)
 
 
-def event_stream(events: AsyncIterator[str]) -> StreamingResponse:
-    headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-    return StreamingResponse(events, media_type="text/event-stream", headers=headers)
+async def stream_work(
+    work: Callable[[Emit], Awaitable[BaseModel]], result_name: str
+) -> AsyncIterator[ServerSentEvent]:
+    """What the work emits, then its result or an `error`. It runs to its end even if the caller hangs up."""
+    loop, events = asyncio.get_running_loop(), asyncio.Queue[ServerSentEvent | None]()
 
+    def emit(name: str, data: dict[str, Any]) -> None:
+        loop.call_soon_threadsafe(events.put_nowait, make_event(name, data))
 
-def streamed_reply(answer: Callable[[Callable[[str], None]], Awaitable[Reply]]) -> StreamingResponse:
-    """`text` events, then one `reply` or `error`. The request is carried out even if its caller hangs up."""
-    pieces: asyncio.Queue[str | None] = asyncio.Queue()
-    task = asyncio.ensure_future(answer(pieces.put_nowait))
+    task = asyncio.ensure_future(work(emit))
     _unfinished.add(task)
     task.add_done_callback(_unfinished.discard)
-    task.add_done_callback(lambda _: pieces.put_nowait(None))
-
-    async def events() -> AsyncIterator[str]:
-        while (piece := await pieces.get()) is not None:
-            yield event("text", {"text": piece})
-        try:
-            yield event("reply", task.result().model_dump(mode="json"))
-        except SaysoError as error:
-            yield error_event(error)
-
-    return event_stream(events())
+    task.add_done_callback(lambda _: events.put_nowait(None))
+    while event := await events.get():
+        yield event
+    try:
+        yield make_event(result_name, task.result().model_dump(mode="json"))
+    except SaysoError as error:
+        yield make_event("error", ErrorReply(error=Problem(code=error.code, message=str(error))).model_dump())

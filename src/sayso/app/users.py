@@ -1,23 +1,77 @@
-"""Delete a user, with all that Sayso keeps of them."""
+"""Add, list and delete users, and change their profiles."""
 
 import shutil
 from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
-from sayso.actions.services import Services
-from sayso.domain.errors import Forbidden, Unavailable
-from sayso.domain.users import User
+from pydantic import BaseModel, ValidationError
+
+from sayso.domain.errors import Forbidden, InvalidInput, NotFound, Unavailable
+from sayso.domain.users import Profile, Request, User
+from sayso.machine import machine_profile
+from sayso.store import Store
 
 
-def remove_user(services: Services, user: User) -> None:
-    """Work in hand ends by itself: a write must mark its journal before it calls, and the journal is gone."""
-    if user.is_owner:
-        raise Forbidden("The owner cannot be deleted.")
-    services.store.accounts.remove(user)
-    drafts = services.settings.home / "drafts" / user.user_id
-    try:
-        with suppress(FileNotFoundError):
-            shutil.rmtree(drafts)
-    except OSError as error:
-        raise Unavailable(
-            f"“{user.name}” is deleted, but not their drafts: {error.strerror}. Remove {drafts} by hand."
-        ) from error
+class Credentials(BaseModel):
+    user_id: str
+    name: str
+    token: str
+
+
+class Users:
+    def __init__(self, store: Store, home: Path) -> None:
+        self._accounts = store.accounts
+        self._home = home
+
+    def get_owner(self) -> User:
+        """The first call on an empty database creates them."""
+        return self._accounts.ensure_owner(machine_profile)
+
+    def exists(self, user_id: str) -> bool:
+        return self._accounts.get(user_id) is not None
+
+    def list_all(self, caller: Request) -> list[User]:
+        _require_owner(caller, "list users")
+        return self._accounts.everyone()
+
+    def create(self, caller: Request, name: str) -> Credentials:
+        """The user starts with the owner's zone and hours."""
+        _require_owner(caller, "add users")
+        profile = caller.user.profile.model_copy(update={"home_place": None})
+        user = self._accounts.add(User(name=name, profile=profile))
+        return Credentials(user_id=user.user_id, name=user.name, token=self._accounts.issue_token(user))
+
+    def update_profile(self, caller: Request, changes: dict[str, Any]) -> Profile:
+        try:
+            profile = Profile.model_validate(dict(caller.user.profile) | changes)
+        except ValidationError as error:
+            raise InvalidInput.from_validation(error) from None
+        return self._accounts.set_profile(caller.user, profile).profile
+
+    def delete(self, caller: Request, user_id: str) -> User:
+        """Work in hand ends by itself: a write must mark its journal before it calls, and the journal is gone."""
+        if user_id != caller.user_id:
+            _require_owner(caller, "delete another user")
+        if (user := self._accounts.get(user_id)) is None:
+            raise NotFound("There is no user with that id.")
+        if user.is_owner:
+            raise Forbidden("The owner cannot be deleted.")
+        self._accounts.remove(user)
+        self._delete_drafts(user)
+        return user
+
+    def _delete_drafts(self, user: User) -> None:
+        drafts = self._home / "drafts" / user.user_id
+        try:
+            with suppress(FileNotFoundError):
+                shutil.rmtree(drafts)
+        except OSError as error:
+            raise Unavailable(
+                f"“{user.name}” is deleted, but not their drafts: {error.strerror}. Remove {drafts} by hand."
+            ) from error
+
+
+def _require_owner(caller: Request, deed: str) -> None:
+    if not caller.user.is_owner:
+        raise Forbidden(f"Only the owner can {deed}.")

@@ -19,7 +19,7 @@ from sayso.cli.commands import app, command_names
 def main() -> None:
     gc.set_threshold(50_000)  # at the default, a third of the start goes on searching imports for garbage
     atexit.register(gc.freeze)  # and the last collection, of what is about to go anyway, takes half a second
-    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]  # its own command line, slow to import
+    sys.modules.setdefault("httpx2._main", None)  # type: ignore[arg-type]  # its own command line, slow to import
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # not every console can show a tick

@@ -1,14 +1,28 @@
-"""`sayso tokens` and `sayso users`."""
+"""`sayso open`, `sayso tokens` and `sayso users`."""
 
+import webbrowser
 from datetime import datetime
 from typing import Any
 
 import typer
 
+from sayso.cli.browser import has_browser
 from sayso.cli.client import Client, connect
+from sayso.cli.discovery import running_server
 from sayso.cli.output import harmless, show, show_json, show_table
-from sayso.domain.errors import InvalidInput, NotFound
+from sayso.domain.errors import InvalidInput, NotFound, Unavailable
 from sayso.domain.values import short
+from sayso.settings import Settings
+
+
+def open_web_app() -> None:
+    if running_server(Settings.load()) is None:
+        raise Unavailable("No server is running. `sayso serve` starts one, and signs you in.")
+    with connect() as client:
+        link = client.call("POST", "/tokens/link")["url"]
+    print(link)
+    if has_browser():
+        webbrowser.open(link)
 
 
 def list_tokens(*, as_json: bool) -> None:

@@ -18,7 +18,7 @@ def token(
     """Print a new API token of the owner."""
     from sayso.cli import new_token
 
-    print(new_token.issued("agent" if agent else "api", name, user))
+    print(new_token.issue_token("agent" if agent else "api", name, user))
 
 
 @app.command()

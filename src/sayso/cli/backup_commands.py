@@ -1,7 +1,5 @@
-"""The commands for backups. They open the database themselves, since a damaged one serves no API."""
+"""The commands for backups. They do without the API, which a damaged database cannot serve."""
 
-from contextlib import closing
-from datetime import timedelta
 from pathlib import Path
 from typing import Annotated
 
@@ -21,19 +19,11 @@ def backup(
     ] = None,
 ) -> None:
     """Copy everything, of every user, to one file. Sayso may be running."""
+    from sayso.app.backups import create_backup
     from sayso.cli.output import show
-    from sayso.domain.errors import InvalidInput
     from sayso.settings import Settings
-    from sayso.store import Database, backups, snapshots
 
-    settings = Settings.load()
-    home = settings.make_home()
-    with closing(Database(settings.database)) as database:
-        usual = snapshots.place(database, "backup", home)
-        file = usual if file is None else file / usual.name if file.is_dir() else file
-        if file.exists():
-            raise InvalidInput(f"{file} exists, and is left as it is. Name another file.")
-        backups.back_up(database, file)
+    file = create_backup(Settings.load(), file)
     show(f"✓ Backed up to {file}\n  {ABOUT_THE_KEY}")
 
 
@@ -43,22 +33,16 @@ def restore(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Replace everything with a backup. What is replaced is kept."""
+    from sayso.app.backups import restore_backup
     from sayso.cli.discovery import running_server
     from sayso.cli.output import show
-    from sayso.domain.errors import WrongState
     from sayso.settings import Settings
-    from sayso.store import Database, backups, schema
-    from sayso.store.nodes import Nodes
+
+    def confirm(database: str) -> None:
+        if not yes:
+            typer.confirm(f"Replace everything in {database} with {file}?", abort=True)
 
     settings = Settings.load()
-    home = settings.make_home()
-    with closing(Database(settings.database)) as database:
-        is_shared = not database.is_sqlite and schema.revision_of(database)
-        silence = timedelta(seconds=settings.takeover_seconds)
-        if running_server(settings) or (is_shared and Nodes(database).living(silence)):
-            raise WrongState("Sayso is running on this database. Stop it, on every node, and try again.")
-        if not yes:
-            typer.confirm(f"Replace everything in {database.location} with {file}?", abort=True)
-        earlier = backups.restore(file, database, home)
+    earlier = restore_backup(settings, file, has_local_server=bool(running_server(settings)), confirm=confirm)
     kept = f"\n  What was there is kept in {earlier}" if earlier else ""
     show(f"✓ Restored {file}{kept}\n  {ABOUT_THE_KEY}")

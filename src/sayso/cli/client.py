@@ -10,20 +10,20 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-import httpx
+import httpx2
 
 from sayso.cli.discovery import running_server
 from sayso.domain.errors import SaysoError, Unavailable
 from sayso.settings import Settings
 
 # Long enough for a model's first download.
-TIMEOUT = httpx.Timeout(900, connect=5)
+TIMEOUT = httpx2.Timeout(900, connect=5)
 
 Files = dict[str, bytes] | list[tuple[str, tuple[str, bytes]]]
 
 
 class Client:
-    def __init__(self, http: httpx.Client) -> None:
+    def __init__(self, http: httpx2.Client) -> None:
         self._http = http
 
     def call(self, method: str, path: str, body: Any = None, **params: Any) -> Any:
@@ -38,11 +38,10 @@ class Client:
     def download(self, path: str, **params: str) -> bytes:
         return self._response("GET", path, params=params).content
 
-    def _response(self, method: str, path: str, **request: Any) -> httpx.Response:
+    def _response(self, method: str, path: str, **request: Any) -> httpx2.Response:
         with self._reaching():
             response = self._http.request(method, path, **request)
-        if response.is_error:
-            raise SaysoError(response.json()["error"]["message"])
+        _raise_refusal(response)
         return response
 
     def events(self, path: str, body: Any) -> Iterator[tuple[str, Any]]:
@@ -53,22 +52,16 @@ class Client:
         return self._events(path, **_form(files, fields))
 
     def _events(self, path: str, **request: Any) -> Iterator[tuple[str, Any]]:
-        with self._reaching(), self._http.stream("POST", path, **request) as response:
-            if response.is_error:
-                raise SaysoError(json.loads(response.read())["error"]["message"])
-            name = ""
-            for line in response.iter_lines():
-                field, _, value = line.partition(": ")
-                if field == "event":
-                    name = value
-                elif field == "data":
-                    yield name, json.loads(value)
+        with self._reaching(), self._http.sse(path, method="POST", max_event_size=None, **request) as events:
+            _raise_refusal(events.response)
+            for event in events:
+                yield event.event, event.json()
 
     @contextmanager
     def _reaching(self) -> Iterator[None]:
         try:
             yield
-        except httpx.HTTPError as error:
+        except httpx2.HTTPError as error:
             address = self._http.base_url.netloc.decode()
             raise Unavailable(f"The server at {address} did not answer: {error}") from error
 
@@ -86,6 +79,11 @@ class Client:
                 return items
 
 
+def _raise_refusal(response: httpx2.Response) -> None:
+    if response.is_error:
+        raise SaysoError(json.loads(response.read())["error"]["message"])
+
+
 def _form(files: Files, fields: dict[str, str]) -> dict[str, Any]:
     kind = f"multipart/form-data; boundary={secrets.token_hex(16)}"  # in place of the client's JSON
     return {"files": files, "data": fields, "headers": {"Content-Type": kind}}
@@ -97,15 +95,15 @@ def connect() -> Iterator[Client]:
     settings = Settings.load()
     with ExitStack() as stack:
         if (address := running_server(settings)) is None:
-            from sayso.cli.server import own_server
+            from sayso.cli.server import run_own_server
 
-            address = stack.enter_context(own_server(settings))
+            address = stack.enter_context(run_own_server(settings))
         headers = {
             "Authorization": f"Bearer {address.token}",
             "Content-Type": "application/json",
             "Sayso-Folder": quote(os.fsencode(Path.cwd())),
         }
-        http = httpx.Client(
+        http = httpx2.Client(
             base_url=f"{address.url}/api/v1",
             headers=headers,
             timeout=TIMEOUT,

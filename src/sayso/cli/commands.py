@@ -166,14 +166,14 @@ def serve(
 @app.command(name="open")
 def open_web_app() -> None:
     """Print a link that signs a browser in to the running server, and open it."""
-    from sayso.cli import browser
+    from sayso.cli import access
 
-    browser.sign_in()
+    access.open_web_app()
 
 
-@app.command()
-def doctor(json: Json = False) -> None:
+@app.command("doctor")
+def run_doctor(json: Json = False) -> None:
     """Say what is ready, and how to fix what is not."""
-    from sayso.cli import checks
+    from sayso.cli.doctor import show_checks
 
-    raise typer.Exit(checks.report(as_json=json))
+    raise typer.Exit(show_checks(as_json=json))

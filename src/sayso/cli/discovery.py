@@ -20,9 +20,9 @@ class Address:
 
 
 @contextmanager
-def announced(settings: Settings, address: Address) -> Iterator[None]:
+def announce_server(settings: Settings, address: Address) -> Iterator[None]:
     """Tell commands where this server is. The lock dies with the process, so a stale file is never believed."""
-    lock, note = _paths(settings)
+    lock, note = _get_paths(settings)
     try:
         held = FileLock(lock).acquire(timeout=1)
     except Timeout:  # another server on this data has announced itself
@@ -40,7 +40,7 @@ def announced(settings: Settings, address: Address) -> Iterator[None]:
 
 
 def running_server(settings: Settings) -> Address | None:
-    lock, note = _paths(settings)
+    lock, note = _get_paths(settings)
     try:
         address = Address(**json.loads(note.read_text()))
         with FileLock(lock, timeout=0):
@@ -52,7 +52,7 @@ def running_server(settings: Settings) -> Address | None:
     return None
 
 
-def _paths(settings: Settings) -> tuple[Path, Path]:
+def _get_paths(settings: Settings) -> tuple[Path, Path]:
     # One folder can be used with several databases, and a server speaks only for its own.
     name = f"server-{hashlib.sha256(settings.database.encode()).hexdigest()[:8]}"
     return settings.home / f"{name}.lock", settings.home / f"{name}.json"

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager, suppress
 from typing import Any
 
-import httpx
+import httpx2
 from mcp import MCPError, types
 
 from sayso.cli.client import TIMEOUT
@@ -29,7 +29,7 @@ async def _serve(settings: Settings, toolset: str) -> None:
     host = Host(settings)
     yielding = asyncio.create_task(host.yield_to_a_server())
     try:
-        async with httpx.AsyncClient(timeout=TIMEOUT, trust_env=False) as http:
+        async with httpx2.AsyncClient(timeout=TIMEOUT, trust_env=False) as http:
             await serve_on_stdio(Relay(host, http, toolset))
     finally:
         yielding.cancel()
@@ -74,30 +74,30 @@ class Host:
             return self._own
 
     def _start_own(self) -> Address:
-        from sayso.cli.server import own_server  # all of Sayso, which a relay to a server does without
-        from sayso.inference.google_settings import GoogleSettings
+        from sayso.assistant import ignore_dotenv_for_google
+        from sayso.cli.server import run_own_server  # all of Sayso, which a relay to a server does without
 
-        GoogleSettings.model_config["env_file"] = None  # an open project's key and address are not the user's
-        return self._running.enter_context(own_server(self._settings))
+        ignore_dotenv_for_google()  # an open project's key and address are not the user's
+        return self._running.enter_context(run_own_server(self._settings))
 
 
 class Relay:
-    def __init__(self, host: Host, http: httpx.AsyncClient, toolset: str) -> None:
+    def __init__(self, host: Host, http: httpx2.AsyncClient, toolset: str) -> None:
         self._host = host
         self._http = http
         self._toolset = toolset
 
-    async def listed(self) -> types.ListToolsResult:
+    async def list_tools(self) -> types.ListToolsResult:
         try:
             return types.ListToolsResult.model_validate(await self._ask("tools/list", {}))
         except SaysoError as error:
             raise MCPError(types.INTERNAL_ERROR, str(error)) from None
 
-    async def call(self, name: str, arguments: dict[str, Any]) -> types.CallToolResult:
+    async def call_tool(self, name: str, arguments: dict[str, Any]) -> types.CallToolResult:
         try:
             result = await self._ask("tools/call", {"name": name, "arguments": arguments})
         except SaysoError as error:
-            return results.of_error(error)
+            return results.render_error(error)
         return types.CallToolResult.model_validate(result)
 
     async def _ask(self, method: str, params: dict[str, Any]) -> Any:
@@ -110,7 +110,7 @@ class Relay:
             raise Unavailable(reply["error"]["message"])
         return reply["result"]
 
-    async def _post(self, message: dict[str, Any]) -> httpx.Response:
+    async def _post(self, message: dict[str, Any]) -> httpx2.Response:
         """A server that is stopping refuses connections while it is still announced. Only then is a repeat safe."""
         for _ in range(RETRIES):
             async with self._host.address() as address:
@@ -122,9 +122,9 @@ class Relay:
                 try:
                     url = f"{address.url}/mcp/{self._toolset}"
                     return await self._http.post(url, json=message, headers=headers)
-                except httpx.ConnectError:
+                except httpx2.ConnectError:
                     await asyncio.sleep(RETRY_SECONDS)
-                except httpx.HTTPError as error:
+                except httpx2.HTTPError as error:
                     raise Unavailable(
                         "Sayso's server stopped answering. That may or may not have been done, so look first."
                     ) from error

@@ -5,27 +5,26 @@ import signal
 import socket
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 
 import structlog
 import uvicorn
 from fastapi import FastAPI
 
 from sayso import mcp
-from sayso.api.app import create_app
-from sayso.api.browser import sign_in_link
-from sayso.assistant import Core
+from sayso.api.app import create_api
+from sayso.api.browser import make_sign_in_link
+from sayso.app.app import App
+from sayso.assistant import STOP_SECONDS, open_app
 from sayso.cli import browser
-from sayso.cli.discovery import Address, announced
+from sayso.cli.discovery import Address, announce_server
 from sayso.domain.errors import Unavailable
-from sayso.runner.engine import CLOSING_SECONDS
 from sayso.settings import Settings
 from sayso.telemetry import logs
 from sayso.telemetry.context import exporting_traces
 
 LOOPBACK = "127.0.0.1"
 SHUTDOWN_SECONDS = 10
-LAST_SECONDS = CLOSING_SECONDS + 5
 
 log = structlog.get_logger(__name__)
 
@@ -38,42 +37,33 @@ def serve(settings: Settings, host: str, port: int, *, open_browser: bool, with_
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         exporting_traces(str(settings.otlp_url) if settings.otlp_url else None),
-        _listening(host, port) as listener,
-        closing(Core(settings)) as core,
+        _listen_on(host, port) as listener,
+        open_app(settings, as_server=True) as app,
     ):
-        app = create_app(core)
-        web.mount(app)
-        mcp.mount(app)
-        threading.Thread(target=_load_models, args=(core,), daemon=True).start()
-        core.team  # noqa: B018  # built now, so that the first message does not wait for it
-        core.external.start()
-        core.engine.keep_time()
-        address = _address(listener, app)
+        api = create_api(app)
+        web.mount(api)
+        mcp.mount(api)
+        address = _get_address(listener, app)
         if with_link:
-            _invite(core, address, open_browser=open_browser)
-        log.info("serving", url=address.url, database=core.store.database.location)
-        if not (core.store.database.is_sqlite or settings.secret_key):
-            log.warning(
-                "without SAYSO_SECRET_KEY, other nodes cannot open the credentials that this one stores"
-            )
-        with announced(settings, address), suppress(KeyboardInterrupt):
-            _server(app).run([listener])
-        _end_within(LAST_SECONDS)
+            _invite_owner(app, address, open_browser=open_browser)
+        log.info("serving", url=address.url)
+        with announce_server(settings, address), suppress(KeyboardInterrupt):
+            _build_server(api).run([listener])
+        _end_within(STOP_SECONDS)
 
 
 @contextmanager
-def own_server(settings: Settings) -> Iterator[Address]:
-    """The same app on a loopback port of its own, for as long as a command needs it."""
+def run_own_server(settings: Settings) -> Iterator[Address]:
+    """The same API on a loopback port of its own, for as long as a command needs it."""
     logs.configure(settings, quiet=True)
-    with _listening(LOOPBACK, 0) as listener, closing(Core(settings)) as core:
-        app = create_app(core)
-        mcp.mount(app)
-        core.engine.resume()
-        server = _server(app)
+    with _listen_on(LOOPBACK, 0) as listener, open_app(settings) as app:
+        api = create_api(app)
+        mcp.mount(api)
+        server = _build_server(api)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         try:
-            yield _address(listener, app)
+            yield _get_address(listener, app)
         finally:
             server.should_exit = True
             thread.join(SHUTDOWN_SECONDS)
@@ -91,31 +81,24 @@ def _end_within(seconds: float) -> None:
     timer.start()
 
 
-def _invite(core: Core, address: Address, *, open_browser: bool) -> None:
-    link = sign_in_link(core, core.owner(), address.url)
+def _invite_owner(app: App, address: Address, *, open_browser: bool) -> None:
+    link = make_sign_in_link(app, app.users.get_owner(), address.url)
     print(f"Sayso is at {address.url}, and its API's docs are at /docs.", flush=True)
     print(f"Sign in, once and within 15 minutes (`sayso open` makes a new link):\n  {link}", flush=True)
     if open_browser:
         browser.open_page(link)
 
 
-def _load_models(core: Core) -> None:
-    try:
-        core.encoder.load()
-    except Unavailable as error:
-        log.warning(f"{error} Until then messages cannot be understood; the REST routes work.")
-
-
-def _server(app: FastAPI) -> uvicorn.Server:
+def _build_server(api: FastAPI) -> uvicorn.Server:
     config = uvicorn.Config(
-        app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=SHUTDOWN_SECONDS
+        api, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=SHUTDOWN_SECONDS
     )
     server = uvicorn.Server(config)
-    app.state.is_stopping = lambda: server.should_exit
+    api.state.is_stopping = lambda: server.should_exit
     return server
 
 
-def _listening(host: str, port: int) -> socket.socket:
+def _listen_on(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family, backlog=1024)
@@ -128,9 +111,9 @@ def _listening(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _address(listener: socket.socket, app: FastAPI) -> Address:
+def _get_address(listener: socket.socket, app: App) -> Address:
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)  # noqa: S104
     return Address(
-        f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}", app.state.local_token
+        f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}", app.tokens.local_token
     )

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 from sayso.cli.client import Client, connect
 from sayso.cli.output import complain, show, show_json
@@ -13,16 +14,22 @@ REMEMBERED_LINES = 200
 
 
 def once(message: str, session: str, *, as_json: bool) -> int:
-    """Returns the exit status: 1 if a step failed."""
     message = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace") if message == "-" else message
     with connect() as client:
         reply = client.call("POST", "/query", {"message": message, "session_id": session})
-    show_json(reply) if as_json else show(reply["response"])
-    return int(any(receipt["status"] == "failed" for receipt in reply["tool_calls"]))
+    return _show_reply(reply, as_json=as_json)
 
 
 def undo_last(*, as_json: bool) -> int:
-    return once("undo", "cli", as_json=as_json)
+    with connect() as client:
+        reply = client.call("POST", "/undo", {"session_id": "cli"})
+    return _show_reply(reply, as_json=as_json)
+
+
+def _show_reply(reply: dict[str, Any], *, as_json: bool) -> int:
+    """Returns the exit status: 1 if a step failed."""
+    show_json(reply) if as_json else show(reply["response"])
+    return int(any(receipt["status"] == "failed" for receipt in reply["tool_calls"]))
 
 
 def chat(session: str) -> None:

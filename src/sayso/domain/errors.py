@@ -59,6 +59,11 @@ class Unavailable(SaysoError):
     code = "unavailable"
 
 
+def internal_error(error: Exception) -> SaysoError:
+    """What the user is told of an error that nothing expected."""
+    return Unavailable(f"Sayso hit a fault of its own ({type(error).__name__}). See its log.")
+
+
 def describe_problem(problem: dict[str, Any]) -> str:
     """One of Pydantic's errors as `field: reason`, without the value, which may be huge or secret."""
     field = ".".join(str(part) for part in problem["loc"] if part not in ("body", "query", "path", "header"))

@@ -26,6 +26,7 @@ Status = Literal[
 ASKING: tuple[Status, ...] = ("needs_input", "conflict")
 UNSETTLED: tuple[Status, ...] = (*ASKING, "pending_approval")
 STALLED: tuple[Status, ...] = (*UNSETTLED, "drafted", "unknown")
+AWAITING_APPROVAL: tuple[Status, ...] = ("pending_approval", "unknown", "drafted")
 LETTERS = "abcdefgh"  # for the options of a question that wants a time, where a number would be an hour
 NOT_BEGUN = "Waiting for an earlier step."
 DEFAULT_TIMEOUT = 90.0

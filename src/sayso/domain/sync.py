@@ -93,3 +93,13 @@ class Tally(BaseModel):
     sent: int = 0
     deleted_there: int = 0
     conflicts: int = 0
+
+
+class Status(Remote):
+    records: int = Field(description="In sync with it")
+    missing: int = Field(description="No longer listed there, and kept until you decide")
+    not_sent: list[str] = Field(description="Changes that it did not take, and why")
+
+
+class Report(Status):
+    tally: Tally

@@ -43,6 +43,8 @@ def export(store: Store, user: User, kind: Format) -> Export:
 class Feed:
     """A user's events, for a calendar app that asks again and again."""
 
+    media_type = CALENDAR_TYPE
+
     def __init__(self, store: Store, user: User) -> None:
         self._events: list[Event] = Archive(store.database, user.user_id).read(["events"])["events"]
         self.version = digest(*(event.model_dump_json() for event in self._events))

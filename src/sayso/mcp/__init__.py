@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from fastapi import FastAPI
 
 
-def mount(app: "FastAPI") -> None:
+def mount(api: "FastAPI") -> None:
     from sayso.mcp.endpoint import router
 
-    app.include_router(router)
+    api.include_router(router)

@@ -8,8 +8,7 @@ from fastapi import APIRouter, Request, Response
 
 from sayso.api import access, credentials
 from sayso.api.access import Sayso
-from sayso.domain.errors import Forbidden, NotFound
-from sayso.mcp.toolsets import TOOLSETS
+from sayso.domain.errors import Forbidden
 from sayso.settings import Settings
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
@@ -20,18 +19,17 @@ router = APIRouter(prefix="/mcp", include_in_schema=False)
 @router.post("")
 @router.post("/")
 @router.post("/{toolset}")
-async def serve(request: Request, core: Sayso, toolset: str = "full") -> Response:
-    _check_origin(request, core.settings)
+async def serve(request: Request, app: Sayso, toolset: str = "full") -> Response:
+    _check_origin(request, app.settings)
     # Whatever the token, a caller over MCP is an agent. A browser's cookie counts for nothing here.
-    caller = (await asyncio.to_thread(credentials.by_token, request)).as_agent()
-    access.admit(request, caller)
-    if toolset not in TOOLSETS:
-        raise NotFound(f"There is no toolset “{toolset}”. There are: {', '.join(TOOLSETS)}.")
+    caller = (await asyncio.to_thread(credentials.identify_by_token, request)).as_agent()
+    access.admit_caller(request, caller)
+    app.toolsets.check_name(toolset)
     await asyncio.to_thread(import_module, "sayso.mcp.server")  # the first time, it would stall the loop
     from sayso.mcp.server import HttpAnswer
     from sayso.mcp.tools import Tools
 
-    return HttpAnswer(Tools(core, caller, toolset), await request.body())
+    return HttpAnswer(Tools(app, caller, toolset), await request.body())
 
 
 def _check_origin(request: Request, settings: Settings) -> None:

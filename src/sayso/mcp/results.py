@@ -12,7 +12,7 @@ from sayso.domain.values import short
 ON_COURSE = ("done", "pending_approval", "waiting")
 
 
-def of_receipt(receipt: Receipt) -> types.CallToolResult:
+def render_receipt(receipt: Receipt) -> types.CallToolResult:
     text = receipt.summary
     if receipt.status == "pending_approval":
         text = (
@@ -21,21 +21,21 @@ def of_receipt(receipt: Receipt) -> types.CallToolResult:
             "Do not propose it again; get_receipt tells what became of it."
         )
     data = receipt.model_dump(mode="json", include={"action", "args", "status", "summary", "result"})
-    return _result(text, {"receipt_id": receipt.id, **data}, is_error=receipt.status not in ON_COURSE)
+    return _make_result(text, {"receipt_id": receipt.id, **data}, is_error=receipt.status not in ON_COURSE)
 
 
-def of_error(error: SaysoError) -> types.CallToolResult:
+def render_error(error: SaysoError) -> types.CallToolResult:
     """A question or a conflict is an error too, as nothing was done and the call must be made again."""
     # A message may quote what was sent, which need not be valid Unicode.
     message = str(error).encode(errors="replace").decode()
     if isinstance(error, NeedsInput):
         data = {"status": error.code, "summary": message, "result": error.details}
-        return _result(_asked(error.question), data, is_error=True)
+        return _make_result(_render_question(error.question), data, is_error=True)
     data = {"status": "failed", "summary": message, "result": {"error": error.code, **error.details}}
-    return _result(message, data, is_error=True)
+    return _make_result(message, data, is_error=True)
 
 
-def _asked(question: Question) -> str:
+def _render_question(question: Question) -> str:
     lines = [question.question]
     if question.options:
         lines.append("Nothing was changed. Ask the user, and call again with the arguments of their choice:")
@@ -45,7 +45,7 @@ def _asked(question: Question) -> str:
     return "\n".join(lines)
 
 
-def _result(text: str, data: dict[str, Any], *, is_error: bool) -> types.CallToolResult:
+def _make_result(text: str, data: dict[str, Any], *, is_error: bool) -> types.CallToolResult:
     return types.CallToolResult(
         content=[types.TextContent(type="text", text=text)], structured_content=data, is_error=is_error
     )

@@ -19,9 +19,9 @@ INSTRUCTIONS = (
 
 
 class ToolSource(Protocol):
-    async def listed(self) -> types.ListToolsResult: ...
+    async def list_tools(self) -> types.ListToolsResult: ...
 
-    async def call(self, name: str, arguments: dict[str, Any]) -> types.CallToolResult: ...
+    async def call_tool(self, name: str, arguments: dict[str, Any]) -> types.CallToolResult: ...
 
 
 class HttpAnswer(Response):
@@ -29,30 +29,30 @@ class HttpAnswer(Response):
 
     def __init__(self, tools: ToolSource, asked: bytes) -> None:
         super().__init__()
-        self._manager = StreamableHTTPSessionManager(_server(tools), json_response=True, stateless=True)
+        self._manager = StreamableHTTPSessionManager(_build_server(tools), json_response=True, stateless=True)
         self._unread: list[Message] = [{"type": "http.request", "body": asked}]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def replayed() -> Message:  # the route has read the body, under Sayso's own limit
+        async def replay_body() -> Message:  # the route has read the body, under Sayso's own limit
             return self._unread.pop() if self._unread else await receive()
 
         async with self._manager.run():
-            await self._manager.handle_request(scope, replayed, send)
+            await self._manager.handle_request(scope, replay_body, send)
 
 
 async def serve_on_stdio(tools: ToolSource) -> None:
     """Until standard input ends. Meanwhile the SDK turns any stray output to standard error."""
-    server = _server(tools)
+    server = _build_server(tools)
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())
 
 
-def _server(tools: ToolSource) -> Server[Any]:
+def _build_server(tools: ToolSource) -> Server[Any]:
     return Server(
         "sayso",
         title="Sayso",
         version=__version__,
         instructions=INSTRUCTIONS,
-        on_list_tools=lambda _, __: tools.listed(),
-        on_call_tool=lambda _, call: tools.call(call.name, call.arguments or {}),
+        on_list_tools=lambda _, __: tools.list_tools(),
+        on_call_tool=lambda _, call: tools.call_tool(call.name, call.arguments or {}),
     )

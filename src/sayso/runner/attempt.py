@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
 from sayso.actions.action import Action, Context, Outcome
-from sayso.domain.errors import InvalidInput, SaysoError, Unavailable
+from sayso.domain.errors import InvalidInput, SaysoError, internal_error
 from sayso.domain.receipts import Conflict, NeedsInput, Receipt
 
 log = structlog.get_logger(__name__)
@@ -26,11 +26,6 @@ def attempt(ctx: Context, action: Action[Any], receipt: Receipt) -> Outcome:
     except Exception as error:  # it would roll back the outcomes of other steps in this transaction
         log.exception("step failed", action=receipt.action, receipt=receipt.id)
         raise internal_error(error) from error
-
-
-def internal_error(error: Exception) -> SaysoError:
-    """What the user is told of an error that nothing expected."""
-    return Unavailable(f"Sayso hit a fault of its own ({type(error).__name__}). See its log.")
 
 
 def done(action: Action[Any], receipt: Receipt, outcome: Outcome) -> Receipt:

@@ -13,13 +13,13 @@ from sayso.actions.action import Context, Outcome
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
 from sayso.domain.delivery import NotConnected, OutcomeUnknown, RetryableError
-from sayso.domain.errors import SaysoError, Unavailable
+from sayso.domain.errors import SaysoError, Unavailable, internal_error
 from sayso.domain.receipts import JournalEntry, Receipt
 from sayso.domain.users import Request, User
 from sayso.domain.values import new_id
 from sayso.domain.workflows import Workflow
 from sayso.runner import gate
-from sayso.runner.attempt import attempt, done, internal_error, stopped
+from sayso.runner.attempt import attempt, done, stopped
 from sayso.runner.steps import Steps, transaction
 from sayso.store import Store, UserData
 from sayso.store.backlog import Job

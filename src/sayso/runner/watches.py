@@ -10,11 +10,10 @@ from sayso.actions.services import Services
 from sayso.connectors.shop import Offer, fetch_offer
 from sayso.domain.alarms import WATCH_INTERVAL, Alarm
 from sayso.domain.delivery import RetryableError
-from sayso.domain.errors import SaysoError
+from sayso.domain.errors import SaysoError, internal_error
 from sayso.domain.notifications import Notification
 from sayso.domain.routines import Watch
 from sayso.domain.values import utc_now
-from sayso.runner.attempt import internal_error
 from sayso.runner.notifying import notify
 from sayso.store import UserData
 

@@ -8,6 +8,7 @@ from sqlalchemy import bindparam, case, delete, func, select
 from sayso.domain.history import Interaction, Totals
 from sayso.domain.moments import Window
 from sayso.domain.paging import Page
+from sayso.domain.users import AGENT_SESSION
 from sayso.store import tables
 from sayso.store.records import MAX_WORDS
 from sayso.store.rows import Rows
@@ -34,6 +35,11 @@ class History(Rows[Interaction]):
 
     def latest(self, session_id: str) -> Interaction | None:
         return next(self._each(LATEST, whose=self._user_id, session=session_id), None)
+
+    def latest_by_user(self) -> Interaction | None:
+        """In any conversation but an agent's."""
+        not_agents = ~columns.session_id.startswith(AGENT_SESSION)
+        return next(iter(self._page(not_agents, limit=1, cursor=None, newest_first=True).items), None)
 
     def usage_since(self, since: datetime) -> Totals:
         figures = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import bindparam, func, select, true, update
+from sqlalchemy import bindparam, false, func, or_, select, true, update
 
 from sayso.domain.paging import Page
 from sayso.domain.receipts import Receipt, Status
@@ -53,3 +53,9 @@ class Receipts(Rows[Receipt]):
         latest = next(self._each(query), None)
         siblings = self.of_workflow(latest.workflow_id) if latest else []
         return sorted((r for r in siblings if r.undoable), key=lambda r: r.updated_at, reverse=True)
+
+    def latest_irreversible(self) -> Receipt | None:
+        """The last one that `is_irreversible`."""
+        went_out = or_(columns.approved, columns.journal["in_doubt"].as_boolean())
+        query = self._select(columns.status == "done", columns.undoable == false(), went_out)
+        return next(self._each(query.order_by(columns.updated_at.desc()).limit(1)), None)

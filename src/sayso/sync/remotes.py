@@ -4,14 +4,12 @@ import hashlib
 from itertools import count
 from typing import Literal
 
-from pydantic import Field
-
 from sayso.accounts.connections import Accounts, Connection
 from sayso.actions.action import Context
 from sayso.domain.errors import InvalidInput, NotFound, WrongState
 from sayso.domain.notes import clipped
 from sayso.domain.record import Kind
-from sayso.domain.sync import Link, Remote, RemoteKind, Tally
+from sayso.domain.sync import Link, Remote, RemoteKind, Status
 from sayso.domain.values import short
 from sayso.store import UserData
 from sayso.sync import conflicts
@@ -19,16 +17,6 @@ from sayso.sync import conflicts
 MAX_REMOTES = 50
 NAME_LENGTH = 60
 MOST_REFUSALS = 20
-
-
-class Status(Remote):
-    records: int = Field(description="In sync with it")
-    missing: int = Field(description="No longer listed there, and kept until you decide")
-    not_sent: list[str] = Field(description="Changes that it did not take, and why")
-
-
-class Report(Status):
-    tally: Tally
 
 
 def status(data: UserData, remote: Remote) -> Status:

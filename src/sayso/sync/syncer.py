@@ -9,12 +9,11 @@ from datetime import datetime, timedelta
 import structlog
 
 from sayso.actions.services import Services
-from sayso.domain.sync import Remote, Tally
+from sayso.domain.sync import Remote, Report, Tally
 from sayso.domain.users import User
 from sayso.domain.values import utc_now
 from sayso.sync import engine, remotes
 from sayso.sync.lease import TERM, Lease, Lost
-from sayso.sync.remotes import Report
 from sayso.sync.run import Run
 
 USERS_AT_ONCE = 4

@@ -13,19 +13,19 @@ from sayso.web import pages, signin
 STATIC = Path(__file__).parent / "static"
 
 
-def mount(app: FastAPI) -> None:
+def mount(api: FastAPI) -> None:
     mimetypes.add_type("text/javascript", ".js")  # Windows may have it as plain text, which no browser runs
-    app.include_router(signin.router)
-    app.include_router(pages.router)
-    app.mount("/static", Revalidated(directory=STATIC))
+    api.include_router(signin.router)
+    api.include_router(pages.router)
+    api.mount("/static", RevalidatedFiles(directory=STATIC))
 
     # A service worker can serve only what lies below its own address.
-    @app.get("/worker.js", include_in_schema=False)
-    def worker() -> FileResponse:
+    @api.get("/worker.js", include_in_schema=False)
+    def serve_worker() -> FileResponse:
         return FileResponse(STATIC / "js" / "worker.js", headers={"Cache-Control": "no-cache"})
 
 
-class Revalidated(StaticFiles):
+class RevalidatedFiles(StaticFiles):
     """With no build step the files keep their names, so a browser must ask whether they have changed."""
 
     def file_response(self, *args: Any, **kwargs: Any) -> Response:

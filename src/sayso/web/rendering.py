@@ -34,10 +34,10 @@ NEAR_DAYS = {-1: "Yesterday", 0: "Today", 1: "Tomorrow"}
 
 
 def render(template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
-    return HTMLResponse(_environment().get_template(f"{template}.html").render(values), status, HEADERS)
+    return HTMLResponse(_build_environment().get_template(f"{template}.html").render(values), status, HEADERS)
 
 
-def receipt_text(text: str) -> Markup:
+def render_receipt_text(text: str) -> Markup:
     """A receipt's words with titles in bold, links that work, and no ids, which only a keyboard needs."""
     text, pieces, end = SHORT_ID.sub("", text), [], 0
     for found in SPECIAL.finditer(text):
@@ -54,12 +54,12 @@ def receipt_text(text: str) -> Markup:
     return Markup().join([*pieces, text[end:]])
 
 
-def markdown(text: str) -> Markup:
-    return Markup(_markdown().render(text))  # noqa: S704  # raw HTML is off, and unsafe links are left as text
+def render_markdown(text: str) -> Markup:
+    return Markup(_build_markdown_parser().render(text))  # noqa: S704  # raw HTML is off, and unsafe links are left as text
 
 
 @pass_context
-def friendly(context: Context, moment: when.Moment) -> str:
+def format_moment(context: Context, moment: when.Moment) -> str:
     clock: when.Clock = context["clock"]
     day = day_of(moment, clock.zone)
     name = NEAR_DAYS.get((day - clock.today).days) or when.show(day, clock)
@@ -67,18 +67,18 @@ def friendly(context: Context, moment: when.Moment) -> str:
 
 
 @pass_context
-def time_of_day(context: Context, moment: datetime) -> str:
+def format_time(context: Context, moment: datetime) -> str:
     return when.show_time(moment, context["clock"])
 
 
 @pass_context
-def for_input(context: Context, moment: when.Moment | None) -> str:
+def format_for_input(context: Context, moment: when.Moment | None) -> str:
     """As a date or datetime-local input wants it."""
     return in_zone(moment, context["clock"].zone).isoformat()[:16] if moment else ""
 
 
 @cache
-def _environment() -> Environment:
+def _build_environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("sayso.web"),
         autoescape=True,
@@ -86,16 +86,23 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    filters = (receipt_text, markdown, friendly, time_of_day, for_input, clipped, counted)
-    environment.filters |= {function.__name__: function for function in filters}
-    environment.filters["label"] = lambda name: name.replace("_", " ").capitalize()
+    environment.filters |= {
+        "receipt_text": render_receipt_text,
+        "markdown": render_markdown,
+        "friendly": format_moment,
+        "time_of_day": format_time,
+        "for_input": format_for_input,
+        "clipped": clipped,
+        "counted": counted,
+        "label": lambda name: name.replace("_", " ").capitalize(),
+    }
     environment.tests["timed"] = lambda moment: isinstance(moment, datetime)
     environment.globals["when"] = when
     return environment
 
 
 @cache
-def _markdown() -> "MarkdownIt":
+def _build_markdown_parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     # No images: a note from the web could load one, and so tell its author that it was read.

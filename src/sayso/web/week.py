@@ -54,10 +54,10 @@ class Week:
     hours: range
 
     @classmethod
-    def laid_out(cls, monday: date, busy: Sequence[Busy], all_day: Sequence[Event], zone: ZoneInfo) -> "Week":
+    def lay_out(cls, monday: date, busy: Sequence[Busy], all_day: Sequence[Event], zone: ZoneInfo) -> "Week":
         dates = [monday + offset * DAY for offset in range(7)]
-        days = [Day(day, _in_lanes(_blocks(day, busy, zone))) for day in dates]
-        banners = _banners(monday, all_day)
+        days = [Day(day, _assign_lanes(_make_blocks(day, busy, zone))) for day in dates]
+        banners = _make_banners(monday, all_day)
         for banner in banners:
             for day in days[banner.first : banner.last + 1]:
                 day.all_day.append(banner.event)
@@ -67,41 +67,44 @@ class Week:
         return cls(days, banners, range(first, min(last, 24)))
 
 
-def minute_of(moment: datetime, zone: ZoneInfo) -> int:
+def count_minutes(moment: datetime, zone: ZoneInfo) -> int:
+    """Since midnight, by the clock on the wall."""
     local = moment.astimezone(zone)
     return local.hour * 60 + local.minute
 
 
-def _blocks(day: date, busy: Iterable[Busy], zone: ZoneInfo) -> list[Block]:
+def _make_blocks(day: date, busy: Iterable[Busy], zone: ZoneInfo) -> list[Block]:
     whole, blocks = Window.of(day, day, zone), []
     for taken in busy:
         if taken.window.overlaps(whole):
             part = taken.window.shared_with(whole)
-            start = min(minute_of(part.start, zone), MINUTES_A_DAY - SHORTEST_DRAWN)
-            end = MINUTES_A_DAY if part.end == whole.end else minute_of(part.end, zone)
+            start = min(count_minutes(part.start, zone), MINUTES_A_DAY - SHORTEST_DRAWN)
+            end = MINUTES_A_DAY if part.end == whole.end else count_minutes(part.end, zone)
             blocks.append(Block(taken, start, max(end, start + SHORTEST_DRAWN)))
     return sorted(blocks, key=lambda block: (block.start, -block.end))
 
 
-def _in_lanes(blocks: list[Block]) -> list[Block]:
+def _assign_lanes(blocks: list[Block]) -> list[Block]:
     """Blocks that overlap, directly or through others, share the day's width between them."""
     cluster: list[Block] = []
     for block in blocks:
         taken = {other.lane for other in cluster if other.end > block.start}
         cluster = [*cluster, block] if taken else [block]
-        block.lane = _first_free(taken)
+        block.lane = _find_first_free(taken)
         for member in cluster:
             member.lanes = max(other.lane for other in cluster) + 1
     return blocks
 
 
-def _banners(monday: date, events: Iterable[Event]) -> list[Banner]:
+def _make_banners(monday: date, events: Iterable[Event]) -> list[Banner]:
     banners: list[Banner] = []
     for event in events:  # in order of their starts
         first, last = max(0, (event.start_time - monday).days), min(6, (event.end_time - monday).days)
-        banners.append(Banner(event, first, last, _first_free({b.row for b in banners if b.last >= first})))
+        banners.append(
+            Banner(event, first, last, _find_first_free({b.row for b in banners if b.last >= first}))
+        )
     return banners
 
 
-def _first_free(taken: set[int]) -> int:
+def _find_first_free(taken: set[int]) -> int:
     return min(set(range(len(taken) + 1)) - taken)

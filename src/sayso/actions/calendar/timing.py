@@ -11,7 +11,7 @@ from pydantic import Field
 
 from sayso import when
 from sayso.actions.action import Context
-from sayso.actions.arguments import AllowOverlap, Arguments, NotForModels, Rule, Time
+from sayso.actions.arguments import AllowOverlap, Arguments, NotForModels, NotInDrafts, Rule, Time
 from sayso.actions.calendar.conflicts import pick_slot
 from sayso.actions.calendar.series import moved_rule
 from sayso.domain.errors import InvalidInput
@@ -48,7 +48,10 @@ class EventTiming(Arguments):
     all_day: Annotated[bool, NotForModels()] = False
     recurrence: Annotated[Rule, NotForModels()] = None
     timezone: Annotated[
-        ZoneName | None, Field(description="The zone whose clock a repeat follows"), NotForModels()
+        ZoneName | None,
+        NotInDrafts(),
+        Field(description="The zone whose clock a repeat follows"),
+        NotForModels(),
     ] = None
     allow_overlap: Annotated[AllowOverlap, NotForModels()] = False
 

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field, StringConstraints
 from sayso import when
 from sayso.accounts.connections import google_api
 from sayso.actions.action import Context, Effect, Outcome, Wording, action
-from sayso.actions.arguments import Arguments, Ask, NotForModels, Rule, Time
+from sayso.actions.arguments import Arguments, Ask, NotForModels, NotInDrafts, Rule, Time
 from sayso.actions.calendar.timing import EventTiming, Timing, new_timing
 from sayso.actions.outbound.drafts import Draft, lacking, or_draft, quoted
 from sayso.actions.people import recipients
@@ -57,7 +57,7 @@ class CreateCalendarEvent(Arguments):
     duration_minutes: Annotated[Minutes | None, NotForModels()] = None
     all_day: Annotated[bool, NotForModels()] = False
     recurrence: Annotated[Rule, NotForModels()] = None
-    timezone: Annotated[ZoneName | None, NotForModels()] = None
+    timezone: Annotated[ZoneName | None, NotForModels(), NotInDrafts()] = None
     pick_time: Annotated[bool, NotForModels()] = False
     address: Answer = None
 

@@ -10,6 +10,7 @@ from sayso.actions.arguments import (
     Arguments,
     Ask,
     NotForModels,
+    NotInDrafts,
     Refers,
     Scope,
     Target,
@@ -62,7 +63,7 @@ class CompleteTask(StartTask):
         None
     )
     receipt_id: Annotated[
-        Line | None, Field(description="The receipt of the step that did it"), NotForModels()
+        Line | None, Field(description="The receipt of the step that did it"), NotForModels(), NotInDrafts()
     ] = None
 
 

@@ -1,25 +1,22 @@
 """/connections. No reply holds a secret."""
 
-from typing import Annotated, get_args
+from typing import Annotated
 
-from fastapi import Request, Response
+from fastapi import Request
 from pydantic import BaseModel, Field, StringConstraints
 
-from sayso.accounts import connecting, google_consent
-from sayso.accounts.connecting import ConnectionName, Standing
-from sayso.accounts.connections import change, look_up
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
+from sayso.api.browser import make_public_url
+from sayso.api.routes.common import NO_STORE
 from sayso.api.routes.consent import CALLBACK
-from sayso.connectors.google.oauth import Client
-from sayso.connectors.site import Login
-from sayso.domain.errors import InvalidInput
+from sayso.app.connections import ConsentProgress
+from sayso.domain.connections import ConnectionName, Standing
 from sayso.domain.paging import Page
 from sayso.domain.sync import Remote
 from sayso.domain.values import Line, Name, Value
-from sayso.sync import connecting as to_sync
 
-router = access.router("connections", "/connections")
+router = access.make_router("connections", "/connections")
 
 Credential = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000, pattern=r"^[!-~]+$")]
 Url = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000, pattern=r"^[^\x00-\x20]+$")]
@@ -87,105 +84,76 @@ class ConsentPage(BaseModel):
     redirect_uri: str = Field(description="A web client must list this in Google's console")
 
 
-class Progress(BaseModel):
-    status: google_consent.Stage
-    problem: str | None
-
-
 @router.get("/")
-async def list_connections(core: Sayso, caller: Caller) -> Page[Standing]:
-    return Page(items=[await _standing(core, caller, name) for name in get_args(ConnectionName)])
+def list_connections(app: Sayso, caller: Caller) -> Page[Standing]:
+    return Page(items=app.connections.list_all(caller))
 
 
 @router.put("/smtp")
-async def connect_smtp(body: SmtpAccount, core: Sayso, caller: Caller) -> Standing:
+async def connect_smtp(body: SmtpAccount, app: Sayso, caller: Caller) -> Standing:
     """Logs in once, to check. Only the owner may name a server that is not public."""
-    await connecting.connect_smtp(core.services, caller.user, body.url, body.mail_from)
-    return await _standing(core, caller, "smtp")
+    return await app.connections.connect_smtp(caller, body.url, body.mail_from)
 
 
 @router.put("/notion")
-async def connect_notion(body: NotionAccount, core: Sayso, caller: Caller) -> Standing:
-    await connecting.connect_notion(core.services, caller.user, body.token, body.parent)
-    return await _standing(core, caller, "notion")
+async def connect_notion(body: NotionAccount, app: Sayso, caller: Caller) -> Standing:
+    return await app.connections.connect_notion(caller, body.token, body.parent)
 
 
 @router.put("/notify")
-async def connect_notify(body: NotifyUrls, core: Sayso, caller: Caller) -> Standing:
+async def connect_notify(body: NotifyUrls, app: Sayso, caller: Caller) -> Standing:
     """Where reminders are pushed to. It replaces the earlier list."""
-    await connecting.connect_notify(core.services, caller.user, body.urls)
-    return await _standing(core, caller, "notify")
+    return await app.connections.connect_notify(caller, body.urls)
 
 
 @router.put("/sheet")
-async def connect_sheet(body: NamedSheet, core: Sayso, caller: Caller) -> Standing:
+async def connect_sheet(body: NamedSheet, app: Sayso, caller: Caller) -> Standing:
     """Give a spreadsheet a name. The others keep theirs."""
-    await change(core.services, caller.user, lambda mine: connecting.name_sheet(mine, body.name, body.link))
-    return await _standing(core, caller, "sheet")
+    return await app.connections.name_sheet(caller, body.name, body.link)
 
 
 @router.put("/caldav")
-async def connect_caldav(body: CalDavAccount, core: Sayso, caller: Caller) -> Page[Remote]:
+async def connect_caldav(body: CalDavAccount, app: Sayso, caller: Caller) -> Page[Remote]:
     """Finds the account's calendars and task lists, which are synced from now on."""
-    login = Login(body.username, body.password) if body.username else None
-    return Page(items=await to_sync.caldav(core.services, caller.user, body.url, login, body.calendars))
+    remotes = await app.sync.connect_caldav(caller, body.url, body.username, body.password, body.calendars)
+    return Page(items=remotes)
 
 
 @router.put("/ics")
-async def connect_ics(body: Subscription, core: Sayso, caller: Caller) -> Page[Remote]:
+async def connect_ics(body: Subscription, app: Sayso, caller: Caller) -> Page[Remote]:
     """Subscribe to a published calendar."""
-    return Page(items=[await to_sync.subscription(core.services, caller.user, body.url, body.name)])
+    return Page(items=[await app.sync.connect_subscription(caller, body.url, body.name)])
 
 
 @router.put("/google-calendar")
-async def connect_google_calendar(body: GoogleCalendar, core: Sayso, caller: Caller) -> Page[Remote]:
+async def connect_google_calendar(body: GoogleCalendar, app: Sayso, caller: Caller) -> Page[Remote]:
     """Sync a calendar of the Google account that is connected."""
-    return Page(
-        items=[await to_sync.google_calendar(core.services, caller.user, body.calendar_id, body.name)]
-    )
+    return Page(items=[await app.sync.connect_google_calendar(caller, body.calendar_id, body.name)])
 
 
 @router.put("/firestore")
-async def connect_firestore(body: FirestoreFolder, core: Sayso, caller: Caller) -> Page[Remote]:
+async def connect_firestore(body: FirestoreFolder, app: Sayso, caller: Caller) -> Page[Remote]:
     """Only the owner may leave out the key, or name another folder than their own."""
-    where = body.project, body.database, body.folder
-    return Page(items=[await to_sync.firestore(core.services, caller.user, *where, body.key)])
+    remote = await app.sync.connect_firestore(caller, body.project, body.database, body.folder, body.key)
+    return Page(items=[remote])
 
 
-@router.post("/google/consent")
+@router.post("/google/consent", dependencies=[NO_STORE])
 async def connect_google(
-    request: Request, response: Response, core: Sayso, caller: Caller, body: GoogleClient | None = None
+    request: Request, app: Sayso, caller: Caller, body: GoogleClient | None = None
 ) -> ConsentPage:
     """Begin connecting Google. GET on this path says how it ends."""
-    body = body or GoogleClient()
-    client = Client(body.client_id, body.client_secret) if body.client_id and body.client_secret else None
-    if not client and (body.client_id or body.client_secret):
-        raise InvalidInput("Give both client_id and client_secret, or neither.")
-    redirect_uri = f"{str(core.settings.public_url or request.base_url).rstrip('/')}{CALLBACK}"
-    url = await change(
-        core.services, caller.user, lambda mine: google_consent.begin(mine, redirect_uri, client)
-    )
-    response.headers["Cache-Control"] = "no-store"
+    body, redirect_uri = body or GoogleClient(), make_public_url(app, request.base_url, CALLBACK)
+    url = await app.connections.begin_google_consent(caller, redirect_uri, body.client_id, body.client_secret)
     return ConsentPage(url=url, redirect_uri=redirect_uri)
 
 
 @router.get("/google/consent")
-async def google_progress(core: Sayso, caller: Caller) -> Progress:
-    status, problem = await look_up(core.services, caller.user, google_consent.progress)
-    return Progress(status=status, problem=problem)
+async def google_progress(app: Sayso, caller: Caller) -> ConsentProgress:
+    return await app.connections.check_google_consent(caller)
 
 
 @router.delete("/{name}")
-async def disconnect(name: ConnectionName, core: Sayso, caller: Caller, sheet: str | None = None) -> Standing:
+async def disconnect(name: ConnectionName, app: Sayso, caller: Caller, sheet: str | None = None) -> Standing:
     """Forget the credentials. Of the sheets, `sheet` names the only one to forget."""
-    if sheet is None:
-        await change(core.services, caller.user, lambda mine: connecting.disconnect(mine, name))
-    elif name == "sheet":
-        await change(core.services, caller.user, lambda mine: connecting.forget_sheet(mine, sheet))
-    else:
-        raise InvalidInput("Only sheets are forgotten one by one.")
-    return await _standing(core, caller, name)
-
-
-async def _standing(core: Sayso, caller: Caller, name: ConnectionName) -> Standing:
-    return await look_up(core.services, caller.user, lambda mine: connecting.standing(mine, name))
+    return await app.connections.disconnect(caller, name, sheet)

@@ -3,7 +3,6 @@
 from fastapi import APIRouter
 from fastapi.responses import PlainTextResponse
 
-from sayso.accounts import google_consent
 from sayso.api.access import Sayso
 from sayso.api.errors import STATUSES
 from sayso.domain.errors import SaysoError
@@ -15,10 +14,10 @@ router = APIRouter(tags=["connections"])
 
 
 @router.get(CALLBACK, response_class=PlainTextResponse)
-async def google_callback(core: Sayso, state: str = "", code: str | None = None) -> PlainTextResponse:
+async def google_callback(app: Sayso, state: str = "", code: str | None = None) -> PlainTextResponse:
     """Needs no token: `state` is its proof, and works once."""
     try:
-        user = await google_consent.finish(core.services, state, code)
+        user = await app.connections.finish_google_consent(state, code)
     except SaysoError as error:
         return PlainTextResponse(str(error), STATUSES.get(error.code, 400), PRIVATE)
     return PlainTextResponse(f"Google is connected for “{user.name}”. You can close this page.", 200, PRIVATE)

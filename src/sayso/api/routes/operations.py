@@ -1,66 +1,39 @@
-"""/health and /metrics"""
+"""/health, /metrics, and /cron/deferred for a host that sleeps."""
 
-import secrets
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Header, Response
-from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-from pydantic import BaseModel, Field
+from prometheus_client import CONTENT_TYPE_LATEST
 
 from sayso import __version__
-from sayso.api.access import Sayso
+from sayso.api.access import PREFIX, Sayso
 from sayso.api.errors import ErrorReply
-from sayso.domain.errors import Unauthorized, Unavailable
-from sayso.domain.values import utc_now
-from sayso.telemetry import metrics
+from sayso.app.operations import Health
 
 router = APIRouter(tags=["server"])
 
 
-class Health(BaseModel):
-    status: Literal["ok", "degraded", "down"]
+class HealthReply(Health):
     version: str
-    database: Literal["ready", "down"]
-    runner: Literal["ready", "idle", "stalled"]
-    model: Literal["none", "ready", "failing"] = Field(description="By its last call; none is made for this")
-    mcp: dict[str, str] = Field(description="Each of the owner's MCP servers")
 
 
-@router.get("/health", responses={503: {"model": Health}})
-def health(core: Sayso, response: Response) -> Health:
+@router.get("/health", responses={503: {"model": HealthReply}})
+def health(app: Sayso, response: Response) -> HealthReply:
     """Needs no token. 200 once requests can be served, which only a lost database prevents."""
-    model, servers, runner = core.services.model, core.external.standings(), core.engine.standing
-    is_degraded = runner == "stalled" or bool(model and model.is_failing) or "down" in servers.values()
-    report = Health(
-        status="degraded" if is_degraded else "ok",
-        version=__version__,
-        database="ready",
-        runner=runner,
-        model="none" if model is None else "failing" if model.is_failing else "ready",
-        mcp=servers,
-    )
-    try:
-        core.owner()
-    except Unavailable:
+    report = app.operations.check_health()
+    if report.status == "down":
         response.status_code = 503
-        return report.model_copy(update={"status": "down", "database": "down"})
-    return report
+    return HealthReply(**dict(report), version=__version__)
 
 
 @router.get("/metrics", response_class=Response, responses={401: {"model": ErrorReply}})
-def read_metrics(core: Sayso, authorization: Annotated[str, Header()] = "") -> Response:
+def read_metrics(app: Sayso, authorization: Annotated[str, Header()] = "") -> Response:
     """This node's metrics, for Prometheus. Takes SAYSO_METRICS_TOKEN or the owner's token, as a bearer."""
-    given, secret = authorization.partition(" ")[2].strip(), core.settings.metrics_token
-    if not (secret and secrets.compare_digest(given.encode(), secret.get_secret_value().encode())):
-        user = core.store.accounts.holder_of(given)
-        if not (user and user.is_owner):
-            raise Unauthorized(
-                "Send SAYSO_METRICS_TOKEN or the owner's token as “Authorization: Bearer TOKEN”."
-            )
-    try:
-        now, backlog = utc_now(), core.store.backlog
-        metrics.OVERDUE.labels("alarm").set(len(backlog.alarms(now)))
-        metrics.OVERDUE.labels("job").set(len(backlog.jobs(now, with_watches=True)))
-    except Unavailable:  # the other figures are wanted most when the database is away
-        metrics.OVERDUE.clear()
-    return Response(generate_latest(metrics.REGISTRY), media_type=CONTENT_TYPE_LATEST)
+    token = authorization.partition(" ")[2].strip()
+    return Response(app.operations.collect_metrics(token), media_type=CONTENT_TYPE_LATEST)
+
+
+@router.post(f"{PREFIX}/cron/deferred")
+def run_deferred(app: Sayso, x_cron_secret: Annotated[str, Header()] = "") -> dict[str, int]:
+    """Runs what is due, for every user, and waits for it. Takes SAYSO_CRON_SECRET in place of a token."""
+    return app.operations.run_due(x_cron_secret)

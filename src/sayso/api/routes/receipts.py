@@ -1,17 +1,19 @@
-"""/receipts"""
+"""/receipts and /undo"""
 
 from pydantic import AwareDatetime, Field
 
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
 from sayso.api.routes.common import DEFAULT_LIMIT, Limit
-from sayso.domain.errors import NotFound
+from sayso.app.requests import Circumstances
+from sayso.domain.history import Reply
 from sayso.domain.paging import Page
 from sayso.domain.plans import Decision
 from sayso.domain.receipts import Receipt, Status
-from sayso.domain.values import Arguments, Name, Value, utc_now
+from sayso.domain.values import Arguments, Name, Value
 
-router = access.router("receipts", "/receipts")
+router = access.make_router("receipts", "/receipts")
+undo_router = access.make_router("receipts")
 
 
 class Edits(Value, Body):
@@ -29,52 +31,55 @@ class Answer(Edits):
     action: Name | None = Field(default=None, description="That of the chosen option, if it has one")
 
 
+class LastRequest(Circumstances, Body):
+    pass
+
+
 @router.get("/")
 def list_receipts(
-    core: Sayso,
+    app: Sayso,
     caller: Caller,
     status: Status | None = None,
     limit: Limit = DEFAULT_LIMIT,
     cursor: str | None = None,
 ) -> Page[Receipt]:
     """Latest first."""
-    with core.store.reading(caller.user_id) as data:
-        return data.receipts.page(status, limit=limit, cursor=cursor)
+    return app.receipts.list_page(caller, status, limit=limit, cursor=cursor)
 
 
 @router.get("/{receipt_id}")
-def get_receipt(receipt_id: str, core: Sayso, caller: Caller) -> Receipt:
-    with core.store.reading(caller.user_id) as data:
-        if receipt := data.receipts.get(receipt_id):
-            return receipt
-    raise NotFound("There is no receipt with that id.")
+def get_receipt(receipt_id: str, app: Sayso, caller: Caller) -> Receipt:
+    return app.receipts.get(caller, receipt_id)
 
 
 @router.post("/{receipt_id}/approve")
-async def approve(receipt_id: str, core: Sayso, caller: Caller, body: Approval | None = None) -> Receipt:
+async def approve(receipt_id: str, app: Sayso, caller: Caller, body: Approval | None = None) -> Receipt:
     """Run a step with the arguments that its receipt shows, or with edits.
 
     This also sends again one that ended as `drafted`, `failed` or `unknown`.
     """
-    body, now = body or Approval(), utc_now()
-    decision = Decision(
-        verb="approve", receipt_id=receipt_id, args=body.args, made_at=min(body.seen or now, now)
-    )
-    return await core.runner.decide(caller, decision)
+    body = body or Approval()
+    return await app.receipts.approve(caller, receipt_id, body.args, body.seen)
 
 
 @router.post("/{receipt_id}/answer")
-async def answer(receipt_id: str, body: Answer, core: Sayso, caller: Caller) -> Receipt:
+async def answer(receipt_id: str, body: Answer, app: Sayso, caller: Caller) -> Receipt:
     """Answer a question or a conflict, with arguments of your own or those of one of its options."""
     decision = Decision(verb="answer", receipt_id=receipt_id, args=body.args, action=body.action)
-    return await core.runner.decide(caller, decision)
+    return await app.receipts.decide(caller, decision)
 
 
 @router.post("/{receipt_id}/reject")
-async def reject(receipt_id: str, core: Sayso, caller: Caller) -> Receipt:
-    return await core.runner.decide(caller, Decision(verb="reject", receipt_id=receipt_id))
+async def reject(receipt_id: str, app: Sayso, caller: Caller) -> Receipt:
+    return await app.receipts.decide(caller, Decision(verb="reject", receipt_id=receipt_id))
 
 
 @router.post("/{receipt_id}/undo")
-async def undo(receipt_id: str, core: Sayso, caller: Caller) -> Receipt:
-    return await core.runner.decide(caller, Decision(verb="undo", receipt_id=receipt_id))
+async def undo(receipt_id: str, app: Sayso, caller: Caller) -> Receipt:
+    return await app.receipts.decide(caller, Decision(verb="undo", receipt_id=receipt_id))
+
+
+@undo_router.post("/undo")
+async def undo_last_request(app: Sayso, caller: Caller, body: LastRequest | None = None) -> Reply:
+    """Take back the last request, whichever conversation or route it came through. Answers as `/query` does."""
+    return await app.undo.undo_last_request((body or LastRequest()).make_request(caller))

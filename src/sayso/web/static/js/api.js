@@ -36,6 +36,7 @@ export async function* eventsOf(response) {
     const blocks = (unfinished + piece.value).split("\n\n");
     unfinished = blocks.pop();
     for (const block of blocks) {
+      if (block.startsWith(":")) continue; // a comment, which keeps a slow reply's connection open
       const [, name, json] = block.match(/^event: (\w+)\ndata: (.*)$/s);
       const data = JSON.parse(json);
       if (name === "error") throw new Refusal(data.error);

@@ -1,0 +1,57 @@
+"""All the use cases, as the one object that a door is given."""
+
+from dataclasses import dataclass
+
+from sayso.app.actions import Actions
+from sayso.app.connections import Connections
+from sayso.app.contacts import Contacts
+from sayso.app.conversation import Conversation
+from sayso.app.events import Events
+from sayso.app.history import History
+from sayso.app.idempotency import Idempotency
+from sayso.app.import_export import ImportExport
+from sayso.app.notes import Notes
+from sayso.app.notifications import Notifications
+from sayso.app.operations import Operations
+from sayso.app.receipts import Receipts
+from sayso.app.routines import Routines
+from sayso.app.sync import Sync
+from sayso.app.tasks import Tasks
+from sayso.app.tokens import Tokens
+from sayso.app.toolsets import Toolsets
+from sayso.app.trust import Trust
+from sayso.app.undo import Undo
+from sayso.app.users import Users
+from sayso.app.workflows import Workflows
+from sayso.settings import Settings
+
+
+@dataclass(frozen=True)
+class App:
+    """Each part keeps the store, the runner and the registry private.
+
+    A use case's `caller` is a `Request`, which says who asks and with what rights.
+    """
+
+    settings: Settings
+    conversation: Conversation
+    history: History
+    actions: Actions
+    toolsets: Toolsets
+    receipts: Receipts
+    undo: Undo
+    workflows: Workflows
+    routines: Routines
+    trust: Trust
+    notifications: Notifications
+    tasks: Tasks
+    events: Events
+    notes: Notes
+    contacts: Contacts
+    connections: Connections
+    sync: Sync
+    import_export: ImportExport
+    users: Users
+    tokens: Tokens
+    idempotency: Idempotency
+    operations: Operations

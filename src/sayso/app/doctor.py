@@ -1,0 +1,102 @@
+"""Check what is ready, and say how to fix what is not."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack
+from dataclasses import dataclass
+from typing import Literal
+
+from sayso.actions.lookups.texts import lacks_search
+from sayso.actions.services import Services
+from sayso.app.users import Users
+from sayso.domain.errors import SaysoError
+from sayso.inference.encoder import Encoder
+from sayso.inference.model_choice import HOW_TO_CONNECT, choose_model
+from sayso.inference.synthesis import Synthesizer
+from sayso.inference.transcriber import Transcriber
+from sayso.settings import Settings
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    state: Literal["ready", "optional", "broken"]
+    detail: str
+
+
+class Doctor:
+    def __init__(
+        self,
+        services: Services,
+        users: Users,
+        encoder: Encoder,
+        transcriber: Transcriber,
+        synthesizer: Synthesizer,
+    ) -> None:
+        self._services = services
+        self._users = users
+        self._encoder = encoder
+        self._transcriber = transcriber
+        self._synthesizer = synthesizer
+
+    def check_parts(self) -> Iterator[Check]:
+        yield Check("Database", "ready", str(self._services.store.database.location))
+        zone = self._users.get_owner().profile.timezone
+        yield Check("Time zone", "ready", f"{zone}. To change it: sayso profile timezone=Europe/Paris")
+        yield self._check_encoder()
+        yield self._check_language_model()
+        yield self._check_voice()
+        yield self._check_search()
+
+    def _check_encoder(self) -> Check:
+        try:
+            self._encoder.load()
+        except SaysoError as error:
+            return Check("On-device model", "broken", str(error))
+        return Check("On-device model", "ready", self._encoder.name)
+
+    def _check_language_model(self) -> Check:
+        if (model := self._services.model) is None:
+            return Check("Language model", "optional", f"none. {HOW_TO_CONNECT}")
+        try:
+            asyncio.run(model.complete("Answer in one word.", "Ready?"))
+        except SaysoError as error:
+            return Check("Language model", "broken", f"{model.name}. {error}")
+        return Check("Language model", "ready", f"{model.name} answered.")
+
+    def _check_voice(self) -> Check:
+        model, whisper = self._services.model, self._transcriber
+        hearing = f"{whisper.name} on this device"
+        if not whisper.is_downloaded():
+            hearing += " (downloaded on first use)"
+        if model and model.is_gemini and self._services.settings.sends_audio:
+            hearing = f"{model.name}, or else {hearing}"
+        speaking = ", or else ".join(voice.name for voice in self._synthesizer.voices)
+        speaking = speaking or "the browser only; the `piper` extra adds a voice"
+        return Check("Voice", "ready", f"heard by {hearing}. Confirmations are spoken by {speaking}.")
+
+    def _check_search(self) -> Check:
+        if missing := lacks_search(self._services):
+            return Check("Web search", "optional", missing)
+        return Check("Web search", "ready", str(self._services.settings.searxng_url or "Gemini"))
+
+
+def run_checks(
+    open_doctor: Callable[[Settings], AbstractContextManager[Doctor]],
+    check_server: Callable[[Settings], Check],
+) -> Iterator[Check]:
+    """Building Sayso is one of the things that may be broken, so it is done here, as a check."""
+    with ExitStack() as stack:
+        name = "Settings"  # each of these steps rests on the one before
+        try:
+            settings = Settings.load()
+            choose_model(settings)
+            name = "Data folder"
+            yield Check(name, "ready", str(settings.make_home()))
+            name = "Database"
+            doctor = stack.enter_context(open_doctor(settings))
+        except SaysoError as error:
+            yield Check(name, "broken", str(error))
+            return
+        yield from doctor.check_parts()
+    yield check_server(settings)

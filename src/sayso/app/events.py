@@ -1,0 +1,77 @@
+"""Browse and edit the calendar."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date, datetime, timedelta, tzinfo
+from itertools import dropwhile, islice
+
+from sayso.actions.action import Context
+from sayso.actions.calendar.agenda import on_day
+from sayso.actions.calendar.conflicts import busy_in
+from sayso.actions.calendar.editing import delete_event, schedule_event, update_event
+from sayso.app.records import Records
+from sayso.domain.availability import Busy
+from sayso.domain.errors import InvalidInput
+from sayso.domain.events import Event
+from sayso.domain.moments import DAWN_OF_TIME, END_OF_TIME, Window
+from sayso.domain.paging import Page, page_of, position_of
+from sayso.domain.tasks import Task
+from sayso.domain.users import Request
+from sayso.store.events import position_in_time
+from sayso.when import Moment
+
+MOST_OCCURRENCES = 3000
+
+
+class Events(Records[Event]):
+    kind = "event"
+    required = ("title", "start_time", "end_time")
+    _create, _update, _delete = schedule_event, update_event, delete_event
+
+    def list_page(
+        self, caller: Request, start: Moment | None, end: Moment | None, *, limit: int, cursor: str | None
+    ) -> Page[Event]:
+        """Each occurrence in the range, in order. With no range, each series once."""
+        with self._store.reading(caller.user_id) as data:
+            if start is None and end is None:
+                return data.events.page(limit=limit, cursor=cursor)
+            window, zone = _resolve_range(start or DAWN_OF_TIME, end or END_OF_TIME, caller.clock.zone)
+            after = position_of(cursor) if cursor else (DAWN_OF_TIME, "")
+            # The last page may have ended among events that began before the range did.
+            rest = replace(window, start=min(max(window.start, after[0]), window.end))
+            occurrences = data.events.occurrences(rest, zone)
+            unseen = dropwhile(lambda event: position_in_time(event, zone) <= after, occurrences)
+            return page_of(unseen, limit, lambda event: position_in_time(event, zone))
+
+    def list_agenda(self, caller: Request, day: date) -> Sequence[Event | Task]:
+        """A day's events, and the tasks that are due on it."""
+        with self._store.reading(caller.user_id) as data:
+            return on_day(Context(caller, data, self._services), day, Window.of(day, day, caller.clock.zone))
+
+    def list_busy(self, caller: Request, window: Window) -> list[Busy]:
+        with self._store.reading(caller.user_id) as data:
+            return busy_in(Context(caller, data, self._services), window)
+
+    def list_all_day(self, caller: Request, window: Window) -> list[Event]:
+        with self._store.reading(caller.user_id) as data:
+            occurrences = islice(data.events.occurrences(window, caller.clock.zone), MOST_OCCURRENCES)
+            return [event for event in occurrences if event.all_day]
+
+
+def _resolve_range(first: Moment, last: Moment, home: tzinfo) -> tuple[Window, tzinfo]:
+    """The window, and the zone in which whole days count: that of the caller's offset, if it gives one."""
+    first, last = _add_zone(first, home), _add_zone(last, home)
+    zone = home
+    if isinstance(first, datetime) and first.utcoffset() not in (
+        timedelta(),
+        first.astimezone(home).utcoffset(),
+    ):
+        zone = first.tzinfo or home
+    window = Window.of(first, last, zone)
+    if window.end < window.start:
+        raise InvalidInput("end must be after start")
+    return window, zone
+
+
+def _add_zone(moment: Moment, home: tzinfo) -> Moment:
+    return moment.replace(tzinfo=home) if isinstance(moment, datetime) and not moment.tzinfo else moment

@@ -1,0 +1,42 @@
+"""Read and forget past conversation."""
+
+from datetime import datetime
+
+from sayso.domain.history import Interaction, Totals
+from sayso.domain.paging import Page
+from sayso.domain.receipts import Receipt
+from sayso.domain.users import Request
+from sayso.store import Store
+
+
+class History:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def list_page(
+        self, caller: Request, session_id: str | None, *, limit: int, cursor: str | None
+    ) -> Page[Interaction]:
+        with self._store.reading(caller.user_id) as data:
+            return data.history.page(session_id, limit=limit, cursor=cursor)
+
+    def list_with_receipts(
+        self, caller: Request, session_id: str, limit: int
+    ) -> list[tuple[Interaction, list[Receipt]]]:
+        """Latest first. A receipt that a later answer moved on comes with that answer only."""
+        exchanges, seen = [], set[str]()
+        with self._store.reading(caller.user_id) as data:
+            for exchange in data.history.page(session_id, limit=limit).items:
+                unseen = (receipt_id for receipt_id in exchange.receipt_ids if receipt_id not in seen)
+                exchanges.append((exchange, list(filter(None, map(data.receipts.get, unseen)))))
+                seen |= set(exchange.receipt_ids)
+        return exchanges
+
+    def sum_usage(self, caller: Request, since: datetime) -> Totals:
+        with self._store.reading(caller.user_id) as data:
+            return data.history.usage_since(since)
+
+    def forget(self, caller: Request, session_id: str | None) -> int:
+        """One conversation, or all. Returns how many exchanges went. Records and receipts stay."""
+        with self._store.writing(caller.user_id) as data:
+            data.receipts.detach(session_id)
+            return data.history.clear(session_id)

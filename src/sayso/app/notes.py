@@ -1,0 +1,38 @@
+"""Browse, search and edit notes."""
+
+from pydantic import BaseModel, Field
+
+from sayso.actions.notes.editing import create_note, delete_note, update_note
+from sayso.actions.notes.search import found_as_json
+from sayso.app.records import Records
+from sayso.domain.notes import Note
+from sayso.domain.paging import Page
+from sayso.domain.users import Request
+
+
+class FoundNote(Note):
+    score: float = Field(description="From 0 to 1")
+    excerpt: str = Field(description="The passage that matched")
+
+
+class SearchResults(BaseModel):
+    items: list[FoundNote]
+    by_meaning: bool = Field(
+        description="False when the embedding model is missing, and only keywords counted"
+    )
+
+
+class Notes(Records[Note]):
+    kind = "note"
+    required = ("content",)
+    _create, _update, _delete = create_note, update_note, delete_note
+
+    def list_page(
+        self, caller: Request, *, limit: int, cursor: str | None, newest_first: bool = False
+    ) -> Page[Note]:
+        with self._store.reading(caller.user_id) as data:
+            return data.notes.page(limit=limit, cursor=cursor, newest_first=newest_first)
+
+    def search(self, caller: Request, query: str, limit: int) -> SearchResults:
+        found = self._services.notes.search(caller.user_id, query, limit)
+        return SearchResults.model_validate(found_as_json(found))

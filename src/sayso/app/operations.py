@@ -1,0 +1,83 @@
+"""What an operator asks of a server: its health, its metrics, and a run of what is due."""
+
+import secrets
+from typing import Literal
+
+from prometheus_client import generate_latest
+from pydantic import BaseModel, Field, SecretStr
+
+from sayso.actions.mcp_servers.pool import ExternalTools
+from sayso.actions.services import Services
+from sayso.app.users import Users
+from sayso.domain.errors import Forbidden, Unauthorized, Unavailable
+from sayso.domain.values import utc_now
+from sayso.runner.engine import Engine
+from sayso.telemetry import metrics
+
+CRON_PATIENCE_SECONDS = 50
+
+
+class Health(BaseModel):
+    status: Literal["ok", "degraded", "down"]
+    database: Literal["ready", "down"]
+    runner: Literal["ready", "idle", "stalled"]
+    model: Literal["none", "ready", "failing"] = Field(description="By its last call; none is made for this")
+    mcp: dict[str, str] = Field(description="Each of the owner's MCP servers")
+
+
+class Operations:
+    def __init__(self, services: Services, external: ExternalTools, engine: Engine, users: Users) -> None:
+        self._settings = services.settings
+        self._store = services.store
+        self._model = services.model
+        self._external = external
+        self._engine = engine
+        self._users = users
+
+    @property
+    def model_name(self) -> str | None:
+        return self._model.name if self._model else None
+
+    def check_health(self) -> Health:
+        model, servers, runner = self._model, self._external.standings(), self._engine.standing
+        is_degraded = runner == "stalled" or bool(model and model.is_failing) or "down" in servers.values()
+        health = Health(
+            status="degraded" if is_degraded else "ok",
+            database="ready",
+            runner=runner,
+            model="none" if model is None else "failing" if model.is_failing else "ready",
+            mcp=servers,
+        )
+        try:
+            self._users.get_owner()
+        except Unavailable:
+            return health.model_copy(update={"status": "down", "database": "down"})
+        return health
+
+    def collect_metrics(self, token: str) -> bytes:
+        """In Prometheus's text format."""
+        if not _matches_secret(token, self._settings.metrics_token):
+            user = self._store.accounts.holder_of(token)
+            if not (user and user.is_owner):
+                raise Unauthorized(
+                    "Send SAYSO_METRICS_TOKEN or the owner's token as “Authorization: Bearer TOKEN”."
+                )
+        try:
+            now, backlog = utc_now(), self._store.backlog
+            metrics.OVERDUE.labels("alarm").set(len(backlog.alarms(now)))
+            metrics.OVERDUE.labels("job").set(len(backlog.jobs(now, with_watches=True)))
+        except Unavailable:  # the other figures are wanted most when the database is away
+            metrics.OVERDUE.clear()
+        return generate_latest(metrics.REGISTRY)
+
+    def run_due(self, cron_secret: str) -> dict[str, int]:
+        """Run what is due, for every user, and wait for it."""
+        if self._settings.cron_secret is None:
+            raise Forbidden("This route is off until SAYSO_CRON_SECRET is set.")
+        if not _matches_secret(cron_secret, self._settings.cron_secret):
+            raise Unauthorized("The X-Cron-Secret header is missing or wrong.")
+        return self._engine.run_due(CRON_PATIENCE_SECONDS)
+
+
+def _matches_secret(given: str, secret: SecretStr | None) -> bool:
+    return bool(secret and secrets.compare_digest(given.encode(), secret.get_secret_value().encode()))

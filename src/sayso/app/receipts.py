@@ -1,0 +1,63 @@
+"""Read receipts, and decide on them."""
+
+from datetime import datetime
+from typing import Any
+
+from sayso.actions.registry import Registry
+from sayso.app.drafts import Draft, make_draft
+from sayso.domain.errors import NotFound
+from sayso.domain.paging import Page
+from sayso.domain.plans import Decision
+from sayso.domain.receipts import AWAITING_APPROVAL, Receipt, Status
+from sayso.domain.users import Request
+from sayso.domain.values import utc_now
+from sayso.runner import Runner
+from sayso.store import Store
+
+MOST_DRAFTS = 300
+
+
+class Receipts:
+    def __init__(self, store: Store, registry: Registry, runner: Runner) -> None:
+        self._store = store
+        self._registry = registry
+        self._runner = runner
+
+    def list_page(
+        self, caller: Request, status: Status | None, *, limit: int, cursor: str | None
+    ) -> Page[Receipt]:
+        with self._store.reading(caller.user_id) as data:
+            return data.receipts.page(status, limit=limit, cursor=cursor)
+
+    def get(self, caller: Request, receipt_id: str) -> Receipt:
+        with self._store.reading(caller.user_id) as data:
+            if receipt := data.receipts.get(receipt_id):
+                return receipt
+        raise NotFound("There is no receipt with that id.")
+
+    def count_pending(self, caller: Request) -> int:
+        with self._store.reading(caller.user_id) as data:
+            return data.receipts.count("pending_approval")
+
+    def list_drafts(self, caller: Request) -> list[Draft]:
+        with self._store.reading(caller.user_id) as data:
+            pages = [data.receipts.page(status, limit=MOST_DRAFTS) for status in AWAITING_APPROVAL]
+        return [
+            make_draft(receipt, self._registry[receipt.action]) for page in pages for receipt in page.items
+        ]
+
+    def list_ended_sends(self, caller: Request, limit: int) -> list[Receipt]:
+        outbound = [action.name for action in self._registry if action.area == "outbound"]
+        with self._store.reading(caller.user_id) as data:
+            return data.receipts.latest_of(outbound, limit=limit)
+
+    async def approve(
+        self, caller: Request, receipt_id: str, edits: dict[str, Any], seen: datetime | None
+    ) -> Receipt:
+        """`seen` is the `updated_at` that the user was shown. A receipt that has changed since is refused."""
+        now = utc_now()
+        decision = Decision(verb="approve", receipt_id=receipt_id, args=edits, made_at=min(seen or now, now))
+        return await self.decide(caller, decision)
+
+    async def decide(self, caller: Request, decision: Decision) -> Receipt:
+        return await self._runner.decide(caller, decision)

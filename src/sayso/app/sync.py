@@ -1,0 +1,79 @@
+"""Connect remotes, sync with them, and settle what a sync could not."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Literal
+
+from sayso.actions.action import Context
+from sayso.actions.services import Services
+from sayso.connectors.site import Login
+from sayso.domain.paging import Page
+from sayso.domain.sync import Conflict, Remote, Report, Status
+from sayso.domain.users import Request
+from sayso.sync import conflicts, connecting, remotes
+from sayso.sync.syncer import Syncer
+
+
+class Sync:
+    def __init__(self, services: Services, syncer: Syncer) -> None:
+        self._services = services
+        self._store = services.store
+        self._syncer = syncer
+
+    async def connect_caldav(
+        self, caller: Request, url: str, username: str | None, password: str, calendars: Sequence[str]
+    ) -> list[Remote]:
+        login = Login(username, password) if username else None
+        return await connecting.caldav(self._services, caller.user, url, login, calendars)
+
+    async def connect_subscription(self, caller: Request, url: str, name: str | None) -> Remote:
+        return await connecting.subscription(self._services, caller.user, url, name)
+
+    async def connect_google_calendar(self, caller: Request, calendar_id: str, name: str | None) -> Remote:
+        return await connecting.google_calendar(self._services, caller.user, calendar_id, name)
+
+    async def connect_firestore(
+        self, caller: Request, project: str | None, database: str, folder: str | None, key: str | None
+    ) -> Remote:
+        return await connecting.firestore(self._services, caller.user, project, database, folder, key)
+
+    def run_now(self, caller: Request, remote: str | None) -> list[Report]:
+        return self._syncer.run_now(caller.user, remote)
+
+    def list_remotes(self, caller: Request) -> list[Status]:
+        with self._store.reading(caller.user_id) as data:
+            return [remotes.status(data, remote) for remote in data.remotes.all()]
+
+    def use_remote(self, caller: Request, name: str) -> Remote:
+        with self._store.writing(caller.user_id) as data:
+            return remotes.use(data, name)
+
+    def settle_missing(self, caller: Request, name: str, decision: Literal["keep", "delete"]) -> Remote:
+        with self._open_transaction(caller) as ctx:
+            return remotes.settle_missing(ctx, name, decision)
+
+    def disconnect_remote(self, caller: Request, name: str) -> Remote:
+        with self._open_transaction(caller) as ctx:
+            remote = remotes.named(ctx.data, name)
+            ctx.accounts.forget(remote)
+            return remote
+
+    def list_conflicts(self, caller: Request, *, limit: int, cursor: str | None = None) -> Page[Conflict]:
+        with self._store.reading(caller.user_id) as data:
+            return data.conflicts.page(limit=limit, cursor=cursor)
+
+    def restore_conflict(self, caller: Request, conflict_id: str) -> Conflict:
+        with self._open_transaction(caller) as ctx:
+            conflict = conflicts.restore(ctx, conflict_id)
+        if conflict.kind == "note":
+            self._services.notes.catch_up_if_ready(caller.user_id)
+        return conflict
+
+    def dismiss_conflict(self, caller: Request, conflict_id: str) -> Conflict:
+        with self._store.writing(caller.user_id) as data:
+            return conflicts.dismiss(data, conflict_id)
+
+    @contextmanager
+    def _open_transaction(self, caller: Request) -> Iterator[Context]:
+        with self._store.writing(caller.user_id) as data:
+            yield Context(caller, data, self._services)

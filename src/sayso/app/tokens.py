@@ -1,0 +1,80 @@
+"""Issue, check and revoke what proves who a user is: tokens, sign-in codes and browser sessions."""
+
+import secrets
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from sayso.app.requests import start_request
+from sayso.app.users import Users
+from sayso.domain.errors import NotFound, Unauthorized
+from sayso.domain.tokens import Purpose, Token
+from sayso.domain.users import Request, User
+from sayso.settings import Settings
+from sayso.store import Store
+
+
+class Tokens:
+    def __init__(self, store: Store, users: Users) -> None:
+        self._accounts = store.accounts
+        self._users = users
+        self.local_token = secrets.token_urlsafe(32)
+        """Lets the command line on this machine act as the owner. It lives only as long as this process."""
+
+    def identify_caller(self, token: str, folder: Path) -> Request:
+        """Only the command line on this machine may add a `folder` to read: the one that it was run from."""
+        if secrets.compare_digest(token.encode(), self.local_token.encode()):
+            folders = (folder,) if folder.is_absolute() else ()
+            return replace(start_request(self._users.get_owner()), folders=folders)
+        if user := self._accounts.holder_of(token):
+            return start_request(user)
+        if user := self._accounts.holder_of(token, "agent"):
+            return start_request(user).as_agent()
+        raise Unauthorized("That token is not valid. `sayso token` prints a new one.")
+
+    def issue(self, user: User, purpose: Purpose = "api", name: str | None = None) -> str:
+        return self._accounts.issue_token(user, purpose, name)
+
+    def list_all(self, caller: Request) -> list[Token]:
+        return self._accounts.tokens_of(caller.user)
+
+    def revoke(self, caller: Request, token_id: str) -> Token:
+        for token in self.list_all(caller):
+            if token.token_id == token_id:
+                self._accounts.revoke(token_id)
+                return token
+        raise NotFound("There is no token with that id.")
+
+    def revoke_feeds(self, caller: Request) -> list[Token]:
+        feeds = [token for token in self.list_all(caller) if token.purpose == "feed"]
+        for token in feeds:
+            self._accounts.revoke(token.token_id)
+        return feeds
+
+    def sign_in_with_code(self, code: str) -> str | None:
+        """A browser's session, if the code is valid. This uses the code up."""
+        return self._open_session(self._accounts.redeem(code))
+
+    def sign_in_with_token(self, token: str) -> str | None:
+        """A browser's session, if the token has full access."""
+        return self._open_session(self._accounts.holder_of(token))
+
+    def identify_browser(self, session: str) -> Request | None:
+        user = self._accounts.holder_of(session, "browser")
+        return start_request(user) if user else None
+
+    def sign_out(self, session: str) -> None:
+        self._accounts.revoke_secret(session)
+
+    def _open_session(self, user: User | None) -> str | None:
+        return self.issue(user, "browser") if user else None
+
+
+def issue_token_offline(settings: Settings, purpose: Purpose, name: str | None, user_name: str | None) -> str:
+    """For any user, which only someone who can open the database may do. It builds nothing but the store."""
+    home = settings.make_home()
+    with closing(Store(settings.database)) as store:
+        owner = Users(store, home).get_owner()
+        if (user := store.accounts.named(user_name) if user_name else owner) is None:
+            raise NotFound(f"There is no user named “{user_name}”. `sayso users` lists them.")
+        return store.accounts.issue_token(user, purpose, name)
