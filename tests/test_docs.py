@@ -3,7 +3,7 @@ from pathlib import Path
 
 from docs import generate
 from sayso import Settings
-from sayso.cli.commands import command_names
+from sayso.cli.commands import list_command_names
 
 ROOT = Path(__file__).parents[1]
 
@@ -20,7 +20,7 @@ def test_every_setting_and_command_is_in_the_manual():
     assert [
         name for name in Settings.model_fields if f"`SAYSO_{name.upper()}`" not in text("docs/settings.md")
     ] == []
-    assert [name for name in command_names() if f"`sayso {name}" not in text("docs/cli.md")] == []
+    assert [name for name in list_command_names() if f"`sayso {name}" not in text("docs/cli.md")] == []
 
 
 def anchors(page):

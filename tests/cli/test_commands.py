@@ -90,6 +90,12 @@ def test_the_environment_beats_dotenv_which_beats_the_config_file(sayso, tmp_pat
     assert database(SAYSO_DATABASE_URL="sqlite:///environment.db") == "environment.db"
 
 
+def test_a_message_with_no_server_starts_no_api(sayso):
+    imported = sayso.run("add milk to the shopping list", PYTHONPROFILEIMPORTTIME="1").stderr
+    assert "sayso.store" in imported
+    assert [name for name in ("sayso.api", "sayso.cli.client", "icalendar", "dbos") if name in imported] == []
+
+
 def test_help_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "sayso", "--help"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr

@@ -22,15 +22,20 @@ class Tokens:
         """Lets the command line on this machine act as the owner. It lives only as long as this process."""
 
     def identify_caller(self, token: str, folder: Path) -> Request:
-        """Only the command line on this machine may add a `folder` to read: the one that it was run from."""
+        """`folder` counts only with the local token."""
         if secrets.compare_digest(token.encode(), self.local_token.encode()):
-            folders = (folder,) if folder.is_absolute() else ()
-            return replace(start_request(self._users.get_owner()), folders=folders)
+            return self.identify_local_owner(folder)
         if user := self._accounts.holder_of(token):
             return start_request(user)
         if user := self._accounts.holder_of(token, "agent"):
             return start_request(user).as_agent()
         raise Unauthorized("That token is not valid. `sayso token` prints a new one.")
+
+    def identify_local_owner(self, folder: Path) -> Request:
+        """The command line on this machine, which may also read the folder that it was run from."""
+        return replace(
+            start_request(self._users.get_owner()), folders=(folder,) if folder.is_absolute() else ()
+        )
 
     def issue(self, user: User, purpose: Purpose = "api", name: str | None = None) -> str:
         return self._accounts.issue_token(user, purpose, name)

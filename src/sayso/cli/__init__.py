@@ -10,21 +10,20 @@ from sayso.cli import (  # noqa: F401  # each adds its commands
     account_commands,
     backup_commands,
     errand_commands,
-    exchange_commands,
+    import_export_commands,
     sync_commands,
 )
-from sayso.cli.commands import app, command_names
+from sayso.cli.commands import app, list_command_names
 
 
 def main() -> None:
     gc.set_threshold(50_000)  # at the default, a third of the start goes on searching imports for garbage
     atexit.register(gc.freeze)  # and the last collection, of what is about to go anyway, takes half a second
-    sys.modules.setdefault("httpx2._main", None)  # type: ignore[arg-type]  # its own command line, slow to import
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # not every console can show a tick
     try:
-        app(_with_command(sys.argv[1:]), prog_name="sayso")
+        app(_insert_default_command(sys.argv[1:]), prog_name="sayso")
     except Exception as error:
         from sayso.cli.output import complain
         from sayso.domain.errors import SaysoError
@@ -35,12 +34,12 @@ def main() -> None:
         sys.exit(1)
 
 
-def _with_command(args: list[str]) -> list[str]:
+def _insert_default_command(args: list[str]) -> list[str]:
     """Whatever is not a command is something to say."""
     first = next((arg for arg in args if arg == "-" or (not arg.startswith("--") and arg != "-h")), None)
     if first is None:
         return args
-    if first in command_names():
+    if first in list_command_names():
         args.remove(first)
         return [first, *args]
     return ["say", *args]

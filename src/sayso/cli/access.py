@@ -8,15 +8,15 @@ import typer
 
 from sayso.cli.browser import has_browser
 from sayso.cli.client import Client, connect
-from sayso.cli.discovery import running_server
-from sayso.cli.output import harmless, show, show_json, show_table
+from sayso.cli.discovery import find_server
+from sayso.cli.output import show, show_json, show_table, strip_controls
 from sayso.domain.errors import InvalidInput, NotFound, Unavailable
 from sayso.domain.values import short
 from sayso.settings import Settings
 
 
 def open_web_app() -> None:
-    if running_server(Settings.load()) is None:
+    if find_server(Settings.load()) is None:
         raise Unavailable("No server is running. `sayso serve` starts one, and signs you in.")
     with connect() as client:
         link = client.call("POST", "/tokens/link")["url"]
@@ -33,8 +33,8 @@ def list_tokens(*, as_json: bool) -> None:
             short(one["token_id"]),
             one["name"],
             one["purpose"],
-            _day(one["created_at"]),
-            _day(one["expires_at"]),
+            _format_day(one["created_at"]),
+            _format_day(one["expires_at"]),
         ]
         for one in page["items"]
     )
@@ -43,14 +43,16 @@ def list_tokens(*, as_json: bool) -> None:
 
 def revoke_token(which: str, *, as_json: bool) -> None:
     with connect() as client:
-        token = client.call("DELETE", f"/tokens/{_named(client, 'token', '/tokens/', which)['token_id']}")
+        token = client.call(
+            "DELETE", f"/tokens/{_find_by_name(client, 'token', '/tokens/', which)['token_id']}"
+        )
     show_json(token) if as_json else show(f"✓ Revoked “{token['name']}”")
 
 
 def list_users(*, as_json: bool) -> None:
     with connect() as client:
         page = client.call("GET", "/users")
-    rows = ([short(one["user_id"]), one["name"], _day(one["created_at"])] for one in page["items"])
+    rows = ([short(one["user_id"]), one["name"], _format_day(one["created_at"])] for one in page["items"])
     show_json(page) if as_json else show_table(["Id", "Name", "Added"], rows, "No users.")
 
 
@@ -63,15 +65,15 @@ def add_user(name: str, *, as_json: bool) -> None:
 
 def delete_user(who: str, *, asking: bool, as_json: bool) -> None:
     with connect() as client:
-        user = _named(client, "user", "/users", who)
+        user = _find_by_name(client, "user", "/users", who)
         if asking and not user["is_owner"]:  # which the API refuses
-            question = f"Delete “{harmless(user['name'])}” and all their data? There is no undo."
+            question = f"Delete “{strip_controls(user['name'])}” and all their data? There is no undo."
             typer.confirm(question, abort=True, err=True)
         client.call("DELETE", f"/users/{user['user_id']}")
     show_json(user) if as_json else show(f"✓ Deleted “{user['name']}” and all their data")
 
 
-def _named(client: Client, kind: str, path: str, words: str) -> Any:
+def _find_by_name(client: Client, kind: str, path: str, words: str) -> Any:
     key = f"{kind}_id"
     items = client.call("GET", path)["items"]
     fitting = [one for one in items if words in (one["name"], one[key], short(one[key]))]
@@ -83,5 +85,5 @@ def _named(client: Client, kind: str, path: str, words: str) -> Any:
     return fitting[0]
 
 
-def _day(moment: str | None) -> str | None:
+def _format_day(moment: str | None) -> str | None:
     return moment and datetime.fromisoformat(moment).astimezone().date().isoformat()

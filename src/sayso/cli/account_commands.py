@@ -48,31 +48,30 @@ def connect(
     json: Json = False,
 ) -> None:
     """Connect an account, or list them. What is not given is asked for, and secrets are not echoed."""
-    from sayso.cli import connect as connecting
-    from sayso.cli import connect_sync
+    from sayso.cli import connections, remotes
 
     address = url[-1] if url else None
     accounts = {
-        "smtp": lambda: connecting.smtp(address, mail_from),
-        "google": lambda: connecting.google(client_id, client_secret, browser=browser),
-        "notion": lambda: connecting.notion(token, link),
-        "notify": lambda: connecting.notify(url),
-        "sheet": lambda: connecting.sheet(called, link),
+        "smtp": lambda: connections.connect_smtp(address, mail_from),
+        "google": lambda: connections.connect_google(client_id, client_secret, browser=browser),
+        "notion": lambda: connections.connect_notion(token, link),
+        "notify": lambda: connections.connect_notify(url),
+        "sheet": lambda: connections.name_sheet(called, link),
     }
-    remotes = {
-        "caldav": lambda: connect_sync.caldav(address, user, calendar),
-        "ics": lambda: connect_sync.ics(address, called),
-        "google-calendar": lambda: connect_sync.google_calendar(
+    synced = {
+        "caldav": lambda: remotes.ask_for_caldav(address, user, calendar),
+        "ics": lambda: remotes.ask_for_ics(address, called),
+        "google-calendar": lambda: remotes.ask_for_google_calendar(
             calendar, called, client_id, client_secret, browser=browser
         ),
-        "firestore": lambda: connect_sync.firestore(project, database, folder, key),
+        "firestore": lambda: remotes.ask_for_firestore(project, database, folder, key),
     }
     if name is None:
-        connecting.list_all(as_json=json)
+        connections.list_connections(as_json=json)
     elif name in accounts:
-        connecting.report(accounts[name](), as_json=json)
+        connections.show_standing(accounts[name](), as_json=json)
     else:
-        raise typer.Exit(connect_sync.add(name, remotes[name](), sync=sync, as_json=json))
+        raise typer.Exit(remotes.add_remote(name, synced[name](), sync=sync, as_json=json))
 
 
 @app.command()
@@ -82,17 +81,16 @@ def disconnect(
     json: Json = False,
 ) -> None:
     """Forget an account's credentials. What was synced with it stays."""
-    from sayso.cli import connect as connecting
-    from sayso.cli import connect_sync
+    from sayso.cli import connections, remotes
 
     if called and name in get_args(Synced):
-        connect_sync.forget(name, called, as_json=json)
+        remotes.remove_remote(name, called, as_json=json)
     else:
-        connecting.report(connecting.forget(name, called), as_json=json)
+        connections.show_standing(connections.disconnect(name, called), as_json=json)
 
 
-@app.command()
-def contacts(
+@app.command("contacts")
+def manage_contacts(
     verb: Annotated[Literal["add", "edit", "delete"] | None, typer.Argument()] = None,
     who: Annotated[str | None, typer.Argument(help="A name; to edit or delete, also an id.")] = None,
     address: Annotated[str | None, typer.Argument(help="An e-mail address.")] = None,
@@ -100,11 +98,11 @@ def contacts(
     json: Json = False,
 ) -> None:
     """List the people whom you can mail by name, or add, edit or delete one."""
-    from sayso.cli import contacts as people
+    from sayso.cli import contacts
 
     if verb is None:
-        people.list_all(as_json=json)
+        contacts.list_contacts(as_json=json)
     elif who is None or (verb == "add" and address is None):
         raise typer.BadParameter(f'Say who, as in: sayso contacts {verb} "Kim Lee" kim@example.org')
     else:
-        people.change(verb, who, address, name, as_json=json)
+        contacts.change_contact(verb, who, address, name, as_json=json)

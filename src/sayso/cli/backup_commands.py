@@ -34,7 +34,7 @@ def restore(
 ) -> None:
     """Replace everything with a backup. What is replaced is kept."""
     from sayso.app.backups import restore_backup
-    from sayso.cli.discovery import running_server
+    from sayso.cli.discovery import find_server
     from sayso.cli.output import show
     from sayso.settings import Settings
 
@@ -43,6 +43,6 @@ def restore(
             typer.confirm(f"Replace everything in {database} with {file}?", abort=True)
 
     settings = Settings.load()
-    earlier = restore_backup(settings, file, has_local_server=bool(running_server(settings)), confirm=confirm)
+    earlier = restore_backup(settings, file, has_local_server=bool(find_server(settings)), confirm=confirm)
     kept = f"\n  What was there is kept in {earlier}" if earlier else ""
     show(f"✓ Restored {file}{kept}\n  {ABOUT_THE_KEY}")

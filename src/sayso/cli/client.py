@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 import httpx2
 
-from sayso.cli.discovery import running_server
+from sayso.cli.discovery import find_server
 from sayso.domain.errors import SaysoError, Unavailable
 from sayso.settings import Settings
 
@@ -30,47 +30,50 @@ class Client:
         # Escaped to ASCII, so that even bytes that were no text reach the API and get its answer.
         content = None if body is None else json.dumps(body)
         given = {name: value for name, value in params.items() if value is not None}
-        return self._response(method, path, content=content, params=given).json()
+        return self._send(method, path, content=content, params=given).json()
 
     def upload(self, path: str, files: Files, **fields: str) -> Any:
-        return self._response("POST", path, **_form(files, fields)).json()
+        return self._send("POST", path, **_encode_form(files, fields)).json()
 
     def download(self, path: str, **params: str) -> bytes:
-        return self._response("GET", path, params=params).content
+        return self._send("GET", path, params=params).content
 
-    def _response(self, method: str, path: str, **request: Any) -> httpx2.Response:
-        with self._reaching():
+    def _send(self, method: str, path: str, **request: Any) -> httpx2.Response:
+        with self._report_outage():
             response = self._http.request(method, path, **request)
         _raise_refusal(response)
         return response
 
-    def events(self, path: str, body: Any) -> Iterator[tuple[str, Any]]:
+    def stream_events(self, path: str, body: Any) -> Iterator[tuple[str, Any]]:
         """The name and data of each server-sent event in a POST's reply."""
-        return self._events(path, content=json.dumps(body))
+        return self._read_events(path, content=json.dumps(body))
 
     def upload_events(self, path: str, files: Files, **fields: str) -> Iterator[tuple[str, Any]]:
-        return self._events(path, **_form(files, fields))
+        return self._read_events(path, **_encode_form(files, fields))
 
-    def _events(self, path: str, **request: Any) -> Iterator[tuple[str, Any]]:
-        with self._reaching(), self._http.sse(path, method="POST", max_event_size=None, **request) as events:
+    def _read_events(self, path: str, **request: Any) -> Iterator[tuple[str, Any]]:
+        with (
+            self._report_outage(),
+            self._http.sse(path, method="POST", max_event_size=None, **request) as events,
+        ):
             _raise_refusal(events.response)
             for event in events:
                 yield event.event, event.json()
 
     @contextmanager
-    def _reaching(self) -> Iterator[None]:
+    def _report_outage(self) -> Iterator[None]:
         try:
             yield
         except httpx2.HTTPError as error:
             address = self._http.base_url.netloc.decode()
             raise Unavailable(f"The server at {address} did not answer: {error}") from error
 
-    def action(self, name: str, **args: Any) -> Any:
+    def call_action(self, name: str, **args: Any) -> Any:
         return self.call(
             "POST", f"/actions/{name}", {"args": {k: v for k, v in args.items() if v}, "session_id": "cli"}
         )
 
-    def items(self, path: str, **params: Any) -> list[Any]:
+    def fetch_all(self, path: str, **params: Any) -> list[Any]:
         items, cursor = [], None
         while True:
             page = self.call("GET", path, limit=500, cursor=cursor, **params)
@@ -84,7 +87,7 @@ def _raise_refusal(response: httpx2.Response) -> None:
         raise SaysoError(json.loads(response.read())["error"]["message"])
 
 
-def _form(files: Files, fields: dict[str, str]) -> dict[str, Any]:
+def _encode_form(files: Files, fields: dict[str, str]) -> dict[str, Any]:
     kind = f"multipart/form-data; boundary={secrets.token_hex(16)}"  # in place of the client's JSON
     return {"files": files, "data": fields, "headers": {"Content-Type": kind}}
 
@@ -94,7 +97,7 @@ def connect() -> Iterator[Client]:
     """To the running server when there is one, else to the same app in this process."""
     settings = Settings.load()
     with ExitStack() as stack:
-        if (address := running_server(settings)) is None:
+        if (address := find_server(settings)) is None:
             from sayso.cli.server import run_own_server
 
             address = stack.enter_context(run_own_server(settings))

@@ -19,7 +19,7 @@ Session = Annotated[str, typer.Option(help="The conversation to continue.")]
 Words = Annotated[list[str] | None, typer.Argument()]
 
 
-def command_names() -> set[str]:
+def list_command_names() -> set[str]:
     commands = (
         command.name or getattr(command.callback, "__name__", "") for command in app.registered_commands
     )
@@ -50,17 +50,17 @@ def say(
     session: Session = "cli",
 ) -> None:
     """Say one thing. The word `say` may be left out."""
-    from sayso.cli import talk
+    from sayso.cli.say import say_once
 
-    raise typer.Exit(talk.once(" ".join(text), session, as_json=json))
+    raise typer.Exit(say_once(" ".join(text), session, as_json=json))
 
 
 @app.command()
 def chat(session: Session = "cli") -> None:
     """Talk until you type `exit`."""
-    from sayso.cli import talk
+    from sayso.cli import conversation
 
-    talk.chat(session)
+    conversation.run_chat(session)
 
 
 @app.command()
@@ -71,9 +71,9 @@ def voice(
     session: Session = "cli",
 ) -> None:
     """Send a voice note."""
-    from sayso.cli.voice import send
+    from sayso.cli.voice import send_recording
 
-    raise typer.Exit(send(file, session, speak, as_json=json))
+    raise typer.Exit(send_recording(file, session, speak, as_json=json))
 
 
 @app.command(name="clear-history")
@@ -81,17 +81,17 @@ def clear_history(
     session: Annotated[str | None, typer.Option(help="Only this conversation.")] = None,
 ) -> None:
     """Forget what was said. Tasks, events and notes stay."""
-    from sayso.cli import talk
+    from sayso.cli import conversation
 
-    talk.forget(session)
+    conversation.clear_history(session)
 
 
 @app.command()
 def today(json: Json = False) -> None:
     """Show today's events and tasks, and what is overdue."""
-    from sayso.cli import views
+    from sayso.cli import records
 
-    views.today(as_json=json)
+    records.show_today(as_json=json)
 
 
 @app.command()
@@ -101,25 +101,25 @@ def tasks(
     json: Json = False,
 ) -> None:
     """List tasks."""
-    from sayso.cli import views
+    from sayso.cli import records
 
-    views.tasks(list_name, everything=everything, as_json=json)
+    records.show_tasks(list_name, everything=everything, as_json=json)
 
 
 @app.command()
 def events(when: Words = None, json: Json = False) -> None:
     """List the events of the next seven days, or of a time such as `next week`."""
-    from sayso.cli import views
+    from sayso.cli import records
 
-    views.events(" ".join(when or ()), as_json=json)
+    records.show_events(" ".join(when or ()), as_json=json)
 
 
 @app.command()
 def notes(query: Words = None, json: Json = False) -> None:
     """List notes, or search them."""
-    from sayso.cli import views
+    from sayso.cli import records
 
-    views.notes(" ".join(query or ()), as_json=json)
+    records.show_notes(" ".join(query or ()), as_json=json)
 
 
 @app.command()
@@ -127,10 +127,12 @@ def undo(
     receipt: Annotated[str | None, typer.Argument(help="A receipt's id.")] = None, json: Json = False
 ) -> None:
     """Take back the last request, or one receipt."""
-    from sayso.cli import errands, talk
+    from sayso.cli import conversation, errands
 
     raise typer.Exit(
-        errands.decide("undo", receipt, [], as_json=json) if receipt else talk.undo_last(as_json=json)
+        errands.decide_on_receipt("undo", receipt, [], as_json=json)
+        if receipt
+        else conversation.undo_last_request(as_json=json)
     )
 
 
@@ -142,9 +144,9 @@ def profile(
     json: Json = False,
 ) -> None:
     """Show or change your time zone, clock and working hours."""
-    from sayso.cli import views
+    from sayso.cli import records
 
-    views.profile(changes or [], as_json=json)
+    records.edit_profile(changes or [], as_json=json)
 
 
 @app.command()

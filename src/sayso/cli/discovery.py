@@ -39,7 +39,7 @@ def announce_server(settings: Settings, address: Address) -> Iterator[None]:
             note.unlink(missing_ok=True)
 
 
-def running_server(settings: Settings) -> Address | None:
+def find_server(settings: Settings) -> Address | None:
     lock, note = _get_paths(settings)
     try:
         address = Address(**json.loads(note.read_text()))

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from sayso.app.doctor import Check, run_checks
 from sayso.assistant import open_doctor
-from sayso.cli.discovery import running_server
+from sayso.cli.discovery import find_server
 from sayso.cli.output import show, show_json
 from sayso.settings import Settings
 
@@ -22,6 +22,6 @@ def show_checks(*, as_json: bool) -> int:
 
 
 def _check_server(settings: Settings) -> Check:
-    if server := running_server(settings):
+    if server := find_server(settings):
         return Check("Server", "ready", server.url)
     return Check("Server", "optional", "not running. `sayso serve` starts it, and makes commands quicker.")

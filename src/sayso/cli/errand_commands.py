@@ -17,7 +17,7 @@ def pending(json: Json = False) -> None:
     """Show the drafts that wait for you."""
     from sayso.cli import errands
 
-    errands.pending(as_json=json)
+    errands.show_pending(as_json=json)
 
 
 @app.command()
@@ -29,7 +29,7 @@ def approve(
     """Carry out a draft, as it is or with edits."""
     from sayso.cli import errands
 
-    raise typer.Exit(errands.decide("approve", receipt, edits or [], as_json=json))
+    raise typer.Exit(errands.decide_on_receipt("approve", receipt, edits or [], as_json=json))
 
 
 @app.command()
@@ -37,7 +37,7 @@ def reject(receipt: Id, json: Json = False) -> None:
     """Drop a draft."""
     from sayso.cli import errands
 
-    raise typer.Exit(errands.decide("reject", receipt, [], as_json=json))
+    raise typer.Exit(errands.decide_on_receipt("reject", receipt, [], as_json=json))
 
 
 @app.command()
@@ -48,7 +48,7 @@ def trust(
     """Show which actions have earned the right to run unasked."""
     from sayso.cli import errands
 
-    errands.trust(reset, as_json=json)
+    errands.show_trust(reset, as_json=json)
 
 
 @app.command()
@@ -56,7 +56,7 @@ def inbox(json: Json = False) -> None:
     """Show the latest reminders and background results."""
     from sayso.cli import errands
 
-    errands.inbox(as_json=json)
+    errands.show_inbox(as_json=json)
 
 
 @workflow_app.command("run")
@@ -72,7 +72,7 @@ def list_workflows(json: Json = False) -> None:
     """List the latest workflows."""
     from sayso.cli import errands
 
-    errands.workflows(as_json=json)
+    errands.list_workflows(as_json=json)
 
 
 @workflow_app.command("show")
@@ -80,7 +80,7 @@ def show_workflow(workflow: Id, json: Json = False) -> None:
     """Show a workflow's steps and outcomes."""
     from sayso.cli import errands
 
-    errands.workflow(workflow, cancel=False, as_json=json)
+    errands.show_workflow(workflow, cancel=False, as_json=json)
 
 
 @workflow_app.command("cancel")
@@ -88,4 +88,4 @@ def cancel_workflow(workflow: Id, json: Json = False) -> None:
     """Skip a workflow's steps that have not happened."""
     from sayso.cli import errands
 
-    errands.workflow(workflow, cancel=True, as_json=json)
+    errands.show_workflow(workflow, cancel=True, as_json=json)

@@ -8,44 +8,51 @@ from sayso.cli.client import connect
 from sayso.cli.output import show, show_json, show_table
 from sayso.domain.errors import InvalidInput
 from sayso.domain.notes import clipped
+from sayso.domain.receipts import AWAITING_APPROVAL, STALLED
 from sayso.domain.trust import APPROVALS_TO_EARN
 from sayso.domain.values import short
 
-WAITING = ("pending_approval", "drafted", "unknown")
 POLL_SECONDS = 0.2
 
 
-def pending(*, as_json: bool) -> None:
+def show_pending(*, as_json: bool) -> None:
     with connect() as client:
-        items = [receipt for status in WAITING for receipt in client.items("/receipts/", status=status)]
+        items = [
+            receipt
+            for status in AWAITING_APPROVAL
+            for receipt in client.fetch_all("/receipts/", status=status)
+        ]
     lines = [f"[{short(r['id'])}] {r['status'].replace('_', ' ')}: {r['summary']}" for r in items]
     show_json({"items": items}) if as_json else show("\n".join(lines) or "Nothing is waiting for you.")
 
 
-def decide(verb: str, receipt_id: str, edits: list[str], *, as_json: bool) -> int:
+def decide_on_receipt(verb: str, receipt_id: str, edits: list[str], *, as_json: bool) -> int:
     """Returns the exit status: 1 unless the step ended as it should."""
     with connect() as client:
-        body = {"args": pairs(edits)} if edits else None
+        body = {"args": parse_pairs(edits)} if edits else None
         receipt = client.call("POST", f"/receipts/{quote(receipt_id, safe='')}/{verb}", body)
     show_json(receipt) if as_json else show(receipt["summary"])
     return int(receipt["status"] in ("failed", "unknown"))
 
 
-def pairs(changes: list[str]) -> dict[str, str]:
+def parse_pairs(changes: list[str]) -> dict[str, str]:
     if malformed := [change for change in changes if "=" not in change]:
         raise InvalidInput(f"“{malformed[0]}” is not of the form NAME=VALUE.")
     return dict(change.split("=", 1) for change in changes)
 
 
-def trust(reset: str | None, *, as_json: bool) -> None:
+def show_trust(reset: str | None, *, as_json: bool) -> None:
     with connect() as client:
         path = f"/trust_ladder/{quote(reset, safe='')}/reset" if reset else "/trust_ladder"
         ladder = client.call("POST" if reset else "GET", path)
-    rows = ([rung["action"], rung["risk"], str(rung["approvals"]), _asks(rung)] for rung in ladder["items"])
+    rows = (
+        [rung["action"], rung["risk"], str(rung["approvals"]), _describe_asking(rung)]
+        for rung in ladder["items"]
+    )
     show_json(ladder) if as_json else show_table(["Action", "Risk", "Approvals", "Asks"], rows, "")
 
 
-def inbox(*, as_json: bool) -> None:
+def show_inbox(*, as_json: bool) -> None:
     with connect() as client:
         items = client.call("GET", "/notifications/", limit=20)["items"][::-1]
     lines = [f"{item['title']}\n  " + item["text"].replace("\n", "\n  ") for item in items]
@@ -58,17 +65,19 @@ def run_workflow(goal: str, *, as_json: bool) -> int:
         while workflow["status"] == "running":
             time.sleep(POLL_SECONDS)
             workflow = client.call("GET", f"/workflows/{workflow['workflow_id']}")
-    _show_workflow(workflow, as_json)
+    _print_workflow(workflow, as_json)
     return int(workflow["status"] == "failed")
 
 
-def workflow(workflow_id: str, *, cancel: bool, as_json: bool) -> None:
+def show_workflow(workflow_id: str, *, cancel: bool, as_json: bool) -> None:
     path = f"/workflows/{quote(workflow_id, safe='')}"
     with connect() as client:
-        _show_workflow(client.call("POST", f"{path}/cancel") if cancel else client.call("GET", path), as_json)
+        _print_workflow(
+            client.call("POST", f"{path}/cancel") if cancel else client.call("GET", path), as_json
+        )
 
 
-def workflows(*, as_json: bool) -> None:
+def list_workflows(*, as_json: bool) -> None:
     with connect() as client:
         items = client.call("GET", "/workflows/", limit=50)["items"]
     rows = (
@@ -79,18 +88,14 @@ def workflows(*, as_json: bool) -> None:
     )
 
 
-def _show_workflow(workflow: dict[str, Any], as_json: bool) -> None:
+def _print_workflow(workflow: dict[str, Any], as_json: bool) -> None:
     receipts = (step["receipt"] for step in workflow["steps"])
-    asking = [
-        f"[{short(r['id'])}] {r['summary']}"
-        for r in receipts
-        if r["status"] in (*WAITING, "needs_input", "conflict")
-    ]
+    asking = [f"[{short(r['id'])}] {r['summary']}" for r in receipts if r["status"] in STALLED]
     heading = f"Workflow [{short(workflow['workflow_id'])}] is {workflow['status']}."
     show_json(workflow) if as_json else show("\n".join([heading, *asking, workflow["summary"]]))
 
 
-def _asks(rung: dict[str, Any]) -> str:
+def _describe_asking(rung: dict[str, Any]) -> str:
     if rung["risk"] == "hard":
         return "always"
     return "no" if rung["runs_unasked"] else f"until {APPROVALS_TO_EARN} approvals"

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from sayso.cli.client import connect
-from sayso.cli.discovery import running_server
+from sayso.cli.discovery import find_server
 from sayso.cli.output import complain, show, show_json
 from sayso.domain.errors import InvalidInput, WrongState
 from sayso.import_export import bundles
@@ -33,13 +33,13 @@ def export(path: Path | None, kind: str | None, *, force: bool) -> None:
         return
     if kind == "markdown" and path.suffix.lower() != ".zip":
         notes, _ = bundles.unpacked(File(path.name, data), (".md",), room=None)
-        _save({path / Path(note.name).name: note.data for note in notes}, path, force=force)
+        _save_files({path / Path(note.name).name: note.data for note in notes}, path, force=force)
     else:
-        _save({path: data}, path.parent, force=force)
+        _save_files({path: data}, path.parent, force=force)
     show(f"✓ Exported {WRITTEN[kind]} to {path}")
 
 
-def _save(files: dict[Path, bytes], folder: Path, *, force: bool) -> None:
+def _save_files(files: dict[Path, bytes], folder: Path, *, force: bool) -> None:
     """Each file appears whole or not at all, and only its owner can read it."""
     try:
         if not force and (there := next((path for path in files if path.exists()), None)):
@@ -55,9 +55,9 @@ def _save(files: dict[Path, bytes], folder: Path, *, force: bool) -> None:
         raise InvalidInput(f"The export cannot be written in “{folder}”: {error.strerror}.") from None
 
 
-def new_feed(*, as_json: bool) -> None:
+def create_feed(*, as_json: bool) -> None:
     settings = Settings.load()
-    if not (settings.public_url or running_server(settings)):
+    if not (settings.public_url or find_server(settings)):
         raise WrongState("A feed is read from the server. Start `sayso serve`, and run this again.")
     with connect() as client:
         made = client.call("POST", "/feeds/", {})

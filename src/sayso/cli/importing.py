@@ -19,19 +19,22 @@ from sayso.import_export.options import File
 def import_paths(paths: list[Path], options: dict[str, bool | None], *, as_json: bool) -> int:
     """The exit code: 1 if anything was left out."""
     try:
-        files = [_folder(path) if path.is_dir() else File(_name(path.name), _content(path)) for path in paths]
+        files = [
+            _pack_folder(path) if path.is_dir() else File(_decode_name(path.name), _read_file(path))
+            for path in paths
+        ]
     except OSError as error:
         raise InvalidInput(f"“{error.filename}” cannot be read: {error.strerror}.") from None
     _check_size(sum(len(file.data) for file in files))
     fields = {name: str(value) for name, value in options.items() if value is not None}
     with connect() as client:
         parts = [("file", (file.name, file.data)) for file in files]
-        report = _followed(client.upload_events("/import", parts, stream="true", **fields))
+        report = _follow_progress(client.upload_events("/import", parts, stream="true", **fields))
     show_json(report) if as_json else _show_report(report)
     return 1 if report["left_out"] else 0
 
 
-def _folder(folder: Path) -> File:
+def _pack_folder(folder: Path) -> File:
     """Its notes as one zip file, without hidden ones such as an editor's trash."""
     inside = sorted(
         path.relative_to(folder) for path in folder.rglob("*") if path.suffix.lower() in NOTE_SUFFIXES
@@ -46,15 +49,15 @@ def _folder(folder: Path) -> File:
             f"“{folder}” has no notes in it ({', '.join(NOTE_SUFFIXES)}). Name other files one by one."
         )
     _check_size(sum((folder / path).stat().st_size for path in notes))
-    files = (File(_name(path.as_posix()), _content(folder / path)) for path in notes)
-    return File(_name(folder.resolve().name), bundles.packed(files))
+    files = (File(_decode_name(path.as_posix()), _read_file(folder / path)) for path in notes)
+    return File(_decode_name(folder.resolve().name), bundles.packed(files))
 
 
-def _name(name: str) -> str:
+def _decode_name(name: str) -> str:
     return os.fsencode(name).decode(errors="replace")
 
 
-def _content(path: Path) -> bytes:
+def _read_file(path: Path) -> bytes:
     with path.open("rb") as file:
         return file.read(MAX_BYTES + 1)
 
@@ -64,7 +67,7 @@ def _check_size(size: int) -> None:
         raise InvalidInput(f"An import takes at most {MAX_BYTES // 2**20} MB. Import it in parts.")
 
 
-def _followed(events: Iterable[tuple[str, Any]]) -> Any:
+def _follow_progress(events: Iterable[tuple[str, Any]]) -> Any:
     """The report, with a bar on the terminal until it comes."""
     console = Console(stderr=True)
     columns = ("{task.description}", BarColumn(), TaskProgressColumn())
@@ -84,10 +87,10 @@ def _followed(events: Iterable[tuple[str, Any]]) -> Any:
 
 
 def _show_report(report: dict[str, Any]) -> None:
-    show("\n".join([*_problem_lines(report), f"{'!' if report['left_out'] else '✓'} {report['summary']}"]))
+    show("\n".join([*_list_problems(report), f"{'!' if report['left_out'] else '✓'} {report['summary']}"]))
 
 
-def _problem_lines(report: dict[str, Any]) -> Iterator[str]:
+def _list_problems(report: dict[str, Any]) -> Iterator[str]:
     for problem in report["problems"]:
         place = problem["file"] + (f", line {problem['line']}" if problem["line"] else "")
         yield f"{'✗' if problem['left_out'] else '·'} {place}: {problem['message']}"

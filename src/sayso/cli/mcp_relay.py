@@ -9,7 +9,7 @@ import httpx2
 from mcp import MCPError, types
 
 from sayso.cli.client import TIMEOUT
-from sayso.cli.discovery import Address, running_server
+from sayso.cli.discovery import Address, find_server
 from sayso.domain.errors import SaysoError, Unavailable
 from sayso.mcp import results
 from sayso.mcp.server import serve_on_stdio
@@ -47,11 +47,11 @@ class Host:
         self._calls = 0
 
     @asynccontextmanager
-    async def address(self) -> AsyncIterator[Address]:
+    async def find_address(self) -> AsyncIterator[Address]:
         self._calls += 1
         try:
             # Shielded, as a cancelled call would leave an app that it had begun running and unknown.
-            yield running_server(self._settings) or await asyncio.shield(self._own_address())
+            yield find_server(self._settings) or await asyncio.shield(self._ensure_own_server())
         finally:
             self._calls -= 1
 
@@ -59,7 +59,7 @@ class Host:
         """The app here would otherwise keep its memory, and the background work that is the server's to do."""
         while True:
             await asyncio.sleep(LOOK_SECONDS)
-            if self._own and not self._calls and running_server(self._settings):
+            if self._own and not self._calls and find_server(self._settings):
                 await asyncio.shield(self.close_own())
 
     async def close_own(self) -> None:
@@ -67,13 +67,13 @@ class Host:
             self._own = None
             await asyncio.to_thread(self._running.close)
 
-    async def _own_address(self) -> Address:
+    async def _ensure_own_server(self) -> Address:
         async with self._changing:
             if self._own is None:
-                self._own = await asyncio.to_thread(self._start_own)
+                self._own = await asyncio.to_thread(self._start_own_server)
             return self._own
 
-    def _start_own(self) -> Address:
+    def _start_own_server(self) -> Address:
         from sayso.assistant import ignore_dotenv_for_google
         from sayso.cli.server import run_own_server  # all of Sayso, which a relay to a server does without
 
@@ -113,7 +113,7 @@ class Relay:
     async def _post(self, message: dict[str, Any]) -> httpx2.Response:
         """A server that is stopping refuses connections while it is still announced. Only then is a repeat safe."""
         for _ in range(RETRIES):
-            async with self._host.address() as address:
+            async with self._host.find_address() as address:
                 headers = {
                     "Authorization": f"Bearer {address.token}",
                     "Accept": "application/json, text/event-stream",

@@ -19,12 +19,12 @@ STYLES = {
 }
 
 
-def harmless(text: str) -> str:
+def strip_controls(text: str) -> str:
     return CONTROL_CHARACTERS.sub("", text)
 
 
 def show(reply: str, end: str = "\n") -> None:
-    text = Text(harmless(reply))
+    text = Text(strip_controls(reply))
     for pattern, style in STYLES.items():
         text.highlight_regex(pattern, style)
     Console(soft_wrap=True).print(text, end=end)
@@ -39,7 +39,7 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[str | None]], em
     from rich import box
     from rich.table import Table
 
-    cells = [[harmless(cell or "") for cell in row] for row in rows]
+    cells = [[strip_controls(cell or "") for cell in row] for row in rows]
     if not cells:
         show(empty)
         return
@@ -53,4 +53,10 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[str | None]], em
 
 
 def complain(message: str) -> None:
-    print(f"sayso: {' '.join(harmless(message).split())}", file=sys.stderr)
+    print(f"sayso: {' '.join(strip_controls(message).split())}", file=sys.stderr)
+
+
+def show_reply(reply: dict[str, Any], *, as_json: bool) -> int:
+    """Returns the exit status: 1 if a step failed."""
+    show_json(reply) if as_json else show(reply["response"])
+    return int(any(receipt["status"] == "failed" for receipt in reply["tool_calls"]))

@@ -14,32 +14,32 @@ app.add_typer(sync_app, name="sync")
 
 
 @sync_app.callback(invoke_without_command=True)
-def sync(
+def sync_now(
     context: typer.Context,
     only: Annotated[str | None, typer.Option(metavar="NAME", help="Just this remote.")] = None,
     json: Json = False,
 ) -> None:
     """Sync with your calendars and Firestore now."""
     if context.invoked_subcommand is None:
-        from sayso.cli import syncing
+        from sayso.cli import sync
 
-        raise typer.Exit(syncing.run(only, as_json=json))
+        raise typer.Exit(sync.sync_now(only, as_json=json))
 
 
 @sync_app.command("status")
 def sync_status(json: Json = False) -> None:
     """Show each remote, when it was synced, and what is wrong."""
-    from sayso.cli import syncing
+    from sayso.cli import sync
 
-    syncing.status(as_json=json)
+    sync.show_status(as_json=json)
 
 
 @sync_app.command("use")
 def use_remote(name: Name, json: Json = False) -> None:
     """Send new events or tasks to this calendar."""
-    from sayso.cli import syncing
+    from sayso.cli import sync
 
-    syncing.use(name, as_json=json)
+    sync.use_remote(name, as_json=json)
 
 
 @sync_app.command("missing")
@@ -47,30 +47,30 @@ def settle_missing(
     name: Name, decision: Annotated[Literal["keep", "delete"], typer.Argument()], json: Json = False
 ) -> None:
     """Keep and send again, or delete, the records that a remote no longer lists."""
-    from sayso.cli import syncing
+    from sayso.cli import sync
 
-    syncing.settle_missing(name, decision, as_json=json)
+    sync.settle_missing(name, decision, as_json=json)
 
 
 @sync_app.command("conflicts")
 def list_conflicts(json: Json = False) -> None:
     """Show the versions that lost when both sides had changed."""
-    from sayso.cli import syncing
+    from sayso.cli import sync
 
-    syncing.conflicts(as_json=json)
+    sync.list_conflicts(as_json=json)
 
 
 @sync_app.command("restore")
 def restore_version(conflict: Id, json: Json = False) -> None:
     """Bring back the version that lost."""
-    from sayso.cli import syncing
+    from sayso.cli import sync
 
-    syncing.restore(conflict, as_json=json)
+    sync.restore_conflict(conflict, as_json=json)
 
 
 @sync_app.command("dismiss")
 def dismiss_version(conflict: Id, json: Json = False) -> None:
     """Forget the version that lost."""
-    from sayso.cli import syncing
+    from sayso.cli import sync
 
-    syncing.dismiss(conflict, as_json=json)
+    sync.dismiss_conflict(conflict, as_json=json)

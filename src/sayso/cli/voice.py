@@ -11,9 +11,9 @@ from sayso.domain.voice import MAX_BYTES
 NO_VOICE = "No speech was made. That takes Gemini or the `piper` extra, and a note with something in it."
 
 
-def send(file: Path, session: str, speak: Path | None, *, as_json: bool) -> int:
+def send_recording(file: Path, session: str, speak: Path | None, *, as_json: bool) -> int:
     """Returns the exit status: 1 if a step failed."""
-    audio = _read(file)
+    audio = _read_recording(file)
     with connect() as client:
         reply = client.upload("/voice", {"audio": audio}, session_id=session, speak=str(speak is not None))
     if as_json:
@@ -25,11 +25,11 @@ def send(file: Path, session: str, speak: Path | None, *, as_json: bool) -> int:
             else reply["response"]
         )
     if speak:
-        _save(reply["speech"], speak)
+        _save_speech(reply["speech"], speak)
     return int(any(receipt["status"] == "failed" for receipt in reply["tool_calls"]))
 
 
-def _read(file: Path) -> bytes:
+def _read_recording(file: Path) -> bytes:
     try:
         with file.open("rb") as stream:
             audio = stream.read(MAX_BYTES + 1)
@@ -40,7 +40,7 @@ def _read(file: Path) -> bytes:
     return audio
 
 
-def _save(speech: str | None, file: Path) -> None:
+def _save_speech(speech: str | None, file: Path) -> None:
     """A failure here is not the command's: the note was acted on, and must not be sent again."""
     if speech is None:
         complain(NO_VOICE)

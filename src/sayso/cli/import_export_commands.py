@@ -61,4 +61,4 @@ def feed(
     """Make a secret address at which a phone can subscribe to your calendar."""
     from sayso.cli import exporting
 
-    exporting.revoke_feeds(as_json=json) if revoke else exporting.new_feed(as_json=json)
+    exporting.revoke_feeds(as_json=json) if revoke else exporting.create_feed(as_json=json)

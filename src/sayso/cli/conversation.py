@@ -1,38 +1,24 @@
-"""Saying things: once, or in a chat."""
+"""`sayso chat`, `sayso undo` and `sayso clear-history`."""
 
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 from sayso.cli.client import Client, connect
-from sayso.cli.output import complain, show, show_json
+from sayso.cli.output import complain, show, show_reply
 from sayso.domain.errors import SaysoError
 
 FAREWELLS = {"exit", "quit", "bye"}
 REMEMBERED_LINES = 200
 
 
-def once(message: str, session: str, *, as_json: bool) -> int:
-    message = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace") if message == "-" else message
-    with connect() as client:
-        reply = client.call("POST", "/query", {"message": message, "session_id": session})
-    return _show_reply(reply, as_json=as_json)
-
-
-def undo_last(*, as_json: bool) -> int:
+def undo_last_request(*, as_json: bool) -> int:
     with connect() as client:
         reply = client.call("POST", "/undo", {"session_id": "cli"})
-    return _show_reply(reply, as_json=as_json)
+    return show_reply(reply, as_json=as_json)
 
 
-def _show_reply(reply: dict[str, Any], *, as_json: bool) -> int:
-    """Returns the exit status: 1 if a step failed."""
-    show_json(reply) if as_json else show(reply["response"])
-    return int(any(receipt["status"] == "failed" for receipt in reply["tool_calls"]))
-
-
-def chat(session: str) -> None:
+def run_chat(session: str) -> None:
     with connect() as client:
         interactive = sys.stdin.isatty()
         if interactive:
@@ -40,26 +26,28 @@ def chat(session: str) -> None:
             show(
                 "Say what you need. “help” gives examples, “/clear” forgets the conversation, and “exit” leaves."
             )
-        for message in _lines("› " if interactive else ""):
+        for message in _read_lines("› " if interactive else ""):
             try:
-                _forget(client, session) if message == "/clear" else _stream(client, message, session)
+                _clear_history(client, session) if message == "/clear" else _stream_reply(
+                    client, message, session
+                )
             except SaysoError as error:
                 complain(str(error))
 
 
-def forget(session: str | None) -> None:
+def clear_history(session: str | None) -> None:
     with connect() as client:
-        _forget(client, session)
+        _clear_history(client, session)
 
 
-def _forget(client: Client, session: str | None) -> None:
+def _clear_history(client: Client, session: str | None) -> None:
     client.call("DELETE", "/history", session_id=session)
     show("The conversation is forgotten. Your tasks, events and notes are as they were.")
 
 
-def _stream(client: Client, message: str, session: str) -> None:
+def _stream_reply(client: Client, message: str, session: str) -> None:
     shown = ""
-    for name, data in client.events("/query/stream", {"message": message, "session_id": session}):
+    for name, data in client.stream_events("/query/stream", {"message": message, "session_id": session}):
         if name == "error":
             raise SaysoError(data["error"]["message"])
         if name == "text":
@@ -70,7 +58,7 @@ def _stream(client: Client, message: str, session: str) -> None:
             show(response.removeprefix(shown) if response.startswith(shown) else f"\n{response}")
 
 
-def _lines(prompt: str) -> Iterator[str]:
+def _read_lines(prompt: str) -> Iterator[str]:
     with suppress(EOFError, KeyboardInterrupt):
         while (line := input(prompt).strip()).lower() not in FAREWELLS:
             if line:

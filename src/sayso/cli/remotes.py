@@ -4,16 +4,16 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from sayso.cli import syncing
 from sayso.cli.client import connect
-from sayso.cli.connect import ask, google
-from sayso.cli.output import harmless, show, show_json
+from sayso.cli.connections import ask, connect_google
+from sayso.cli.output import show, show_json, strip_controls
+from sayso.cli.sync import describe_role, find_remote_path, show_reports
 from sayso.domain.errors import InvalidInput
 
 Json = dict[str, Any]
 
 
-def caldav(url: str | None, user: str | None, calendars: list[str] | None) -> Json:
+def ask_for_caldav(url: str | None, user: str | None, calendars: list[str] | None) -> Json:
     url = url or ask("Server (its address, or icloud or fastmail)")
     has_login = ":" in url.rpartition("://")[2].partition("/")[0].rpartition("@")[0]
     login = (
@@ -22,11 +22,11 @@ def caldav(url: str | None, user: str | None, calendars: list[str] | None) -> Js
     return {"url": url, "calendars": calendars or [], **login}
 
 
-def ics(url: str | None, name: str | None) -> Json:
+def ask_for_ics(url: str | None, name: str | None) -> Json:
     return {"url": url or ask("The calendar's address (https:// or webcal://)", secret=True), "name": name}
 
 
-def google_calendar(
+def ask_for_google_calendar(
     calendars: list[str] | None,
     name: str | None,
     client_id: str | None,
@@ -38,13 +38,15 @@ def google_calendar(
     if calendars and len(calendars) > 1:
         raise InvalidInput("Connect one Google calendar at a time.")
     with connect() as client:
-        grant = next(item for item in client.items("/connections/") if item["name"] == "google")
+        grant = next(item for item in client.fetch_all("/connections/") if item["name"] == "google")
     if client_id or not (grant["connected"] and "Google Calendar" in grant["detail"]):
-        google(client_id, client_secret, browser=browser)
+        connect_google(client_id, client_secret, browser=browser)
     return {"calendar_id": calendars[0] if calendars else None, "name": name}
 
 
-def firestore(project: str | None, database: str | None, folder: str | None, key_file: Path | None) -> Json:
+def ask_for_firestore(
+    project: str | None, database: str | None, folder: str | None, key_file: Path | None
+) -> Json:
     try:
         key = key_file.read_text(encoding="utf-8-sig", errors="replace") if key_file else None
     except OSError as error:
@@ -53,24 +55,24 @@ def firestore(project: str | None, database: str | None, folder: str | None, key
     return {"project": project, "database": database, "folder": folder, "key": key}
 
 
-def add(kind: str, body: Json, *, sync: bool, as_json: bool) -> int:
+def add_remote(kind: str, body: Json, *, sync: bool, as_json: bool) -> int:
     """Returns the exit status."""
     given = {name: value for name, value in body.items() if value is not None}
     with connect() as client:
         remotes = client.call("PUT", f"/connections/{kind}", given)["items"]
         for remote in remotes:
-            connected = f"✓ Connected {remote['name']} at {remote['place']} ({syncing.role(remote)})"
-            print(harmless(connected), file=sys.stderr if as_json else sys.stdout, flush=True)
+            connected = f"✓ Connected {remote['name']} at {remote['place']} ({describe_role(remote)})"
+            print(strip_controls(connected), file=sys.stderr if as_json else sys.stdout, flush=True)
         if sync:
-            return syncing.show_reports(client.call("POST", "/sync", {})["items"], as_json=as_json)
+            return show_reports(client.call("POST", "/sync", {})["items"], as_json=as_json)
     if as_json:
         show_json({"items": remotes})
     return 0
 
 
-def forget(kind: str, name: str, *, as_json: bool) -> None:
+def remove_remote(kind: str, name: str, *, as_json: bool) -> None:
     with connect() as client:
-        remote = client.call("DELETE", syncing.path_of(client, name, kind))
+        remote = client.call("DELETE", find_remote_path(client, name, kind))
     done = f"✓ {remote['name']} is no longer synced. Its records stay."
     if remote["takes_new"] and kind != "firestore":
         done += " `sayso sync use NAME` picks another calendar for new ones."

@@ -22,51 +22,58 @@ COUNTS = {
 }
 
 
-def run(only: str | None, *, as_json: bool) -> int:
+def sync_now(only: str | None, *, as_json: bool) -> int:
     with connect() as client:
         return show_reports(client.call("POST", "/sync", {"remote": only})["items"], as_json=as_json)
 
 
 def show_reports(reports: list[Json], *, as_json: bool) -> int:
     """Returns the exit status."""
-    lines = [line for report in reports for line in (_outcome(report), *_remarks(report))]
+    lines = [line for report in reports for line in (_describe_outcome(report), *_list_remarks(report))]
     show_json({"items": reports}) if as_json else show("\n".join(lines) or NONE_CONNECTED)
     return int(any(report["problem"] for report in reports))
 
 
-def status(*, as_json: bool) -> None:
+def show_status(*, as_json: bool) -> None:
     with connect() as client:
-        remotes = client.items("/sync/remotes/")
+        remotes = client.fetch_all("/sync/remotes/")
     if as_json:
         show_json({"items": remotes})
         return
     rows = (
-        [one["name"], one["kind"], one["place"], str(one["records"]), role(one), _time(one["synced_at"])]
+        [
+            one["name"],
+            one["kind"],
+            one["place"],
+            str(one["records"]),
+            describe_role(one),
+            _format_time(one["synced_at"]),
+        ]
         for one in remotes
     )
     show_table(["Name", "Kind", "Place", "Records", "Role", "Synced"], rows, NONE_CONNECTED)
     for remote in remotes:
-        if (remarks := list(_remarks(remote))) or remote["problem"]:
+        if (remarks := list(_list_remarks(remote))) or remote["problem"]:
             mark = "✗" if remote["problem"] else "!"
             show("\n".join([f"{mark} {remote['name']}: {remote['problem'] or ''}".rstrip(), *remarks]))
 
 
-def role(remote: Json) -> str:
+def describe_role(remote: Json) -> str:
     if remote["read_only"]:
         return "read-only"
     kinds = " and ".join(", ".join(f"{kind}s" for kind in remote["takes_new"]).rsplit(", ", 1))
     return f"gets new {kinds}" if kinds else "two-way"
 
 
-def use(name: str, *, as_json: bool) -> None:
+def use_remote(name: str, *, as_json: bool) -> None:
     with connect() as client:
-        remote = client.call("POST", f"{path_of(client, name)}/use")
-    show_json(remote) if as_json else show(f"✓ {remote['name']} now {role(remote)}.")
+        remote = client.call("POST", f"{find_remote_path(client, name)}/use")
+    show_json(remote) if as_json else show(f"✓ {remote['name']} now {describe_role(remote)}.")
 
 
 def settle_missing(name: str, decision: str, *, as_json: bool) -> None:
     with connect() as client:
-        remote = client.call("POST", f"{path_of(client, name)}/missing", {"decision": decision})
+        remote = client.call("POST", f"{find_remote_path(client, name)}/missing", {"decision": decision})
     fate = (
         "deleted"
         if decision == "delete"
@@ -77,9 +84,9 @@ def settle_missing(name: str, decision: str, *, as_json: bool) -> None:
     show_json(remote) if as_json else show(f"✓ What was missing from {remote['name']} is {fate}.")
 
 
-def conflicts(*, as_json: bool) -> None:
+def list_conflicts(*, as_json: bool) -> None:
     with connect() as client:
-        items = client.items("/sync/conflicts/")
+        items = client.fetch_all("/sync/conflicts/")
     lines = [f"! {item['summary']} [{short(item['conflict_id'])}]" for item in items]
     advice = "`sayso sync restore ID` brings back what lost, and `sayso sync dismiss ID` forgets it."
     show_json({"items": items}) if as_json else show(
@@ -87,28 +94,28 @@ def conflicts(*, as_json: bool) -> None:
     )
 
 
-def restore(conflict_id: str, *, as_json: bool) -> None:
+def restore_conflict(conflict_id: str, *, as_json: bool) -> None:
     with connect() as client:
         conflict = client.call("POST", f"/sync/conflicts/{quote(conflict_id, safe='')}/restore")
     done = f"Restored “{conflict['lost']['title']}”" if conflict["lost"] else "Deleted it after all"
     show_json(conflict) if as_json else show(f"✓ {done}. The next sync sends that.")
 
 
-def dismiss(conflict_id: str, *, as_json: bool) -> None:
+def dismiss_conflict(conflict_id: str, *, as_json: bool) -> None:
     with connect() as client:
         conflict = client.call("DELETE", f"/sync/conflicts/{quote(conflict_id, safe='')}")
     show_json(conflict) if as_json else show("✓ Dismissed.")
 
 
-def path_of(client: Client, name: str, kind: str | None = None) -> str:
-    remotes = [remote for remote in client.items("/sync/remotes/") if kind in (None, remote["kind"])]
+def find_remote_path(client: Client, name: str, kind: str | None = None) -> str:
+    remotes = [remote for remote in client.fetch_all("/sync/remotes/") if kind in (None, remote["kind"])]
     for remote in remotes:
         if name.casefold() in (remote["name"].casefold(), remote["remote_id"]):
             return f"/sync/remotes/{remote['remote_id']}"
     raise NotFound(f"No {kind or 'remote'} is called “{name}”. `sayso sync status` lists them.")
 
 
-def _outcome(report: Json) -> str:
+def _describe_outcome(report: Json) -> str:
     tally = report["tally"]
     counts = [f"{tally[name]} {words}" for name, words in COUNTS.items() if tally[name]]
     if tally["conflicts"]:
@@ -120,7 +127,7 @@ def _outcome(report: Json) -> str:
     return f"✓ {report['name']}: {', '.join(counts) or 'nothing new'}"
 
 
-def _remarks(remote: Json) -> Iterator[str]:
+def _list_remarks(remote: Json) -> Iterator[str]:
     yield from (f"  {refusal}" for refusal in remote["not_sent"])
     yield from (f"  Left out: {reason}" for reason in remote["unreadable"].values())
     if remote["missing"]:
@@ -130,5 +137,5 @@ def _remarks(remote: Json) -> Iterator[str]:
         )
 
 
-def _time(iso: str | None) -> str:
+def _format_time(iso: str | None) -> str:
     return f"{datetime.fromisoformat(iso).astimezone():%Y-%m-%d %H:%M}" if iso else "never"

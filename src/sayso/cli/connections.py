@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote, urlsplit
 import typer
 
 from sayso.cli.client import connect
-from sayso.cli.output import harmless, show, show_json, show_table
+from sayso.cli.output import show, show_json, show_table, strip_controls
 from sayso.domain.errors import InvalidInput, SaysoError
 
 Json = dict[str, Any]
@@ -18,19 +18,19 @@ POLL_SECONDS = 1.5  # well within any rate limit
 CONSENT = "/connections/google/consent"
 
 
-def list_all(*, as_json: bool) -> None:
+def list_connections(*, as_json: bool) -> None:
     with connect() as client:
-        items = client.items("/connections/")
+        items = client.fetch_all("/connections/")
     rows = ([item["name"], "yes" if item["connected"] else "no", item["detail"]] for item in items)
     show_json({"items": items}) if as_json else show_table(["Name", "Connected", "Detail"], rows, "")
 
 
-def report(standing: Json, *, as_json: bool) -> None:
+def show_standing(standing: Json, *, as_json: bool) -> None:
     state = f"is connected: {standing['detail']}" if standing["connected"] else "is not connected."
     show_json(standing) if as_json else show(f"✓ {standing['name']} {state}")
 
 
-def smtp(url: str | None, mail_from: str | None) -> Json:
+def connect_smtp(url: str | None, mail_from: str | None) -> Json:
     url = url or ask("Server (smtps://HOST or smtp+starttls://HOST)")
     try:
         parts = urlsplit(url)
@@ -41,44 +41,54 @@ def smtp(url: str | None, mail_from: str | None) -> Json:
         user = user or ask("User name")
         login = f"{quote(user, safe='')}:{quote(ask('Password', secret=True), safe='')}"
         url = parts._replace(netloc=f"{login}@{parts.netloc.rpartition('@')[2]}").geturl()
-    return _put("smtp", url=url, mail_from=mail_from or (user if "@" in user else ask("Your address")))
+    return _put_connection(
+        "smtp", url=url, mail_from=mail_from or (user if "@" in user else ask("Your address"))
+    )
 
 
-def notion(token: str | None, link: str | None) -> Json:
+def connect_notion(token: str | None, link: str | None) -> Json:
     token = token or ask("The integration's token", secret=True)
-    return _put("notion", token=token, parent=link or ask("Link of the page that new pages go under"))
+    return _put_connection(
+        "notion", token=token, parent=link or ask("Link of the page that new pages go under")
+    )
 
 
-def notify(urls: list[str] | None) -> Json:
-    return _put("notify", urls=urls or ask("Apprise URLs, such as ntfy://TOPIC", secret=True).split())
+def connect_notify(urls: list[str] | None) -> Json:
+    return _put_connection(
+        "notify", urls=urls or ask("Apprise URLs, such as ntfy://TOPIC", secret=True).split()
+    )
 
 
-def sheet(name: str | None, link: str | None) -> Json:
-    return _put("sheet", name=name or ask("What you will call it"), link=link or ask("Its link"))
+def name_sheet(name: str | None, link: str | None) -> Json:
+    return _put_connection("sheet", name=name or ask("What you will call it"), link=link or ask("Its link"))
 
 
-def google(client_id: str | None, client_secret: str | None, *, browser: bool) -> Json:
+def connect_google(client_id: str | None, client_secret: str | None, *, browser: bool) -> Json:
     """The server takes Google's answer. With none running, that is this command's own, on loopback."""
     if client_id and not client_secret:
         client_secret = ask("The client's secret", secret=True)
     with connect() as client:
         url = client.call("POST", CONSENT, {"client_id": client_id, "client_secret": client_secret})["url"]
-        print(f"Open this page, and allow what Sayso may do:\n{harmless(url)}", file=sys.stderr, flush=True)
+        print(
+            f"Open this page, and allow what Sayso may do:\n{strip_controls(url)}",
+            file=sys.stderr,
+            flush=True,
+        )
         if browser and sys.stdout.isatty():
             webbrowser.open(url)
         while (progress := client.call("GET", CONSENT))["status"] == "waiting":
             time.sleep(POLL_SECONDS)
         if progress["status"] == "failed":
             raise SaysoError(progress["problem"])
-        return next(dict(item) for item in client.items("/connections/") if item["name"] == "google")
+        return next(dict(item) for item in client.fetch_all("/connections/") if item["name"] == "google")
 
 
-def forget(name: str, sheet_name: str | None) -> Json:
+def disconnect(name: str, sheet_name: str | None) -> Json:
     with connect() as client:
         return dict(client.call("DELETE", f"/connections/{name}", sheet=sheet_name))
 
 
-def _put(connection: str, /, **body: Any) -> Json:
+def _put_connection(connection: str, /, **body: Any) -> Json:
     with connect() as client:
         return dict(client.call("PUT", f"/connections/{connection}", body))
 
