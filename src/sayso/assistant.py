@@ -84,7 +84,8 @@ class Core:
         self.transcriber = Transcriber(settings.speech_model, any_language=model is not None)
         self.synthesizer = Synthesizer(settings, choice)
         self.registry = Registry.built_in()
-        self.external = ExternalTools(settings, self.registry)
+        self.external = ExternalTools(settings)
+        self.registry.servers.update(self.external.servers)
         self.planner = OnDevicePlanner(Reader(self.encoder), self.registry)
         self.services = Services(
             settings, self.store, NoteIndex(self.store, self.encoder), model, self.planner.plan_alone

@@ -1,7 +1,6 @@
 """The tools of other MCP servers, as actions. No server is started until something needs it."""
 
 from sayso.actions.mcp_servers.server import ExternalServer
-from sayso.actions.registry import Registry
 from sayso.domain.errors import Forbidden
 from sayso.domain.mcp_servers import server_of
 from sayso.domain.users import User
@@ -9,24 +8,23 @@ from sayso.settings import Settings
 
 
 class ExternalTools:
-    def __init__(self, settings: Settings, registry: Registry) -> None:
-        self._servers = {
+    def __init__(self, settings: Settings) -> None:
+        self.servers = {
             name: ExternalServer(name, server, settings.home) for name, server in settings.mcp_servers.items()
         }
-        registry.servers.update(self._servers)
 
     def start(self) -> None:
         """Connect in the background, as a server does at its start."""
-        for server in self._servers.values():
+        for server in self.servers.values():
             server.link.begin()
 
     def standings(self) -> dict[str, str]:
         """For /health: "ready", "starting" or "down" for each server's name. Never waits."""
-        return {name: server.link.standing for name, server in self._servers.items()}
+        return {name: server.link.standing for name, server in self.servers.items()}
 
     async def load(self, user: User, action: str) -> None:
         """For a program that names an action: if it is a server's, have that server's list, or say why not."""
-        if (server := self._servers.get(server_of(action) or "")) is None:
+        if (server := self.servers.get(server_of(action) or "")) is None:
             return
         if refusal := server.refusal(user):
             raise Forbidden(refusal)
@@ -35,7 +33,7 @@ class ExternalTools:
 
     def close(self) -> None:
         """End the servers that were started."""
-        for server in self._servers.values():
+        for server in self.servers.values():
             server.link.stop()
-        for server in self._servers.values():
+        for server in self.servers.values():
             server.link.join()
