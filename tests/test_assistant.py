@@ -62,7 +62,8 @@ def test_the_root_agent_runs_under_any_adk_runner(tmp_path):
             return await runner.run_debug(["schedule a piano lesson", "tomorrow at 4pm"], quiet=True)
 
     events = asyncio.run(program())
-    assert [event.author for event in events[-3:]] == ["on_device_planner", "runner", "formatter"]
+    (result,) = events[-2].get_function_responses()
+    assert (result.name, result.response["status"]) == ("schedule_event", "done")
     assert "Scheduled event “piano lesson”" in events[-1].content.parts[0].text
 
 

@@ -15,8 +15,10 @@ import structlog
 from sayso.actions.mcp_servers.pool import ExternalTools
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
+from sayso.adk.brief import Consult
 from sayso.app.actions import Actions
 from sayso.app.app import App
+from sayso.app.calls import Calls
 from sayso.app.connections import Connections
 from sayso.app.contacts import Contacts
 from sayso.app.conversation import Conversation
@@ -28,6 +30,7 @@ from sayso.app.import_export import ImportExport
 from sayso.app.notes import Notes
 from sayso.app.notifications import Notifications
 from sayso.app.operations import Operations
+from sayso.app.planner import Planner
 from sayso.app.receipts import Receipts
 from sayso.app.requests import Query, start_request
 from sayso.app.routines import Routines
@@ -38,17 +41,18 @@ from sayso.app.toolsets import Toolsets
 from sayso.app.trust import Trust
 from sayso.app.undo import Undo
 from sayso.app.users import Users
+from sayso.app.voice import Listen, Voice
 from sayso.app.workflows import Workflows
 from sayso.domain.errors import Unavailable
 from sayso.domain.history import Reply
 from sayso.domain.receipts import Receipt
-from sayso.domain.users import Request, User
+from sayso.domain.users import User
 from sayso.inference.encoder import Encoder
 from sayso.inference.language_model import LanguageModel
 from sayso.inference.model_choice import choose_model
 from sayso.inference.synthesis import Synthesizer
 from sayso.inference.transcriber import Transcriber
-from sayso.planner.planner import OnDevicePlanner
+from sayso.planner.adapter import FrozenPlanner
 from sayso.planner.reader import Reader
 from sayso.references.note_index import NoteIndex
 from sayso.runner import Runner
@@ -57,11 +61,12 @@ from sayso.settings import Settings
 from sayso.store import Store
 from sayso.sync.syncer import Syncer
 from sayso.telemetry import logs
+from sayso.understanding.interpreter import Interpreter
 
 if TYPE_CHECKING:
     from google.adk.agents import BaseAgent
 
-    from sayso.app.team import Team
+    from sayso.adk.team import Team
 
 
 STOP_SECONDS = CLOSING_SECONDS + 5
@@ -86,10 +91,8 @@ class Core:
         self.registry = Registry.built_in()
         self.external = ExternalTools(settings)
         self.registry.servers.update(self.external.servers)
-        self.planner = OnDevicePlanner(Reader(self.encoder), self.registry)
-        self.services = Services(
-            settings, self.store, NoteIndex(self.store, self.encoder), model, self.planner.plan_alone
-        )
+        self.services = Services(settings, self.store, NoteIndex(self.store, self.encoder), model)
+        self._model_plans = model is not None and settings.planner != "local"
         self.syncer = Syncer(self.services)
         self.engine = Engine(self.services, self.registry, self.syncer)
         self.runner = Runner(self.services, self.registry, self.engine)
@@ -98,19 +101,27 @@ class Core:
 
     def _build_app(self) -> App:
         services, store, registry, runner = self.services, self.store, self.registry, self.runner
-        conversation = Conversation(services, registry, self.planner, lambda: self.team)
-        actions = Actions(services, registry, self.external, runner)
-        receipts = Receipts(store, registry, runner)
+        interpreter = Interpreter(registry, FrozenPlanner(Reader(self.encoder), registry))
+        # ADK takes a second to import, so the team is made only when a message needs it.
+        consult: Consult | None = (lambda brief: self._team.consult(brief)) if self._model_plans else None
+        gemini_listens = services.model and services.model.is_gemini and self.settings.sends_audio
+        listen: Listen | None = (lambda *note: self._team.transcribe(*note)) if gemini_listens else None
+        planner = Planner(services, registry, interpreter, runner, consult)
+        conversation = Conversation(services, registry, planner, runner)
+        calls = Calls(store, registry, interpreter, runner)
+        actions = Actions(services, registry, self.external, calls)
+        receipts = Receipts(store, registry, calls)
         users = Users(store, self.settings.home)
         return App(
             settings=self.settings,
             conversation=conversation,
+            voice=Voice(store, registry, planner, conversation, self.transcriber, self.synthesizer, listen),
             history=History(store),
             actions=actions,
             toolsets=Toolsets(services, registry, actions, receipts),
             receipts=receipts,
             undo=Undo(store, registry, receipts),
-            workflows=Workflows(store, registry, self.external, runner, conversation),
+            workflows=Workflows(store, registry, self.external, runner, calls, conversation),
             routines=Routines(services),
             trust=Trust(store, registry),
             notifications=Notifications(store),
@@ -128,22 +139,21 @@ class Core:
         )
 
     @cached_property
-    def team(self) -> "Team":
-        from sayso.app.team import Team
+    def _team(self) -> "Team":
+        from sayso.adk.team import Team
 
-        def request_for(message: str, session_id: str) -> Request:
-            owner = start_request(self.owner())
-            return Query.parse(message=message, session_id=session_id).make_request(owner)
+        return Team(self.services, self.registry)
 
-        return Team(
-            self.services,
-            self.registry,
-            self.planner,
-            self.runner,
-            self.transcriber,
-            self.synthesizer,
-            request_for,
-        )
+    @cached_property
+    def root_agent(self) -> "BaseAgent":
+        from sayso.adk.root import make_root_agent
+
+        async def converse(message: str, session_id: str, consult: Consult | None) -> Reply:
+            owner = start_request(await asyncio.to_thread(self.owner))
+            request = Query.parse(message=message, session_id=session_id).make_request(owner)
+            return await self.app.conversation.answer(request, consult=consult)
+
+        return make_root_agent(converse, self._team if self._model_plans else None)
 
     def owner(self) -> User:
         return self.app.users.get_owner()
@@ -151,7 +161,8 @@ class Core:
     def start_serving(self) -> None:
         """Load what the first message would wait for, and set off reminders, routines and syncs from now on."""
         threading.Thread(target=self._load_encoder, daemon=True).start()
-        self.team  # noqa: B018
+        if self._model_plans:
+            self._team  # noqa: B018
         self.external.start()
         self.engine.keep_time()
         database = self.store.database
@@ -212,7 +223,7 @@ class Assistant:
 
     @property
     def root_agent(self) -> "BaseAgent":
-        return self._core.team.root_agent
+        return self._core.root_agent
 
     async def ask(
         self,

@@ -42,6 +42,18 @@ class Verbatim:
 
 
 @dataclass(frozen=True)
+class QuotesMessage:
+    """Marks an argument that grounding fills with the user's message, whatever a planner gave for it."""
+
+
+@dataclass(frozen=True)
+class PlanOf:
+    """Marks an argument that grounding fills with the steps for the request in another argument."""
+
+    argument: str
+
+
+@dataclass(frozen=True)
 class NotForModels:
     """Keeps an argument out of the models' tools, which must all fit a small window."""
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 
 from sayso.actions.action import Args, Context, Outcome
+from sayso.actions.arguments import Refers
 from sayso.domain.receipts import NeedsInput
 from sayso.domain.record import Kind
 from sayso.references.anchors import (
@@ -14,15 +15,17 @@ from sayso.references.anchors import (
 Handler = Callable[[Context, Args], Outcome]
 
 
-def takes_counted_time(kind: Kind) -> Callable[[Handler[Args]], Handler[Args]]:
+def takes_counted_time(kind: Kind, argument: str) -> Callable[[Handler[Args]], Handler[Args]]:
     """Let a handler take such a time. It is given words that need no record, and so is an answer to amend."""
-    argument = "due_date" if kind == "task" else "start_time"
 
     def decorate(handler: Handler[Args]) -> Handler[Args]:
         @wraps(handler)
         def handle(ctx: Context, args: Args) -> Outcome:
             time = Counted.read(ctx.clock, getattr(args, argument) or "")
-            words = time and resolve_counted_time(ctx, kind, args, argument, time)
+            named = (
+                getattr(args, name) for name, refers in args.marked(Refers).items() if refers.kind == kind
+            )
+            words = time and resolve_counted_time(ctx, kind, args, argument, time, next(named, None))
             if not words:
                 return handler(ctx, args)
             try:

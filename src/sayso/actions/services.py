@@ -1,11 +1,8 @@
 """What an action may use."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from sayso.domain.errors import Unavailable
-from sayso.domain.plans import Step
 from sayso.inference.language_model import LanguageModel
 from sayso.inference.model_choice import HOW_TO_CONNECT
 from sayso.references.note_index import NoteIndex
@@ -21,8 +18,6 @@ class Services:
     store: Store
     notes: NoteIndex
     model: LanguageModel | None
-    plan_alone: Callable[[Any, str], list[Step]]
-    """Given a `Context` and words, the on-device planner's steps for them, apart from any conversation."""
 
     def require_model(self) -> LanguageModel:
         if self.model is None:

@@ -14,25 +14,27 @@ MARKUP = re.compile(r"[<{\[`]|\w\(")
 
 
 @dataclass(frozen=True)
-class Stakes:
-    """What the on-device planner made of the request, which no model can talk it out of."""
+class Expectation:
+    """What the local model made of the request, which no language model can talk it out of."""
 
     asks_for_change: bool = False
     may_ask_for_change: bool = True
     needs_a_read: bool = False
     """Whether an answer with no read behind it can only be invented."""
+    likely: frozenset[str] = frozenset()
+    """The actions that it seems to ask for, or else the kind of talk that it is."""
 
 
-def vetted(text: str, stakes: Stakes, reads: Sequence[Receipt]) -> list[str]:
+def filter_reply(text: str, expectation: Expectation, reads: Sequence[Receipt]) -> list[str]:
     """What to say when a model ends its turn with words, having proposed no write."""
     text = text.strip()
-    if stakes.asks_for_change:  # in whatever words it explains itself, only a question is of use
+    if expectation.asks_for_change:  # in whatever words it explains itself, only a question is of use
         text = _closing_question(text)
     claims = claims_a_deed(text, has_read=bool(reads))
     # After a failed read the model has nothing to go on, and "your day is free" would be an invention.
     is_withheld = claims or not text or any(read.status != "done" for read in reads)
     said = [] if is_withheld else [text]
-    return [*said, NOTHING_SAVED] if claims or stakes.may_ask_for_change else said
+    return [*said, NOTHING_SAVED] if claims or expectation.may_ask_for_change else said
 
 
 def _closing_question(text: str) -> str:

@@ -1,23 +1,21 @@
-"""Which tools of other MCP servers a model is lent for one request.
+"""Which tools of other MCP servers a model is offered for one request.
 
 Only those that bear on it: a window has little room, and their descriptions are outside text.
 """
 
 import asyncio
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from sayso.actions.action import Action
 from sayso.actions.mcp_servers.server import ExternalServer
 from sayso.actions.registry import Registry
-from sayso.app.turn import Turn
+from sayso.adk.brief import Brief
 from sayso.domain.delivery import RetryableError
-from sayso.domain.history import Interaction
 from sayso.domain.users import Request
 from sayso.domain.words import stems
-from sayso.planner.planner import Understanding
 
 # How long a request waits for a server that is starting, unless it is plainly for that server.
 PATIENCE_SECONDS = 5
@@ -26,8 +24,8 @@ COMMON_IN_TOOLS = stems("get set return tool use given specific specified id nam
 ENOUGH = 4
 
 
-@dataclass
-class Loan:
+@dataclass(frozen=True)
+class Selection:
     actions: list[Action[Any]] = field(default_factory=list)
     """The most relevant first."""
     remarks: list[str] = field(default_factory=list)
@@ -36,11 +34,9 @@ class Loan:
     """The request's words and likely actions, by which to rank the tools that may have to give way."""
 
 
-def is_for_a_server(registry: Registry, request: Request, understanding: Understanding) -> bool:
-    """Whether a model must plan it, however sure the on-device planner is. It starts no server."""
-    if understanding.is_answer:
-        return False
-    is_search = bool(understanding.intents) and understanding.intents <= SEARCHES
+def is_for_a_server(registry: Registry, request: Request, likely: frozenset[str]) -> bool:
+    """Whether a language model must plan it, however sure the local model is. It starts no server."""
+    is_search = bool(likely) and likely <= SEARCHES
     return any(
         server.settings.is_addressed(server.name, request.message)
         or (is_search and bool(stems(server.name) & stems(request.message)))
@@ -48,28 +44,27 @@ def is_for_a_server(registry: Registry, request: Request, understanding: Underst
     )
 
 
-async def loan_for(
-    registry: Registry, turn: Turn, last: Interaction | None, just_used: Sequence[str]
-) -> Loan:
-    """`just_used` are the actions of the `last` exchange, which a follow-up may need again."""
-    request, intents = turn.request, turn.understanding.intents if turn.understanding else frozenset()
+async def select_tools(registry: Registry, brief: Brief) -> Selection:
+    request, likely, last = brief.request, brief.expectation.likely, next(iter(brief.past), None)
     servers = _open_to(registry, request)
     if not servers:
-        return Loan()
+        return Selection()
     # The answer to a model's question, such as "Basel", says nothing of what was asked for.
     message = f"{last.message}\n{request.message}" if last and last.is_models_question else request.message
     addressed = [server for server in servers if server.settings.is_addressed(server.name, message)]
-    troubles = await asyncio.gather(*(_reached(server, server in addressed) for server in servers))
-    is_beyond_sayso = "unsupported" in intents and not turn.stakes.may_ask_for_change
+    troubles = await asyncio.gather(*(_wait_for(server, server in addressed) for server in servers))
+    is_beyond_sayso = "unsupported" in likely and not brief.expectation.may_ask_for_change
     everyday = COMMON_IN_TOOLS | stems(" ".join(f"{a.label} {a.description}" for a in registry.own))
     said, scores = stems(message), {}
     for server in (server for server in servers if server.link.standing == "ready"):
-        is_wanted = server in addressed or is_beyond_sayso or not server.actions.keys().isdisjoint(just_used)
+        is_wanted = (
+            server in addressed or is_beyond_sayso or not server.actions.keys().isdisjoint(brief.just_used)
+        )
         for name, action in server.actions.items():
             scores[name] = relevance(action, said, everyday) + ENOUGH * (is_wanted + (server in addressed))
     chosen = sorted((name for name in scores if scores[name] >= ENOUGH), key=lambda name: -scores[name])
-    return Loan(
-        [registry[name] for name in chosen], list(filter(None, troubles)), said | stems(" ".join(intents))
+    return Selection(
+        [registry[name] for name in chosen], list(filter(None, troubles)), said | stems(" ".join(likely))
     )
 
 
@@ -85,7 +80,7 @@ def _open_to(registry: Registry, request: Request) -> list[ExternalServer]:
     return [server for server in registry.servers.values() if server.settings.admits(request.user)]
 
 
-async def _reached(server: ExternalServer, is_addressed: bool) -> str | None:
+async def _wait_for(server: ExternalServer, is_addressed: bool) -> str | None:
     """What is wrong, if the user must hear it."""
     if not is_addressed:
         await server.link.settled(PATIENCE_SECONDS)

@@ -12,7 +12,7 @@ from google.genai import types
 from sayso import when
 from sayso.actions.action import Action
 from sayso.actions.arguments import IsTime, NotForModels, Refers
-from sayso.adk.mcp_tools import Loan, relevance
+from sayso.adk.mcp_tools import Selection, relevance
 from sayso.domain.errors import InvalidInput
 from sayso.domain.plans import Step, referred_to
 from sayso.domain.receipts import NeedsInput, Question
@@ -23,8 +23,8 @@ from sayso.inference.language_model import CHARACTERS_PER_TOKEN, LanguageModel
 TOKENS_PER_TOOL = 7
 PREAMBLE_TOKENS = 160
 SHARE_OF_WINDOW = 0.75  # the rest is for the instruction, the conversation and what is read
-SHARE_FOR_LENT = 0.6  # of the tools' room, for those of other MCP servers
-MOST_LENT = 20
+SHARE_FOR_MCP = 0.6  # of the tools' room, for those of other MCP servers
+MOST_MCP_TOOLS = 20
 # Models fill what they have no value for with these. To Sayso they would clear a field, or be its text.
 BLANKS: tuple[object, ...] = (None, "", [], {}, "null", "N/A")
 STEP_ID = re.compile(r"step\d+")
@@ -32,9 +32,10 @@ DANGLING = "refers to no earlier call in this reply. Write the value out"
 
 
 @dataclass(frozen=True)
-class Proposal:
+class CheckedCall:
     """A call, checked. With a problem it still has a step if the user could supply what is wrong."""
 
+    call: types.FunctionCall
     step: Step | None
     problem: str | None = None
 
@@ -43,11 +44,11 @@ class Proposal:
 class Offer:
     """Tools as one model is sent them."""
 
-    tool: types.Tool
+    declarations: list[types.FunctionDeclaration]
     tokens: int
 
 
-class Toolset:
+class Catalog:
     def __init__(self, actions: Iterable[Action[Any]], *, terse: bool) -> None:
         """A `terse` one leaves out the arguments' descriptions, so that every tool fits a small window."""
         self.actions = {action.name: action for action in actions}
@@ -66,31 +67,31 @@ class Toolset:
         """Those whose descriptions a model reads with these tools."""
         return {action.server for action in self.actions.values() if action.server}
 
-    def borrowing(self, loan: Loan, model: LanguageModel) -> "Toolset":
-        """With the first of the lent tools that fit. To make room, its own least relevant ones give way."""
+    def with_mcp_tools(self, selection: Selection, model: LanguageModel) -> "Catalog":
+        """With the first of the selected MCP tools that fit. To make room, its own least relevant ones give way."""
         room = SHARE_OF_WINDOW * model.request_tokens
-        borrowed: list[Action[Any]] = []
-        for action in loan.actions[:MOST_LENT]:
-            if Toolset([*borrowed, action], terse=False)._size(model) <= SHARE_FOR_LENT * room:
-                borrowed.append(action)
-        if not borrowed:
+        added: list[Action[Any]] = []
+        for action in selection.actions[:MOST_MCP_TOOLS]:
+            if Catalog([*added, action], terse=False)._size(model) <= SHARE_FOR_MCP * room:
+                added.append(action)
+        if not added:
             return self
-        own = sorted(self.actions.values(), key=lambda action: -relevance(action, loan.said))
-        whole = Toolset([*own, *borrowed], terse=self._terse)
+        own = sorted(self.actions.values(), key=lambda action: -relevance(action, selection.said))
+        whole = Catalog([*own, *added], terse=self._terse)
         while own and whole._size(model) > room:
             whole._drop(own.pop())
         return whole
 
     def offer(self, model: LanguageModel) -> Offer:
         """Where the tools would crowd the window, their names must speak for them."""
-        described = _offer(self._declared, model)
+        described = _make_offer(self._declared, model)
         if described.tokens <= SHARE_OF_WINDOW * model.request_tokens:
             return described
-        return _offer([tool | {"description": ""} for tool in self._declared], model)
+        return _make_offer([tool | {"description": ""} for tool in self._declared], model)
 
-    def check(self, calls: Sequence[types.FunctionCall], clock: when.Clock) -> list[Proposal]:
+    def check(self, calls: Sequence[types.FunctionCall], clock: when.Clock) -> list[CheckedCall]:
         ids = [f"step{number}" for number in range(1, len(calls) + 1)]
-        return [self._checked(call, ids[n], ids[:n], clock) for n, call in enumerate(calls)]
+        return [self._check_call(call, ids[n], ids[:n], clock) for n, call in enumerate(calls)]
 
     def _size(self, model: LanguageModel) -> int:
         return _tokens(self._declared, model)
@@ -99,29 +100,32 @@ class Toolset:
         del self.actions[action.name]
         self._declared = [tool for tool in self._declared if tool["name"] != action.name]
 
-    def _checked(
+    def _check_call(
         self, call: types.FunctionCall, step_id: str, earlier: Sequence[str], clock: when.Clock
-    ) -> Proposal:
+    ) -> CheckedCall:
         action = self.actions.get(call.name or "")
         if action is None:
-            return Proposal(None, f"There is no such tool. There are: {', '.join(self.actions)}.")
+            return CheckedCall(call, None, f"There is no such tool. There are: {', '.join(self.actions)}.")
         args = {name: value for name, value in (call.args or {}).items() if value not in BLANKS}
         step = Step(id=step_id, action=action.name, args=args)
         references = {name: ids for name, value in args.items() if (ids := referred_to({name: value}))}
         dangling = [name for name, ids in references.items() if any(map(STEP_ID.fullmatch, ids - {*earlier}))]
         if faults := action.arguments.faults(args, unchecked=references) | dict.fromkeys(dangling, DANGLING):
-            return Proposal(
-                _asking(action, step, faults), "; ".join(f"{n}: {why}" for n, why in faults.items())
+            return CheckedCall(
+                call,
+                _ask_user_for(action, step, faults),
+                "; ".join(f"{n}: {why}" for n, why in faults.items()),
             )
         for name in args.keys() - references.keys():
             if action.arguments.mark(name, IsTime) and _is_unreadable(args[name], clock):
-                return Proposal(step, f"{name}: give the time in plain English words, or else as ISO 8601")
-        return Proposal(step)
+                return CheckedCall(
+                    call, step, f"{name}: give the time in plain English words, or else as ISO 8601"
+                )
+        return CheckedCall(call, step)
 
 
-def _offer(declared: list[dict[str, Any]], model: LanguageModel) -> Offer:
-    tool = types.Tool(function_declarations=[types.FunctionDeclaration(**each) for each in declared])
-    return Offer(tool, _tokens(declared, model))
+def _make_offer(declared: list[dict[str, Any]], model: LanguageModel) -> Offer:
+    return Offer([types.FunctionDeclaration(**each) for each in declared], _tokens(declared, model))
 
 
 def _tokens(declared: list[dict[str, Any]], model: LanguageModel) -> int:
@@ -130,7 +134,7 @@ def _tokens(declared: list[dict[str, Any]], model: LanguageModel) -> int:
     return wrapping + math.ceil(len(written) / CHARACTERS_PER_TOKEN)
 
 
-def _asking(action: Action[Any], step: Step, faults: dict[str, str]) -> Step:
+def _ask_user_for(action: Action[Any], step: Step, faults: dict[str, str]) -> Step:
     """The step without its faulty arguments, asking the user for the first of them."""
     args = {name: value for name, value in step.args.items() if name not in faults}
     try:
@@ -165,7 +169,7 @@ def _schema(action: Action[Any], terse: bool) -> dict[str, Any]:
         field = full["properties"][name]
         if action.arguments.mark(name, NotForModels):
             continue
-        properties[name] = _simple(field)
+        properties[name] = _simplify(field)
         # The instruction explains ids and times once, where each tool would otherwise repeat them.
         is_explained = terse or action.arguments.mark(name, Refers) or action.arguments.mark(name, IsTime)
         if "description" in field and not is_explained:
@@ -174,13 +178,13 @@ def _schema(action: Action[Any], terse: bool) -> dict[str, Any]:
     return {"type": "object", "properties": properties, **required}
 
 
-def _simple(field: dict[str, Any]) -> dict[str, Any]:
+def _simplify(field: dict[str, Any]) -> dict[str, Any]:
     choices = [choice for choice in field.get("anyOf", [field]) if choice.get("type") != "null"]
     simple: dict[str, Any] = {"type": choices[0].get("type", "string")}
     if values := [value for choice in choices for value in choice.get("enum", ())]:
         simple["enum"] = values
     if simple["type"] == "array":
-        simple["items"] = _simple(choices[0].get("items", {}))
+        simple["items"] = _simplify(choices[0].get("items", {}))
     if parts := choices[0].get("properties"):
-        simple["properties"] = {name: _simple(part) for name, part in parts.items()}
+        simple["properties"] = {name: _simplify(part) for name, part in parts.items()}
     return simple

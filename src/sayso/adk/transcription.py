@@ -4,12 +4,14 @@ import asyncio
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from google.genai import types
 
-from sayso.adk.specialists import Specialist
-from sayso.app.turn import Turn
+from sayso.adk.brief import Transcript
+from sayso.adk.window import Window
+from sayso.domain.history import Interaction
+from sayso.domain.users import Request
 from sayso.inference import recordings
 from sayso.inference.language_model import NO_SIGNATURE, Answer
 from sayso.inference.model_errors import ModelError
@@ -36,41 +38,37 @@ TRANSCRIPT = types.FunctionDeclaration(
 STEP_NUMBER = re.compile(r"(?<=\$step)\d+")
 
 
-@dataclass(frozen=True)
-class Heard:
-    transcript: str
-    answer: Answer | None
-    """The rest of the reply, as if the transcript had been typed. The specialist checks it like any other."""
-
-
-async def listen(
-    specialist: Specialist, turn: Turn, speech: recordings.Samples, names: Sequence[str]
-) -> Heard:
+async def transcribe(
+    window: Window,
+    request: Request,
+    past: Sequence[Interaction],
+    speech: recordings.Samples,
+    names: Sequence[str],
+) -> Transcript:
     """Raises ModelError."""
     message = MESSAGE + (NAMES.format(names=", ".join(names)) if names else "")
-    briefing = await specialist.brief(turn, replace(turn.request, message=message))
+    prompt = window.fit(replace(request, message=message), past)
     audio = await asyncio.to_thread(recordings.as_opus, speech)
-    *past, present = briefing.contents
+    *earlier, present = prompt.contents
     parts = [*(present.parts or ()), types.Part.from_bytes(data=audio, mime_type=recordings.OPUS)]
-    offered = specialist.toolset.offer(specialist.model).tool.function_declarations or []
     # Left the choice, a model may answer in words and never write the note down.
     calling = types.FunctionCallingConfig(mode=types.FunctionCallingConfigMode.ANY)
     config = types.GenerateContentConfig(
-        system_instruction=briefing.config.system_instruction,
-        tools=[types.Tool(function_declarations=[TRANSCRIPT, *offered])],
+        system_instruction=window.instruction,
+        tools=[types.Tool(function_declarations=[TRANSCRIPT, *window.tools.declarations])],
         tool_config=types.ToolConfig(function_calling_config=calling),
     )
-    return _taken_apart(await specialist.model.ask([*past, types.UserContent(parts)], config, briefing.size))
+    return _split_answer(await window.model.ask([*earlier, types.UserContent(parts)], config, prompt.tokens))
 
 
-def _taken_apart(answer: Answer) -> Heard:
+def _split_answer(answer: Answer) -> Transcript:
     position = next((n for n, call in enumerate(answer.calls) if call.name == TRANSCRIPT.name), None)
     written = {} if position is None else answer.calls[position].args or {}
     text, reply = written.get("text"), written.get("reply")
     if position is None or not isinstance(text, str) or answer.is_cut_off:
         raise ModelError("did not write the note down")
     parts = [
-        types.Part(function_call=_renumbered(call, position + 1))
+        types.Part(function_call=_renumber_steps(call, position + 1))
         for call in answer.calls
         if call.name != TRANSCRIPT.name
     ]
@@ -81,13 +79,13 @@ def _taken_apart(answer: Answer) -> Heard:
     rest = (
         Answer(answer.response.model_copy(update={"content": types.ModelContent(parts)})) if parts else None
     )
-    return Heard(text.replace("\x00", "").encode(errors="replace").decode().strip(), rest)
+    return Transcript(text.replace("\x00", "").encode(errors="replace").decode().strip(), rest)
 
 
-def _renumbered(call: types.FunctionCall, removed: int) -> types.FunctionCall:
+def _renumber_steps(call: types.FunctionCall, removed: int) -> types.FunctionCall:
     """The model counts the transcript among its calls, and the plan does not."""
 
-    def lowered(match: re.Match[str]) -> str:
+    def lower(match: re.Match[str]) -> str:
         return str(int(match[0]) - 1) if int(match[0]) > removed else match[0]
 
-    return call.model_copy(update={"args": json.loads(STEP_NUMBER.sub(lowered, json.dumps(call.args)))})
+    return call.model_copy(update={"args": json.loads(STEP_NUMBER.sub(lower, json.dumps(call.args)))})

@@ -9,11 +9,11 @@ from sayso.actions.action import Area, Context
 from sayso.actions.mcp_servers.pool import ExternalTools
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
+from sayso.app.calls import Calls
 from sayso.domain.errors import NotFound
 from sayso.domain.receipts import Receipt
 from sayso.domain.trust import Risk
 from sayso.domain.users import Request
-from sayso.runner import Runner
 
 
 class ActionClass(BaseModel):
@@ -28,13 +28,11 @@ class ActionClass(BaseModel):
 
 
 class Actions:
-    def __init__(
-        self, services: Services, registry: Registry, external: ExternalTools, runner: Runner
-    ) -> None:
+    def __init__(self, services: Services, registry: Registry, external: ExternalTools, calls: Calls) -> None:
         self._services = services
         self._registry = registry
         self._external = external
-        self._runner = runner
+        self._calls = calls
 
     def list_classes(self, caller: Request) -> list[ActionClass]:
         actions = self._registry.open_to(caller.user)
@@ -60,4 +58,4 @@ class Actions:
         await self._external.load(request.user, name)
         if name not in self._registry:
             raise NotFound(f"There is no action named “{name}”. /classes lists them.")
-        return await self._runner.call(request, name, args)
+        return await self._calls.call(request, name, args)

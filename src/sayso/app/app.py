@@ -22,6 +22,7 @@ from sayso.app.toolsets import Toolsets
 from sayso.app.trust import Trust
 from sayso.app.undo import Undo
 from sayso.app.users import Users
+from sayso.app.voice import Voice
 from sayso.app.workflows import Workflows
 from sayso.settings import Settings
 
@@ -35,6 +36,7 @@ class App:
 
     settings: Settings
     conversation: Conversation
+    voice: Voice
     history: History
     actions: Actions
     toolsets: Toolsets

@@ -1,39 +1,119 @@
-"""Answer a message or a voice note, or show what a message would do."""
+"""Answer a message, or show what it would do."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import structlog
 
 from sayso.actions.action import Context
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
-from sayso.app.preview import Preview, preview
-from sayso.domain.history import Reply
+from sayso.adk.brief import Consult
+from sayso.app.planner import Planned, Planner
+from sayso.app.preview import Preview, preview_plan
+from sayso.domain.history import Interaction, Reply
+from sayso.domain.receipts import Receipt
 from sayso.domain.users import Request
-from sayso.domain.voice import VoiceReply
-from sayso.planner.planner import OnDevicePlanner
+from sayso.domain.values import new_id
+from sayso.inference.language_model import Meter, count_costs
+from sayso.replies.text import render
+from sayso.runner import Results, Runner
+from sayso.telemetry import metrics
+from sayso.telemetry.context import span
 
-if TYPE_CHECKING:
-    from sayso.app.team import Team
+log = structlog.get_logger(__name__)
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """A request, and what came of it."""
+
+    request: Request
+    planned: Planned
+    results: Results
+
+    @property
+    def receipts(self) -> list[Receipt]:
+        return [*self.planned.proposal.reads, *self.results.receipts]
+
+    @property
+    def shown(self) -> list[Receipt]:
+        """What a model read on its way to a write is not what the user asked to see, unless it failed."""
+        written = self.results.receipts
+        return [
+            *(read for read in self.planned.proposal.reads if read.status != "done" or not written),
+            *written,
+        ]
 
 
 class Conversation:
-    def __init__(
-        self, services: Services, registry: Registry, planner: OnDevicePlanner, get_team: Callable[[], "Team"]
-    ) -> None:
+    def __init__(self, services: Services, registry: Registry, planner: Planner, runner: Runner) -> None:
         self._services = services
         self._registry = registry
         self._planner = planner
-        self._get_team = get_team
+        self._runner = runner
 
     async def answer(
-        self, request: Request, on_text: Callable[[str], None] | None = None, *, background: bool = False
+        self,
+        request: Request,
+        on_text: Callable[[str], None] | None = None,
+        *,
+        background: bool = False,
+        consult: Consult | None = None,
     ) -> Reply:
-        return await self._get_team().answer(request, on_text, background=background)
-
-    async def hear(self, request: Request, audio: bytes, *, speak: bool = False) -> VoiceReply:
-        return await self._get_team().hear(request, audio, speak=speak)
+        """In the `background` nobody waits for the steps. `consult` replaces the usual way to the specialists."""
+        with count_costs() as meter:
+            with span("router"):
+                planned = await self._planner.plan(request, on_text=on_text, consult=consult)
+            exchange = await self.carry_out(request, planned, meter, background=background)
+            return await self.reply_to(exchange, meter)
 
     def preview(self, request: Request) -> Preview:
+        plan = self._planner.plan_locally(request)
         with self._services.store.reading(request.user_id) as data:
-            ctx = Context(request, data, self._services)
-            return preview(ctx, self._registry, self._planner.understand(ctx).plan)
+            return preview_plan(Context(request, data, self._services), self._registry, plan)
+
+    async def carry_out(
+        self, request: Request, planned: Planned, meter: Meter, *, background: bool = False
+    ) -> Exchange:
+        plan = planned.plan
+        if background:  # a goal is never an approval or an undo
+            plan = plan.model_copy(update={"decisions": ()})
+        metrics.MESSAGES.labels(planned.by).inc()
+        actions = [step.action for step in plan.steps]
+        log.info("triage", agent=planned.by, actions=actions, model_calls=meter.calls, text=request.message)
+        with span("runner"):
+            return Exchange(request, planned, await self._runner.run(request, plan, background=background))
+
+    async def reply_to(self, exchange: Exchange, meter: Meter) -> Reply:
+        """Word the reply, and keep it in the history."""
+        request, proposal, results = exchange.request, exchange.planned.proposal, exchange.results
+        interaction = Interaction(
+            session_id=request.session_id or new_id(),
+            message=request.message,
+            response=render(
+                exchange.shown,
+                results.remarks,
+                self._registry,
+                briefly=proposal.is_in_own_words,
+                workflow=results.workflow,
+            ),
+            agent_used=exchange.planned.by,
+            receipt_ids=[receipt.id for receipt in exchange.receipts],
+            remarks=list(results.remarks),
+            latency_ms=meter.milliseconds,
+            model_calls=meter.calls,
+            usage=meter.usage,
+            brings_outside_text=proposal.saw_outside_text,
+            sent_at=request.clock.now,
+        )
+        if request.message:  # a silent voice note is no exchange, so an open question stays open
+            await asyncio.to_thread(self._remember, request, interaction, exchange.receipts)
+        return Reply.of(interaction, exchange.receipts)
+
+    def _remember(self, request: Request, interaction: Interaction, receipts: Sequence[Receipt]) -> None:
+        with self._services.store.writing(request.user_id) as data:
+            if any(self._registry.brings_outside_text(receipt, data) for receipt in receipts):
+                interaction = interaction.model_copy(update={"brings_outside_text": True})
+            data.history.put(interaction)

@@ -7,17 +7,19 @@ from pydantic import Field
 
 from sayso import when
 from sayso.actions.action import Action, Context
-from sayso.actions.arguments import IsTime
+from sayso.actions.arguments import IsTime, Refers
 from sayso.actions.registry import Registry
 from sayso.domain.errors import SaysoError
-from sayso.domain.plans import Plan, Step, referred_to
-from sayso.domain.receipts import NeedsInput, Receipt, Status
+from sayso.domain.plans import Decision, Plan, Step, referred_to
+from sayso.domain.receipts import ASKING, NeedsInput, Receipt, Status
 from sayso.domain.values import Value, new_id
-from sayso.runner.attempt import attempt, stopped, with_resolved
+from sayso.runner.attempt import attempt, mark_stopped, with_resolved
+
+TAKING_BACK = {"undo": "Undo", "reject": "Drop"}
 
 
 class PlannedStep(Value):
-    action: str
+    action: str = Field(description="An action's name, or `undo` or `reject` of an earlier step")
     args: dict[str, Any]
     status: Status = Field(description="`waiting` if nothing is in its way")
     summary: str = Field(description="What it would do, or what is in its way")
@@ -26,48 +28,70 @@ class PlannedStep(Value):
 class Preview(Value):
     steps: list[PlannedStep]
     question: str | None
+    remarks: list[str] = Field(description="What would be said besides the receipts")
 
 
-def preview(ctx: Context, registry: Registry, plan: Plan) -> Preview:
-    steps = list(plan.steps)
-    for decision in plan.decisions:
-        if decision.verb in ("answer", "revise", "approve") and (
-            earlier := ctx.data.receipts.get(decision.receipt_id)
-        ):
-            answered = earlier.answered(decision.args, decision.action)
-            steps.append(Step(action=answered.action, args=answered.args))
-    receipts = [_tried(ctx, registry[step.action], step) for step in steps]
-    return Preview(
-        steps=[
-            PlannedStep(action=r.action, args=r.args, status=r.status, summary=r.summary) for r in receipts
-        ],
-        question=next((receipt.summary for receipt in receipts if receipt.question), None),
-    )
+def preview_plan(ctx: Context, registry: Registry, plan: Plan) -> Preview:
+    steps = [step for decision in plan.decisions for step in _preview_decision(ctx, registry, decision)]
+    steps += [_preview_step(ctx, registry[step.action], step) for step in plan.steps]
+    asking = (step.summary for step in steps if step.status in (*ASKING, "pending_approval"))
+    return Preview(steps=steps, question=next(asking, None), remarks=list(plan.remarks))
 
 
-def _tried(ctx: Context, action: Action[Any], step: Step) -> Receipt:
+def _preview_decision(ctx: Context, registry: Registry, decision: Decision) -> list[PlannedStep]:
+    """An answer or an approval runs its step, and then those that were waiting for it."""
+    receipt = ctx.data.receipts.get(decision.receipt_id)
+    if receipt is None:
+        return []
+    if verb := TAKING_BACK.get(decision.verb):
+        summary = f"{verb}: {receipt.summary}"
+        return [
+            PlannedStep(
+                action=decision.verb, args={"receipt_id": receipt.id}, status="waiting", summary=summary
+            )
+        ]
+    answered = receipt.answered(decision.args, decision.action)
+    is_held = receipt.tainted and decision.verb != "approve"
+    steps = [Step(id=receipt.step_id, action=answered.action, args=answered.args, tainted=is_held)]
+    for later in ctx.data.receipts.of_workflow(receipt.workflow_id) if decision.verb != "revise" else ():
+        if later.status == "waiting" and {*later.depends_on} & {step.id for step in steps}:
+            steps.append(
+                Step(id=later.step_id, action=later.action, args=later.args, depends_on=later.depends_on)
+            )
+    return [_preview_step(ctx, registry[step.action], step) for step in steps]
+
+
+def _preview_step(ctx: Context, action: Action[Any], step: Step) -> PlannedStep:
     receipt = Receipt(action=step.action, args=step.args, workflow_id=new_id())
-    awaits_a_time = any(
-        action.arguments.mark(name, IsTime) and referred_to({name: value})
-        for name, value in step.args.items()
-    )
-    if awaits_a_time and step.depends_on and not step.doubt:
-        return receipt.settled("waiting", "Its time is counted from the step before it.")
+    if not step.doubt and _awaits_earlier_step(action, step):
+        summary = f"{action.label.capitalize()}, with the result of an earlier step."
+        return PlannedStep(action=step.action, args=step.args, status="waiting", summary=summary)
     try:
         if step.doubt:
             raise NeedsInput(step.doubt)
         outcome = attempt(ctx, action, receipt)
     except SaysoError as error:
-        receipt = stopped(receipt, error)
+        receipt = mark_stopped(receipt, error)
         unresolved = {name: value for name, value in step.args.items() if receipt.args.get(name) == value}
-        return receipt.model_copy(
-            update={"args": with_resolved(receipt.args, _times(ctx, action, unresolved))}
+        args = with_resolved(receipt.args, _resolve_times(ctx, action, unresolved))
+        return PlannedStep(action=step.action, args=args, status=receipt.status, summary=receipt.summary)
+    args = with_resolved(step.args, _resolve_times(ctx, action, step.args) | outcome.resolved)
+    if step.tainted and action.writes:
+        return PlannedStep(
+            action=step.action, args=args, status="pending_approval", summary=f"{action.proposed(outcome)}?"
         )
-    args = with_resolved(step.args, _times(ctx, action, step.args) | outcome.resolved)
-    return receipt.settled("waiting", outcome.text if action.writes else "", args=args)
+    return PlannedStep(
+        action=step.action, args=args, status="waiting", summary=outcome.text if action.writes else ""
+    )
 
 
-def _times(ctx: Context, action: Action[Any], args: dict[str, Any]) -> dict[str, when.Moment]:
+def _awaits_earlier_step(action: Action[Any], step: Step) -> bool:
+    """Whether its record or its time is still to be made, so that it cannot be tried yet."""
+    needed = {*action.arguments.marked(Refers), *action.arguments.marked(IsTime)}
+    return bool(referred_to({name: step.args.get(name) for name in needed}) & {*step.depends_on})
+
+
+def _resolve_times(ctx: Context, action: Action[Any], args: dict[str, Any]) -> dict[str, when.Moment]:
     """Time arguments as far as they resolve by themselves, for a handler that did not get to them."""
     times = {}
     for name, words in args.items():

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from sayso.actions.registry import Registry
+from sayso.app.calls import Calls
 from sayso.app.drafts import Draft, make_draft
 from sayso.domain.errors import NotFound
 from sayso.domain.paging import Page
@@ -11,17 +12,16 @@ from sayso.domain.plans import Decision
 from sayso.domain.receipts import AWAITING_APPROVAL, Receipt, Status
 from sayso.domain.users import Request
 from sayso.domain.values import utc_now
-from sayso.runner import Runner
 from sayso.store import Store
 
 MOST_DRAFTS = 300
 
 
 class Receipts:
-    def __init__(self, store: Store, registry: Registry, runner: Runner) -> None:
+    def __init__(self, store: Store, registry: Registry, calls: Calls) -> None:
         self._store = store
         self._registry = registry
-        self._runner = runner
+        self._calls = calls
 
     def list_page(
         self, caller: Request, status: Status | None, *, limit: int, cursor: str | None
@@ -60,4 +60,4 @@ class Receipts:
         return await self.decide(caller, decision)
 
     async def decide(self, caller: Request, decision: Decision) -> Receipt:
-        return await self._runner.decide(caller, decision)
+        return await self._calls.decide(caller, decision)

@@ -1,90 +1,115 @@
-"""The stages of a voice note: hearing it before the router, and confirming it aloud after the runner."""
+"""Answer a voice note: hear it, take it as a message, and confirm it aloud."""
 
 import asyncio
-from collections.abc import Sequence
-from dataclasses import replace
+import base64
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
-from google.adk.agents.invocation_context import InvocationContext
 
+from sayso.actions.notes.editing import create_note
 from sayso.actions.registry import Registry
-from sayso.adk.specialists import Specialist
-from sayso.adk.transcription import listen
-from sayso.app.stage import Events, Stage
-from sayso.app.turn import Turn, turn_of
+from sayso.adk.brief import Transcript
+from sayso.app.conversation import Conversation, Exchange
+from sayso.app.planner import Planned, Planner
+from sayso.domain.errors import InvalidInput
+from sayso.domain.history import Interaction
 from sayso.domain.plans import Plan, Step
-from sayso.domain.values import MAX_MESSAGE
+from sayso.domain.users import Request
+from sayso.domain.values import MAX_MESSAGE, new_id
+from sayso.domain.voice import VoiceReply
+from sayso.inference.language_model import count_costs
 from sayso.inference.model_errors import ModelError
 from sayso.inference.recordings import Samples, decode
 from sayso.inference.synthesis import Synthesizer
 from sayso.inference.transcriber import Transcriber
 from sayso.inference.voice_activity import passages
-from sayso.replies.speech import HEARD_NOTHING, confirmation
+from sayso.replies.speech import HEARD_NOTHING, confirmation, triage
 from sayso.store import Store
+from sayso.telemetry.context import span
 
+VOICE = "voice_agent"
 MOST_NAMES = 30
 KEPT_AS_NOTE = "That was too much to take as requests, so I kept it as a note and did nothing else."
 
+Listen = Callable[[Request, Sequence[Interaction], Samples, Sequence[str]], Awaitable[Transcript]]
 
-class VoiceAgent(Stage):
-    """Makes a note's transcript the request's message. A typed message passes by."""
 
-    store: Store
-    transcriber: Transcriber
-    listener: Specialist | None
-    """Set where audio may go to its model."""
+@dataclass(frozen=True)
+class Voice:
+    _store: Store
+    _registry: Registry
+    _planner: Planner
+    _conversation: Conversation
+    _transcriber: Transcriber
+    _synthesizer: Synthesizer
+    _listen: Listen | None
+    """Set where audio may go to the language model."""
 
-    async def _run_async_impl(self, ctx: InvocationContext) -> Events:
-        turn = turn_of(ctx)
-        if (note := turn.note) is None:
-            return
-        speech = await asyncio.to_thread(lambda: passages(decode(note.audio)))
-        transcript = await self._transcript(turn, speech) if speech else ""
-        turn.request = replace(turn.request, message=transcript, by_voice=True)
-        if not transcript:
-            turn.plan, turn.planned_by = Plan(remarks=[HEARD_NOTHING]), self.name
-        elif len(transcript) > MAX_MESSAGE:
-            turn.plan, turn.planned_by = kept_as_note(transcript), self.name
-        if turn.fault and turn.planned_by:  # otherwise the router says so
-            turn.plan.remarks.append(
-                f"(The model {turn.fault.reason}, so the note was heard on this device.)"
-            )
-        yield self.report(ctx, transcript=transcript)
+    async def hear(self, request: Request, audio: bytes, *, speak: bool = False) -> VoiceReply:
+        """Raises `InvalidInput` if the note is broken or too long."""
+        request = replace(request, session_id=request.session_id or new_id())
+        with count_costs() as meter:
+            with span(VOICE):
+                transcript = await self._transcribe(request, audio)
+            request = replace(request, message=transcript.text, by_voice=True)
+            with span("router"):
+                planned = await self._plan(request, transcript)
+            exchange = await self._conversation.carry_out(request, planned, meter)
+            if not exchange.results.receipts:
+                exchange = await asyncio.to_thread(self._show_drafts_again, exchange)
+            spoken = confirmation(exchange.shown, self._registry) if transcript.text else HEARD_NOTHING
+            speech = await self._synthesizer.wav(spoken) if speak and transcript.text else None
+            reply = await self._conversation.reply_to(exchange, meter)
+        return VoiceReply(
+            **dict(reply),
+            transcript=transcript.text,
+            triage=triage(reply.tool_calls),
+            spoken=spoken,
+            speech=base64.b64encode(speech).decode() if speech else None,
+        )
 
-    async def _transcript(self, turn: Turn, speech: Sequence[Samples]) -> str:
-        names = await asyncio.to_thread(self._names, turn.request.user_id)
-        if self.listener:
+    async def _transcribe(self, request: Request, audio: bytes) -> Transcript:
+        speech = await asyncio.to_thread(lambda: passages(decode(audio)))
+        if not speech:
+            return Transcript("")
+        names, error = await asyncio.to_thread(self._list_names, request), None
+        if self._listen:
+            past = await asyncio.to_thread(self._planner.recall, request)
             try:
-                heard = await listen(self.listener, turn, np.concatenate(speech), names)
-            except ModelError as fault:
-                turn.fault = fault
-            else:
-                turn.first_answer = heard.answer
-                return heard.transcript
-        return await self.transcriber.transcribe(speech, names)
+                return await self._listen(request, past, np.concatenate(speech), names)
+            except ModelError as failure:
+                error = failure
+        return Transcript(await self._transcriber.transcribe(speech, names), error=error)
 
-    def _names(self, user_id: str) -> list[str]:
-        with self.store.reading(user_id) as data:
+    async def _plan(self, request: Request, transcript: Transcript) -> Planned:
+        plan = _keep_as_note(transcript.text) if transcript.text else Plan(remarks=[HEARD_NOTHING])
+        if 0 < len(transcript.text) <= MAX_MESSAGE:
+            with suppress(InvalidInput):  # more requests than one plan holds
+                if transcript.error:
+                    return await asyncio.to_thread(self._planner.plan_after_error, request, transcript.error)
+                return await self._planner.plan(request, first_answer=transcript.answer)
+        if transcript.error:
+            plan = plan.remarking(
+                f"(The model {transcript.error.reason}, so the note was heard on this device.)"
+            )
+        return Planned(plan, VOICE)
+
+    def _list_names(self, request: Request) -> list[str]:
+        with self._store.reading(request.user_id) as data:
             latest_first = sorted(data.contacts.all(), key=lambda contact: contact.created_at, reverse=True)
         return list(dict.fromkeys(contact.name for contact in latest_first))[:MOST_NAMES]
 
-
-class SpeakerAgent(Stage):
-    registry: Registry
-    synthesizer: Synthesizer
-
-    async def _run_async_impl(self, ctx: InvocationContext) -> Events:
-        turn = turn_of(ctx)
-        if (note := turn.note) is None:
-            return
-        was_heard = bool(turn.request.message)
-        note.spoken = confirmation(turn.shown, self.registry) if was_heard else HEARD_NOTHING
-        if note.speak and was_heard:  # silence is worth no model's call
-            note.speech = await self.synthesizer.wav(note.spoken)
-        yield self.report(ctx, spoken=note.spoken)
+    def _show_drafts_again(self, exchange: Exchange) -> Exchange:
+        """A draft that a voice could not approve is shown again, so that a typed yes can."""
+        with self._store.reading(exchange.request.user_id) as data:
+            meant = [data.receipts.get(decision.receipt_id) for decision in exchange.planned.plan.decisions]
+        drafts = [receipt for receipt in meant if receipt and receipt.status == "pending_approval"]
+        return replace(exchange, results=replace(exchange.results, receipts=drafts))
 
 
-def kept_as_note(transcript: str) -> Plan:
+def _keep_as_note(transcript: str) -> Plan:
     """What is typed can be sent again in parts. What was said cannot, so it must not be refused."""
-    step = Step(action="create_note", args={"title": "Voice note", "content": transcript})
+    step = Step(action=create_note.name, args={"title": "Voice note", "content": transcript})
     return Plan(steps=[step], remarks=[KEPT_AS_NOTE])

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from sayso.actions.mcp_servers.pool import ExternalTools
 from sayso.actions.registry import Registry
+from sayso.app.calls import Calls
 from sayso.app.conversation import Conversation
 from sayso.domain.errors import InvalidInput
 from sayso.domain.paging import Page
@@ -24,12 +25,14 @@ class Workflows:
         registry: Registry,
         external: ExternalTools,
         runner: Runner,
+        calls: Calls,
         conversation: Conversation,
     ) -> None:
         self._store = store
         self._registry = registry
         self._external = external
         self._runner = runner
+        self._calls = calls
         self._conversation = conversation
 
     async def trigger(self, request: Request, steps: Sequence[Step]) -> Report:
@@ -55,7 +58,7 @@ class Workflows:
         names = {step.action for step in steps}
         await asyncio.gather(*(self._external.load(request.user, name) for name in names))
         self._registry.check(steps)
-        return await self._runner.start(request, steps, background=True)
+        return await self._calls.start(request, steps)
 
     async def _start_goal(self, request: Request) -> list[Receipt]:
         reply = await self._conversation.answer(request, background=True)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from graphlib import CycleError, TopologicalSorter
 from typing import Annotated, Any, Literal
@@ -29,7 +29,15 @@ class Step(Value):
     timeout: Timeout = DEFAULT_TIMEOUT
     goal: str = Field(default="", description="The user's words for it, where its arguments do not say")
     doubt: Question | None = Field(default=None, description="Set when it is only a guess, to ask first")
-    tainted: bool = Field(default=False, description="Proposed by a model that had read text from outside")
+    tainted: bool = Field(
+        default=False, description="It may not be the user's own wish, so it waits for approval"
+    )
+
+    def with_args(self, args: Mapping[str, Any]) -> "Step":
+        return self.model_copy(update={"args": {**self.args, **args}})
+
+    def needing(self, step_id: str) -> "Step":
+        return self.model_copy(update={"depends_on": [*dict.fromkeys([*self.depends_on, step_id])]})
 
 
 class Decision(Value):
@@ -43,15 +51,15 @@ class Decision(Value):
 
 
 class Plan(Value):
-    steps: list[Step] = Field(default_factory=list, max_length=MAX_STEPS)
-    decisions: list[Decision] = Field(default_factory=list)
-    remarks: list[str] = Field(default_factory=list, description="What is said besides the receipts")
+    steps: Sequence[Step] = Field(default=(), max_length=MAX_STEPS)
+    decisions: Sequence[Decision] = ()
+    remarks: Sequence[str] = Field(default=(), description="What is said besides the receipts")
 
     @field_validator("steps")
     @classmethod
-    def _in_order(cls, steps: list[Step]) -> list[Step]:
+    def _put_in_order(cls, steps: Sequence[Step]) -> Sequence[Step]:
         """Each with an id, and after all that it depends on. Otherwise as they were given."""
-        by_id = {step.id: step for step in named(steps)}
+        by_id = {step.id: step for step in number_steps(steps)}
         if len(by_id) < len(steps):
             raise ValueError("two steps have the same id")
         if unknown := {name for step in steps for name in step.depends_on} - by_id.keys():
@@ -64,10 +72,13 @@ class Plan(Value):
         while waiting := [step for step in by_id.values() if step.id not in ordered]:
             ready = next(step for step in waiting if ordered.keys() >= set(step.depends_on))
             ordered[ready.id] = ready
-        return list(ordered.values())
+        return tuple(ordered.values())
+
+    def remarking(self, *remarks: str) -> "Plan":
+        return self.model_copy(update={"remarks": (*self.remarks, *remarks)})
 
 
-def named(steps: Sequence[Step]) -> list[Step]:
+def number_steps(steps: Sequence[Step]) -> list[Step]:
     return [step.model_copy(update={"id": step.id or f"step{n}"}) for n, step in enumerate(steps, start=1)]
 
 
@@ -75,9 +86,9 @@ def referred_to(args: dict[str, Any]) -> set[str]:
     return {reference["step"] for reference in REFERENCE.finditer(json.dumps(args))}
 
 
-def linked(steps: Sequence[Step]) -> list[Step]:
+def link_steps(steps: Sequence[Step]) -> list[Step]:
     """The steps, each depending on those whose results it refers to."""
-    steps = named(steps)
+    steps = number_steps(steps)
     ids = {step.id for step in steps}
     return [
         step.model_copy(update={"depends_on": sorted({*step.depends_on, *(referred_to(step.args) & ids)})})

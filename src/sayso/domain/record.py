@@ -18,6 +18,10 @@ class Mention(Value):
     id: str
     occurrence: Moment | None = None
 
+    @property
+    def reference(self) -> str:
+        return f"{self.id}@{self.occurrence.isoformat()}" if self.occurrence else self.id
+
 
 class Record(Value):
     kind: ClassVar[Kind]

@@ -3,9 +3,10 @@
 import asyncio
 import math
 import re
+import time
 import uuid
 from bisect import bisect_right
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
 from contextlib import aclosing, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ from sayso.telemetry.context import span
 
 if TYPE_CHECKING:
     from google.adk.models import BaseLlm
+    from google.adk.models.llm_request import LlmRequest
     from google.adk.models.llm_response import LlmResponse
     from google.genai import types
 
@@ -37,20 +39,27 @@ NO_SIGNATURE = b"skip_thought_signature_validator"  # what Gemini takes for a ca
 
 @dataclass
 class Meter:
+    """What a request has cost so far."""
+
     calls: int = 0
     usage: Usage = field(default_factory=Usage)
+    started: float = field(default_factory=time.perf_counter)
+
+    @property
+    def milliseconds(self) -> int:
+        return round(1000 * (time.perf_counter() - self.started))
 
 
 _meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
 
 
 @contextmanager
-def metered(meter: Meter) -> Iterator[None]:
+def count_costs() -> Iterator[Meter]:
     """Count every model call made inside, an action's own included."""
-    outer = _meter.get()
+    outer, meter = _meter.get(), Meter()
     _meter.set(meter)
     try:
-        yield
+        yield meter
     finally:
         _meter.set(outer)
 
@@ -112,36 +121,42 @@ class LanguageModel:
         return answer.text.strip()
 
     async def ask(
-        self,
-        contents: "list[types.Content]",
-        config: "types.GenerateContentConfig",
-        size: int,
-        on_text: Callable[[str], None] | None = None,
+        self, contents: "list[types.Content]", config: "types.GenerateContentConfig", size: int
     ) -> Answer:
-        """Raises ModelError. The deadline is by the wall clock, and covers retries and a reply that drips."""
-        if not self.is_gemini:  # Gemini's thinking counts against this limit, and its window is vast
-            config = config.model_copy(
-                update={"max_output_tokens": max(self._window - size, self.reply_tokens)}
-            )
+        """One call of `size` tokens, outside any agent. Raises ModelError."""
+        from google.adk.models.llm_request import LlmRequest
+
+        config = config.model_copy(update={"max_output_tokens": self.reply_limit(size)})
+        request = LlmRequest(model=self.name, contents=contents, config=config)
+        (response,) = [response async for response in self.generate(request, stream=False)]
+        return Answer(response)
+
+    def reply_limit(self, request_size: int) -> int | None:
+        """Gemini has none: its thinking would count against it, and its window is vast."""
+        return None if self.is_gemini else max(self._window - request_size, self.reply_tokens)
+
+    async def generate(self, request: "LlmRequest", *, stream: bool) -> "AsyncGenerator[LlmResponse, None]":
+        """Any partial responses, and then the whole. Raises ModelError.
+
+        The deadline is by the wall clock, and covers retries and a reply that drips.
+        """
         llm, loop = await self._client(), asyncio.get_running_loop()
-        deadline, attempts = loop.time() + self._timeout, 0
-        while True:
-            attempts += 1
+        deadline = loop.time() + self._timeout
+        for attempt in range(1, ATTEMPTS + 1):
             try:
-                async with asyncio.timeout_at(deadline):
-                    with span("model", model=self.name):
-                        return await self._call(llm, contents, config, on_text)
-            except TimeoutError:
-                self._count(answered=False)
-                raise ModelError(f"did not answer within {self._timeout:g} seconds") from None
-            except ModelError as fault:
-                if (
-                    fault.retry_after is None
-                    or attempts == ATTEMPTS
-                    or loop.time() + fault.retry_after > deadline
-                ):
+                with span("model", model=self.name):
+                    async with aclosing(self._call(llm, request, deadline, stream=stream)) as responses:
+                        async for response in responses:
+                            if response.partial:
+                                yield response
+            except ModelError as error:
+                wait = error.retry_after
+                if wait is None or attempt == ATTEMPTS or loop.time() + wait > deadline:
                     raise
-                await asyncio.sleep(fault.retry_after)
+                await asyncio.sleep(wait)
+            else:
+                yield response
+                return
 
     async def _client(self) -> "BaseLlm":
         loop = asyncio.get_running_loop()
@@ -162,39 +177,43 @@ class LanguageModel:
                 await self._choice.disconnect(llm)
 
     async def _call(
-        self,
-        llm: "BaseLlm",
-        contents: "list[types.Content]",
-        config: "types.GenerateContentConfig",
-        on_text: Callable[[str], None] | None,
-    ) -> Answer:
-        from google.adk.models.llm_request import LlmRequest
+        self, llm: "BaseLlm", request: "LlmRequest", deadline: float, *, stream: bool
+    ) -> "AsyncGenerator[LlmResponse, None]":
         from google.adk.models.llm_response import LlmResponse
 
         meter, answer = _meter.get() or Meter(), Answer(LlmResponse())
         meter.calls += 1
-        request = LlmRequest(model=self.name, contents=list(contents), config=config.model_copy())
+        # ADK's model classes edit the request, which may have to be sent again.
+        copy = request.model_copy(
+            update={"contents": [*request.contents], "config": request.config.model_copy()}
+        )
         try:
-            async with aclosing(llm.generate_content_async(request, stream=on_text is not None)) as responses:
-                async for response in responses:
-                    if not response.partial:
+            async with aclosing(llm.generate_content_async(copy, stream=stream)) as responses:
+                while response := await _next_before(deadline, responses):
+                    if response.partial:
+                        yield response
+                    else:
                         answer = Answer(response)
-                    elif on_text:
-                        for part in Answer(response).parts:
-                            on_text("" if part.thought else part.text or "")
         except Exception as error:  # two SDKs, their HTTP clients and google-auth share no base class
             self._count(answered=False)
+            if isinstance(error, TimeoutError):
+                raise ModelError(f"did not answer within {self._timeout:g} seconds") from None
             raise model_error_from(error) from error
         self._count(answered=True)
         meter.usage += (usage := _usage(answer.response))
         metrics.MODEL_TOKENS.inc(max(usage.total_tokens, 0))
         if answer.ending in REFUSALS or (answer.ending == "OTHER" and not answer.parts):
             raise ModelError("declined to answer")
-        return _with_written_calls(answer, config)
+        yield _with_written_calls(answer, request.config).response
 
     def _count(self, *, answered: bool) -> None:
         self.is_failing = not answered
         metrics.MODEL_CALLS.labels("answered" if answered else "failed").inc()
+
+
+async def _next_before(deadline: float, responses: "AsyncIterator[LlmResponse]") -> "LlmResponse | None":
+    async with asyncio.timeout_at(deadline):
+        return await anext(responses, None)
 
 
 def tokens_in(text: str) -> int:
@@ -204,7 +223,7 @@ def tokens_in(text: str) -> int:
     return math.ceil((len(text) - len(others)) / CHARACTERS_PER_TOKEN) + dear
 
 
-def within(text: str, tokens: int, spelled: Callable[[str], str] = str) -> str:
+def cut_to_tokens(text: str, tokens: int, spelled: Callable[[str], str] = str) -> str:
     """As much of the text's beginning as fits, when it is spelled as it will be sent."""
     lengths = range(1, min(len(text), int(tokens * CHARACTERS_PER_TOKEN)) + 1)
     return text[: bisect_right(lengths, tokens, key=lambda length: tokens_in(spelled(text[:length])))]

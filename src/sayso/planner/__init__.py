@@ -1,1 +1,4 @@
-"""Understanding on this machine, with no language model. docs/planner.md says how it learns."""
+"""The frozen local model: small heads on a sentence encoder, and patterns that correct them.
+
+Only `adapter` is used from outside.
+"""

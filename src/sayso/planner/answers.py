@@ -3,10 +3,10 @@
 import re
 
 from sayso import when
-from sayso.actions.action import Context
 from sayso.domain.moments import DAY
 from sayso.domain.receipts import LETTERS, Option, Question, Receipt
 from sayso.domain.words import stems, words_of
+from sayso.planner.dialogue import Dialogue
 from sayso.references.descriptions import GENERIC, position_in
 
 # Ways to choose an option that do not repeat its label, by the argument that it sets.
@@ -35,7 +35,7 @@ LONG_NAMES = re.compile(
 EVERY_OPTION = ("both", "all", "all of them", "both of them")
 
 
-def chosen(ctx: Context, receipt: Receipt, said: str) -> Option | None:
+def chosen(ctx: Dialogue, receipt: Receipt, said: str) -> Option | None:
     """`said` is the message as bare lower-case words."""
     question = receipt.question
     if question is None or NEGATION.search(said):
@@ -55,7 +55,7 @@ def chosen(ctx: Context, receipt: Receipt, said: str) -> Option | None:
     return _by_label(question.options, said) or _by_label(question.options, _as_shown(said, ctx.clock))
 
 
-def time_given(ctx: Context, receipt: Receipt) -> tuple[dict[str, str], str]:
+def time_given(ctx: Dialogue, receipt: Receipt) -> tuple[dict[str, str], str]:
     """The time that the message gives for the question's argument, and its other words."""
     question, message = receipt.question, ctx.request.message
     spans = when.find(message) if question and question.expects == "time" else []

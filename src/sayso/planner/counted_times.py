@@ -9,8 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from sayso import when
-from sayso.actions.action import Context
-from sayso.planner.chains import ABOUT_PREVIOUS, TIME_ARGUMENT
+from sayso.planner.dialogue import ABOUT_PREVIOUS, TIME_ARGUMENT, UPDATES, Dialogue
 from sayso.planner.reader import BRIEF, SURE, Reader, Reading
 from sayso.references import anchors
 from sayso.references.anchors import Counted
@@ -28,7 +27,7 @@ AS_WELL = re.compile(r"^ (?:too|as well)\b", re.IGNORECASE)
 ARTICLE = re.compile(r"^(?:the|my|our) ", re.IGNORECASE)
 
 
-def anchored(ctx: Context, reader: Reader, readings: list[Reading]) -> list[Reading]:
+def anchored(ctx: Dialogue, reader: Reader, readings: list[Reading]) -> list[Reading]:
     result: list[Reading] = []
     for reading in _joined(readings):
         for part in _without_reminder(reader, reading):
@@ -65,7 +64,7 @@ def _without_reminder(reader: Reader, reading: Reading) -> list[Reading]:
     return [reading]
 
 
-def _read_again(ctx: Context, reader: Reader, reading: Reading, *, follows: bool) -> Reading | None:
+def _read_again(ctx: Dialogue, reader: Reader, reading: Reading, *, follows: bool) -> Reading | None:
     offset = next((o for o in _offsets(reading) if _is_about_time(reading, o)), None)
     if offset is None:
         return None
@@ -78,7 +77,7 @@ def _read_again(ctx: Context, reader: Reader, reading: Reading, *, follows: bool
     # With no such record, only the heads can say that "the night of the party" is a time and not a title.
     said = text[offset.start : offset.end]
     is_tagged = not offset.is_bare and said.split()[-2] in reading.args.get(TIME_ARGUMENT[reading.intent], "")
-    is_time = nearest and (is_tagged if nearest.name else not reading.intent.startswith("update_"))
+    is_time = nearest and (is_tagged if nearest.name else reading.intent not in UPDATES.values())
     for end, time in known or (phrases if is_time else []):
         if time and (again := _with_plain_time(ctx, reader, reading, end, offset)):
             return _titled(ctx, again, time, follows=follows)
@@ -111,7 +110,7 @@ def _name_ends(text: str, offset: when.Offset) -> Iterator[int]:
 
 
 def _with_plain_time(
-    ctx: Context, reader: Reader, reading: Reading, end: int, offset: when.Offset
+    ctx: Dialogue, reader: Reader, reading: Reading, end: int, offset: when.Offset
 ) -> Reading | None:
     text, plain = reading.text, PLAIN_DAY if offset.gap is None else PLAIN_TIME
     again, *more = reader.read(f"{text[: offset.start]}{plain}{AS_WELL.sub('', text[end:])}")
@@ -129,7 +128,7 @@ def _with_plain_time(
     return replace(again, args=kind | again.args | {argument: words}, text=text)
 
 
-def _titled(ctx: Context, reading: Reading, counted: Counted, *, follows: bool) -> Reading:
+def _titled(ctx: Dialogue, reading: Reading, counted: Counted, *, follows: bool) -> Reading:
     """A reminder of nothing else is of its anchor, which may be the request before it."""
     if follows and not counted.name:
         return replace(reading, args=reading.args | {ABOUT_PREVIOUS: True})

@@ -1,9 +1,10 @@
 """Change the mail that has just been shown: "make it say…", "change the subject to…". It then waits again."""
 
 import re
+from collections.abc import Sequence
 
-from sayso.domain.plans import Decision, Plan
 from sayso.domain.receipts import Receipt
+from sayso.understanding.commands import Command
 
 LEAD = r"(?:(?:no|oh|ok|okay|actually|wait|sorry|please|can you|could you)[ ,]+)*"
 CHANGES = {
@@ -18,7 +19,7 @@ SHAPES = {
 QUOTED = re.compile(r"[\"“](.+)[\"”]\.?", re.DOTALL)
 
 
-def revising(message: str, waiting: list[Receipt]) -> Plan | None:
+def revising(message: str, waiting: Sequence[Receipt]) -> Command | None:
     if [(receipt.action, receipt.status) for receipt in waiting] != [("send_email", "pending_approval")]:
         return None
     (draft,) = waiting
@@ -30,5 +31,5 @@ def revising(message: str, waiting: list[Receipt]) -> Plan | None:
             }
             if name == "body" and draft.args["body"].startswith(draft.args["subject"].rstrip("…")):
                 args["subject"] = None  # it was only the old text's beginning
-            return Plan(decisions=[Decision(verb="revise", receipt_id=draft.id, args=args)])
+            return Command("revise", args, receipt_id=draft.id)
     return None

@@ -6,19 +6,17 @@
 import re
 from dataclasses import replace
 
-from sayso.actions.action import Context
 from sayso.domain.events import Event
 from sayso.domain.record import Kind
 from sayso.domain.tasks import Task
 from sayso.domain.values import one_line
 from sayso.domain.words import folded, stems, words_of
-from sayso.planner.guesses import ENDS_SOMETHING
+from sayso.planner.dialogue import DELETING, ENDING, TARGETS, UPDATES, Dialogue, target_of
 from sayso.planner.reader import PLAUSIBLE, Reading, runs
 from sayso.planner.second_look import FAIR, doubted
 from sayso.references import matching
 from sayso.references.descriptions import GENERIC, Description
 from sayso.references.matching import Match
-from sayso.replies.remarks import LEAVES_SOME_OUT, ONLY_A_PART
 
 EXCEPTION = re.compile(
     r"\b(?:except|excluding|apart from|other than|besides|but (?:not|keep|leave)|(?:all|everything) but)\b",
@@ -46,42 +44,40 @@ CONTAINERS = stems("calendar list agenda schedule diary plan tasks")
 KINDS: tuple[Kind, ...] = ("event", "task", "note")
 
 
-def guarded(ctx: Context, readings: list[Reading]) -> list[Reading]:
+def guarded(ctx: Dialogue, readings: list[Reading]) -> list[Reading]:
     return [reading for run in runs(readings) for reading in _instead(ctx, run) or run]
 
 
-def _instead(ctx: Context, run: list[Reading]) -> list[Reading]:
+def _instead(ctx: Dialogue, run: list[Reading]) -> list[Reading]:
     reading = run[0]
     if not reading.is_brief:  # it goes unchecked, so it may end nothing without asking
-        return list(map(doubted, run)) if reading.intent.startswith(ENDS_SOMETHING) else []
-    takes_away = reading.intent.startswith("delete_") or reading.line.lower().startswith("uninvite")
+        return list(map(doubted, run)) if reading.intent in ENDING else []
+    takes_away = reading.intent in DELETING or reading.line.lower().startswith("uninvite")
     if takes_away and (of_a_part := _of_a_part(ctx, reading)):
         return [of_a_part]
-    if not reading.intent.startswith(ENDS_SOMETHING):
+    if reading.intent not in ENDING:
         return []
     message = one_line(ctx.request.message)
     if _says(ctx, reading, EXCEPTION, message):  # it may have been split off as a request
-        return [_declined(reading, LEAVES_SOME_OUT)]
+        return [replace(reading, confidence=PLAUSIBLE, has_exception=True)]
     verb = ENDING_VERB.search(message, max(message.find(reading.line), 0))
     is_taken_back = verb and _says(ctx, reading, SECOND_THOUGHT, message[verb.end() :])
-    if (
-        is_taken_back
-        or _says(ctx, reading, CONDITION, reading.line)
-        or SOMEONE_CALLED.fullmatch(reading.line)
-    ):
+    if is_taken_back or SOMEONE_CALLED.fullmatch(reading.line):
         return list(map(doubted, run))
+    if _says(ctx, reading, CONDITION, reading.line):
+        return [replace(each, has_condition=True) for each in run]
     return []
 
 
-def _says(ctx: Context, reading: Reading, words: re.Pattern[str], text: str) -> bool:
+def _says(ctx: Dialogue, reading: Reading, words: re.Pattern[str], text: str) -> bool:
     """Whether the words are there, and are not part of the record's own title."""
     if not words.search(text):
         return False
-    named = next((value for name, value in reading.args.items() if name.endswith("_id")), "")
+    named = target_of(reading.args)
     return not any(words.search(match.shown.title) for match in _records(ctx, named))
 
 
-def _of_a_part(ctx: Context, reading: Reading) -> Reading | None:
+def _of_a_part(ctx: Dialogue, reading: Reading) -> Reading | None:
     said = PART.search(reading.line)
     if said is None or "list_name" in reading.args or stems(said["whole"] or "") & CONTAINERS:
         return None
@@ -96,7 +92,7 @@ def _of_a_part(ctx: Context, reading: Reading) -> Reading | None:
     if not found or any(_is_in_title(said, match) for match in found):
         return None
     changes = [change for match in found if (change := _without(reading, match, part))]
-    return changes[0] if len(changes) == 1 else _declined(reading, ONLY_A_PART)
+    return changes[0] if len(changes) == 1 else _only_a_part(reading)
 
 
 def _is_in_title(said: re.Match[str], match: Match) -> bool:
@@ -124,8 +120,8 @@ def _without(reading: Reading, match: Match, part: str) -> Reading | None:
         args = {"tags": kept} if kept != tags else {}
     if not args:
         return None
-    args[f"{record.kind}_id"] = match.reference
-    return replace(reading, intent=f"update_{record.kind}", args=args, confidence=FAIR)
+    args[TARGETS[record.kind]] = match.reference
+    return replace(reading, intent=UPDATES[record.kind], args=args, confidence=FAIR)
 
 
 def _is_guest(part: str, guest: str) -> bool:
@@ -134,14 +130,14 @@ def _is_guest(part: str, guest: str) -> bool:
     return set(words_of(part)) <= set(words_of(guest.partition("@")[0]))
 
 
-def _records(ctx: Context, name: str) -> list[Match]:
+def _records(ctx: Dialogue, name: str) -> list[Match]:
     kinds = [kind] if (kind := Description.literal(name).kind) else KINDS
     searches = (matching.search(ctx, each, name) for each in kinds if name)
     return [match for matches in searches if matches.is_firm for match in matches.found]
 
 
-def _declined(reading: Reading, remark: str) -> Reading:
+def _only_a_part(reading: Reading) -> Reading:
     """A language model, if there is one, gets to read it."""
     return replace(
-        reading, intent=remark, args={}, confidence=PLAUSIBLE, alternatives=((reading.intent, 1.0),)
+        reading, intent="part", args={}, confidence=PLAUSIBLE, alternatives=((reading.intent, 1.0),)
     )

@@ -4,12 +4,11 @@ import re
 from datetime import datetime, timedelta
 
 from sayso import when
-from sayso.actions.action import Context
 from sayso.domain.events import DEFAULT_LENGTH
 from sayso.domain.plans import Step
 from sayso.domain.values import one_line
-from sayso.planner import dialogue
 from sayso.planner.answers import NEGATION
+from sayso.planner.dialogue import Dialogue
 from sayso.planner.reader import BRIEF
 
 PLACES = {
@@ -37,12 +36,12 @@ SHAPES = [
 PURPOSE = re.compile(r".*\bfor (?:an? |the )(.+?)[?.! ]*", re.IGNORECASE)
 
 
-def booking(ctx: Context) -> Step | None:
+def booking(ctx: Dialogue) -> Step | None:
     message = ctx.request.message.strip()
     said = next(filter(None, (shape.fullmatch(message) for shape in SHAPES)), None)
     if said is None or NEGATION.search(message.lower()):
         return None
-    offer = next((r.result for r in dialogue.last_receipts(ctx) if r.action == "find_free_time"), {})
+    offer = next((r.result for r in ctx.state.receipts if r.action == "find_free_time"), {})
     if not (listed := offer.get("slots")):
         return None
     args = {"title": title} if (title := said["title"] or _purpose(ctx)) else {}
@@ -54,9 +53,9 @@ def booking(ctx: Context) -> Step | None:
     return Step(action="schedule_event", args=args)
 
 
-def _purpose(ctx: Context) -> str | None:
+def _purpose(ctx: Dialogue) -> str | None:
     """What the time was sought for: "find 45 minutes for a haircut next week"."""
-    last = dialogue.last_exchange(ctx)
+    last = ctx.state.last
     words = last.message if last else ""
     for span in reversed([span for span in when.find(words) if span.strong]):
         words = words[: span.start] + words[span.end :]

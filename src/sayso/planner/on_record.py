@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from sayso.actions.action import Context
 from sayso.domain.record import Kind
 from sayso.domain.words import words_of
+from sayso.planner.dialogue import Dialogue
 from sayso.planner.reader import SURE, Reading
 from sayso.planner.second_look import FAIR
 from sayso.references import matching
@@ -17,7 +17,7 @@ WHEN_IS = re.compile(
 ASKS_NOTHING = ("question", "unsupported", "remark")
 
 
-def checked(ctx: Context, reading: Reading) -> Reading:
+def checked(ctx: Dialogue, reading: Reading) -> Reading:
     if reading.intent in ASKS_NOTHING and reading.is_brief:
         return _about_a_record(ctx, reading) or reading
     if reading.intent == "update_event" and reading.confidence < SURE:
@@ -25,7 +25,7 @@ def checked(ctx: Context, reading: Reading) -> Reading:
     return reading
 
 
-def _about_a_record(ctx: Context, reading: Reading) -> Reading | None:
+def _about_a_record(ctx: Dialogue, reading: Reading) -> Reading | None:
     """If the user has such a task, "when is the MOT due" needs no model."""
     if not (asked := WHEN_IS.fullmatch(reading.line)):
         return None
@@ -38,7 +38,7 @@ def _about_a_record(ctx: Context, reading: Reading) -> Reading | None:
     return None
 
 
-def _new_event(ctx: Context, reading: Reading) -> Reading | None:
+def _new_event(ctx: Dialogue, reading: Reading) -> Reading | None:
     """A name and a time, with no verb, cannot move what does not exist."""
     name, time = reading.args.get("event_id", ""), reading.args.get("start_time", "")
     is_bare = name and time and sorted(words_of(reading.text)) == sorted(words_of(f"{name} {time}"))

@@ -43,6 +43,8 @@ class Reading:
     confidence: float  # that both intent and arguments are right
     alternatives: tuple[tuple[str, float], ...]  # the next best intents, with their probabilities
     evidence: Evidence = field(default_factory=Evidence, repr=False)  # what the confidence was made from
+    has_condition: bool = False
+    has_exception: bool = False
 
     @property
     def is_brief(self) -> bool:

@@ -5,10 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from sayso import when
-from sayso.actions.action import Context
 from sayso.domain.words import stems, words_of
-from sayso.planner import dialogue
 from sayso.planner.answers import AROUND_A_TIME
+from sayso.planner.dialogue import DELETING, UPDATES, Dialogue, target_argument
 from sayso.planner.reader import PLAUSIBLE, SURE, Reading
 from sayso.references.descriptions import GENERIC, ORDINALS
 
@@ -40,10 +39,10 @@ NO_DAY = ("first", "next", "earlier", "before")  # as in "what should I do first
 LONGEST_ITEM = 3  # words
 
 
-def reconsidered(ctx: Context, reading: Reading) -> Reading:
+def reconsidered(ctx: Dialogue, reading: Reading) -> Reading:
     if not reading.is_brief:
         return reading
-    if reading.intent.startswith(("delete_", "update_")) and (clearing := _clearing(reading)):
+    if reading.intent in (*DELETING, *UPDATES.values()) and (clearing := _clearing(reading)):
         return clearing
     match reading.intent:
         case "delete_task" | "delete_event" | "delete_note":
@@ -80,7 +79,7 @@ def _clearing(reading: Reading) -> Reading | None:
                 _is_time(target) or stems(target) & CONTAINERS
             ):  # "the deadline on friday" is a record
                 return None
-            named = {f"{intent.removeprefix('update_')}_id": target.removesuffix(" from")} if target else {}
+            named = {target_argument(intent): target.removesuffix(" from")} if target else {}
             return replace(reading, intent=intent, args=args | named, confidence=FAIR)
     return None
 
@@ -131,13 +130,13 @@ def _onto_a_list(reading: Reading) -> Reading | None:
     return replace(reading, intent="update_task") if is_stored else None
 
 
-def _on_same_list(ctx: Context, reading: Reading) -> Reading:
+def _on_same_list(ctx: Dialogue, reading: Reading) -> Reading:
     """After an item for a list, "and bread" is another, and "and call the vet" is not."""
     is_item = reading.args.keys() == {"title"} and len(words_of(reading.text)) <= LONGEST_ITEM + 1
     has_a_verb = reading.confidence >= SURE or HAS_AN_OBJECT.match(reading.args.get("title", ""))
     if has_a_verb or not (is_item and ONE_MORE.match(ctx.request.message)):
         return reading
-    last = dialogue.last_receipts(ctx)[-1:]
+    last = ctx.state.receipts[-1:]
     name = last[0].args.get("list_name") if last and last[0].action == "create_task" else None
     return replace(reading, args=reading.args | {"list_name": name}) if name else reading
 
@@ -146,9 +145,9 @@ def _is_bare_repeat(reading: Reading) -> bool:
     return reading.args.keys() == {"schedule"} and stems(_outside(reading, "schedule")) <= AROUND_A_TIME
 
 
-def _shown(ctx: Context) -> bool:
+def _shown(ctx: Dialogue) -> bool:
     """Whether the last reply was about one task or event."""
-    kinds = [mention.kind for receipt in dialogue.last_receipts(ctx) for mention in receipt.mentions]
+    kinds = [mention.kind for receipt in ctx.state.receipts for mention in receipt.mentions]
     return kinds in (["task"], ["event"])
 
 

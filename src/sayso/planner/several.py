@@ -1,12 +1,20 @@
 """One request about several records: "both done", "move 1 and 3 to Friday", "push my overdue tasks to today"."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
-from sayso.actions.action import Context
 from sayso.domain.record import Kind, Mention
 from sayso.domain.words import stem, words_of
-from sayso.planner.grounding import FINISHING, TWINS
+from sayso.planner.dialogue import (
+    CHANGING,
+    DELETES,
+    FINISHING,
+    TARGETS,
+    UPDATES,
+    Dialogue,
+    target_argument,
+)
 from sayso.planner.reader import PLAUSIBLE, Reader, Reading, runs
 from sayso.planner.second_look import FAIR
 from sayso.references import matching
@@ -38,19 +46,17 @@ PLURALS: dict[Kind, set[str]] = {
 }
 NOUN = re.compile(r"\b(?:the )?(?:task|item|number|event|note)s? $", re.IGNORECASE)
 ITEMS = re.compile(r"(?:[^,]{1,40}, )+[^,]{0,40}\band [^,]{1,40}")
-CHANGING = (*FINISHING, *TWINS[0].values())
-DELETING = tuple(TWINS[1].values())
 
 
-def spread(ctx: Context, reader: Reader, readings: list[Reading]) -> list[Reading]:
+def spread(ctx: Dialogue, reader: Reader, readings: list[Reading]) -> list[Reading]:
     """Each such request becomes one for each record, by its id. A deletion stays one, which asks first."""
     return [reading for run in runs(readings) for reading in _spread(ctx, reader, run[0]) or run]
 
 
-def _spread(ctx: Context, reader: Reader, reading: Reading) -> list[Reading]:
+def _spread(ctx: Dialogue, reader: Reader, reading: Reading) -> list[Reading]:
     if reading.intent == "create_task":
         return _items(reading)
-    if reading.intent not in (*CHANGING, *DELETING) or ASKS.match(reading.line):
+    if reading.intent not in (*CHANGING, *DELETES.values()) or ASKS.match(reading.line):
         return []
     if reading.is_brief and (numbered := _numbered(ctx, reader, reading)):
         return _for_each(*numbered)
@@ -84,26 +90,28 @@ def _for_each(reading: Reading, matches: list[Match]) -> list[Reading]:
     changes = {
         name: value
         for name, value in reading.args.items()
-        if not name.endswith("_id") and name not in ("scope", "every_match")
+        if name not in (*TARGETS.values(), "scope", "every_match")
     }
     reading = replace(reading, confidence=max(reading.confidence, FAIR))
-    if reading.intent in DELETING and len(kinds) == 1:
+    if reading.intent in DELETES.values() and len(kinds) == 1:
         kind = kinds.pop()
-        return [replace(reading, intent=TWINS[1][kind], args={f"{kind}_id": references(matches)})]
-    if reading.intent in DELETING or (kinds != {"task"} if reading.intent in FINISHING else not changes):
+        return [replace(reading, intent=DELETES[kind], args={TARGETS[kind]: references(matches)})]
+    if reading.intent in DELETES.values() or (
+        kinds != {"task"} if reading.intent in FINISHING else not changes
+    ):
         return []
-    target = f"{reading.intent.partition('_')[2]}_id"  # grounding finds each one's own kind
+    target = target_argument(reading.intent)  # grounding finds each one's own kind
     return [replace(reading, args=changes | {target: match.reference}) for match in matches]
 
 
-def _numbered(ctx: Context, reader: Reader, reading: Reading) -> tuple[Reading, list[Match]] | None:
+def _numbered(ctx: Dialogue, reader: Reader, reading: Reading) -> tuple[Reading, list[Match]] | None:
     """The heads take numbers for times, so they read the request again with "it" in their place."""
     text, numbers = reading.line, NUMBERS.search(reading.line)
     if numbers is None or not set(words_of(text[: numbers.start()])) <= PLAIN_WORDS - BEFORE_A_TIME:
         return None
     places, listed = (
         dict.fromkeys(map(int, re.findall(r"\d+", numbers[0]))),
-        matching.last_list(ctx, by_number=True),
+        ctx.focus.last_list(by_number=True),
     )
     is_read_well = len(places) == 1 and reading.confidence >= FAIR
     if is_read_well or min(places) < 1 or max(places) > len(listed):
@@ -115,7 +123,7 @@ def _numbered(ctx: Context, reader: Reader, reading: Reading) -> tuple[Reading, 
     return replace(again, text=reading.text), _loaded(ctx, [listed[n - 1] for n in places])
 
 
-def _pointed_at(ctx: Context, reading: Reading) -> list[Match]:
+def _pointed_at(ctx: Dialogue, reading: Reading) -> list[Match]:
     pointer = POINTER.search(_without_changes(reading))
     if pointer is None or reading.confidence < PLAUSIBLE or not _says_no_more(reading, pointer[0]):
         return []
@@ -125,7 +133,7 @@ def _pointed_at(ctx: Context, reading: Reading) -> list[Match]:
 def _says_no_more(reading: Reading, pointer: str) -> bool:
     explained = " ".join([pointer, *(reading.args.get(name, "") for name in ("priority", "list_name"))])
     others = set(words_of(_without_changes(reading))) - set(words_of(explained))
-    return reading.intent in (*CHANGING, *DELETING) and others <= PLAIN_WORDS
+    return reading.intent in (*CHANGING, *DELETES.values()) and others <= PLAIN_WORDS
 
 
 def _without_changes(reading: Reading) -> str:
@@ -135,13 +143,13 @@ def _without_changes(reading: Reading) -> str:
     return text
 
 
-def _meant(ctx: Context, pointer: re.Match[str]) -> list[Mention]:
+def _meant(ctx: Dialogue, pointer: re.Match[str]) -> Sequence[Mention]:
     """Nothing, unless just as many were shown as the words say."""
     if pointer["end"]:
-        count, listed = _number(pointer["taken"]), matching.last_list(ctx, by_number=False)
+        count, listed = _number(pointer["taken"]), ctx.focus.last_list(by_number=False)
         taken = listed[:count] if pointer["end"].lower() in ("first", "top") else listed[-count:]
         return taken if len(taken) == count else []
-    recent = matching.recent_mentions(ctx)
+    recent = ctx.focus.recent
     if not (pointer["both"] or pointer["count"]):
         return recent[0] if recent else []
     count, shown = 2 if pointer["both"] else _number(pointer["count"]), list[Mention]()
@@ -152,19 +160,19 @@ def _meant(ctx: Context, pointer: re.Match[str]) -> list[Mention]:
     return shown if len(shown) == count else []
 
 
-def _loaded(ctx: Context, mentions: list[Mention]) -> list[Match]:
+def _loaded(ctx: Dialogue, mentions: Sequence[Mention]) -> list[Match]:
     """All of them, or none if one is gone."""
-    found = [matching.loaded(ctx, mention) for mention in mentions]
+    found = [matching.load_mention(ctx, mention) for mention in mentions]
     return list(filter(None, found)) if all(found) else []
 
 
-def _described(ctx: Context, reading: Reading) -> list[Match]:
+def _described(ctx: Dialogue, reading: Reading) -> list[Match]:
     """Those of a day, or the overdue tasks. "All the yoga" is a series, and not several records."""
     named = reading.args.get("task_id") or reading.args.get("event_id", "")
     described, said = Description.read(named, ctx.clock), set(words_of(_without_changes(reading)))
     is_overdue = described.words == {stem("overdue")}
     is_a_set = is_overdue or (described.time and not described.words and described.position is None)
-    if not (is_a_set and reading.intent in TWINS[0].values()):
+    if not (is_a_set and reading.intent in UPDATES.values()):
         return []
     kinds = [
         kind for kind, plurals in PLURALS.items() if said & plurals and (kind == "task" or not is_overdue)

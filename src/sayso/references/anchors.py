@@ -82,13 +82,21 @@ def find(scope: Scope, name: str, *, title: str = "", but: str | None = None) ->
     return (is_reminder and _named(scope, "event", shown[0].record.title, but)) or shown
 
 
-def resolve_counted_time(scope: Scope, kind: Kind, args: Any, argument: str, time: Counted) -> str | None:
-    target = getattr(args, f"{kind}_id", None)
+def anchors_for(scope: Scope, time: Counted, old: Record | None, title: str) -> list[Match] | None:
+    """What a new record, or else `old`, is counted from. None where "an hour before" moves it from where it is."""
+    found = find(scope, time.name, title=title, but=old.id if old else None)
+    return None if old and not time.name and not (found and _is_reminder(old)) else found
+
+
+def resolve_counted_time(
+    scope: Scope, kind: Kind, args: Any, argument: str, time: Counted, target: str | None
+) -> str | None:
+    """The time in words that need no record."""
     old = targets.one(scope, kind, target).record if target else None
     title = old.title if old else args.title
-    found = find(scope, time.name, title=title, but=old and old.id)
-    if old and not time.name and not (found and _is_reminder(old)):
-        return None  # "an hour before" moves it from where it is
+    found = anchors_for(scope, time, old, title)
+    if found is None:
+        return None
     start, end = _times_of(scope, time, found, argument, title)
     offset, clock = time.offset, scope.clock
     edge = in_zone(end if time.from_end else start, clock.zone)
@@ -120,11 +128,7 @@ def _times_of(
     if {"every", "each"} & set(words_of(name)[:1]):
         raise _ask(argument, f"I can count from one time, but not from {name}. When should “{title}” repeat?")
     if len(found) > 1:
-        options = [
-            Option(label=line(match.shown, scope.clock), args={argument: time.naming(match.reference)})
-            for match in found[: targets.MAX_OPTIONS]
-        ]
-        raise _ask(argument, f"{time.words.capitalize()} which one?", options)
+        raise which_anchor(scope, time, found, argument)
     if found and (times := _span(found[0])):
         return times
     said = Description.read(name, scope.clock).time  # "my flight on Friday at 6" need not be stored
@@ -132,6 +136,14 @@ def _times_of(
         return said.start, said.start
     missing = f"I found no time for “{name}”." if name else f"{time.words.capitalize()} what?"
     raise _ask(argument, f"{missing} When should “{title}” be?")
+
+
+def which_anchor(scope: Scope, time: Counted, found: list[Match], argument: str) -> NeedsInput:
+    options = [
+        Option(label=line(match.shown, scope.clock), args={argument: time.naming(match.reference)})
+        for match in found[: targets.MAX_OPTIONS]
+    ]
+    return _ask(argument, f"{time.words.capitalize()} which one?", options)
 
 
 def _ask(argument: str, question: str, options: list[Option] | None = None) -> NeedsInput:

@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
-from itertools import groupby, islice
+from itertools import islice
 from typing import Any
 
 from sayso.domain.events import Event
 from sayso.domain.moments import Window, day_of, instant
-from sayso.domain.receipts import Receipt
 from sayso.domain.record import Kind, Mention, Record
 from sayso.domain.tasks import OPEN, Status, Task
 from sayso.domain.words import stem, words_of
@@ -20,7 +19,6 @@ from sayso.store import TaskFilter
 from sayso.store.records import MAX_CANDIDATES
 from sayso.when import Moment, When
 
-RECENT_RECEIPTS = 100
 PARTIAL_FIT = 0.5
 ONWARD = ".."
 POINTING_WORDS = {"it", "that", "this", "them", "those", "these", "they", "both"}
@@ -47,8 +45,7 @@ class Match:
         """Names exactly this, whatever is stored or said later."""
         if self.since:
             return f"{self.record.id}@{self.since}{ONWARD}"
-        start = self.occurrence and self.occurrence.original_start
-        return f"{self.record.id}@{start.isoformat()}" if start else str(self.record.id)
+        return str(self.record.mention(self.occurrence and self.occurrence.original_start).reference)
 
 
 @dataclass(frozen=True)
@@ -79,7 +76,7 @@ def search(scope: Scope, kind: Kind, text: str) -> Matches:
         matches = _by_words(scope, kind, described)
     else:
         by_title = _by_whole_title(scope, kind, text)
-        return by_title if by_title.found else _from_conversation(scope, kind, text, described)
+        return by_title if by_title.found else _from_focus(scope, kind, text, described)
     if described.position is None or not matches.certain:
         return matches
     ordered = sorted([*matches.found, *matches.also], key=lambda match: _start(match.shown))
@@ -103,30 +100,11 @@ def every_match(scope: Scope, kind: Kind, text: str) -> list[Match]:
     return [*matches.found, *matches.also] if matches.fit >= 1 else []
 
 
-def recent_mentions(scope: Scope) -> list[list[Mention]]:
-    """What each recent request of this conversation showed, latest first."""
-    return list(filter(None, map(_shown_by, _recent_requests(scope))))
-
-
-def last_list(scope: Scope, *, by_number: bool) -> list[Mention]:
-    """What a position counts in. After "move 3 and 4", "1" is still the first of the list that had numbers."""
-    several = [request for request in _recent_requests(scope) if len(_shown_by(request)) > 1]
-    lists = [request for request in several if not all(_revises(receipt) for receipt in request)]
-    return next(map(_shown_by, (by_number and lists) or several), [])
-
-
-def _recent_requests(scope: Scope) -> list[list[Receipt]]:
-    session = scope.request.session_id
-    receipts = scope.data.receipts.latest_in(session, RECENT_RECEIPTS) if session else []
-    return [list(group) for _, group in groupby(receipts, key=lambda receipt: receipt.workflow_id)]
-
-
-def _shown_by(request: list[Receipt]) -> list[Mention]:
-    return list(dict.fromkeys(mention for receipt in reversed(request) for mention in receipt.mentions))
-
-
-def _revises(receipt: Receipt) -> bool:
-    return any(change.before for change in receipt.changes)
+def is_pronoun(scope: Scope, text: str) -> bool:
+    """Whether it only points, as "it" and "that task" do."""
+    described = Description.read(text, scope.clock)
+    says_more = described.words or described.time or described.position is not None
+    return not says_more and bool(POINTING_WORDS & set(words_of(text)))
 
 
 def everything(scope: Scope, kind: Kind) -> list[Match]:
@@ -156,7 +134,9 @@ def _by_id(scope: Scope, kind: Kind, text: str) -> Match | None:
             return from_day(scope, record, date.fromisoformat(start.removesuffix(ONWARD)))
         if not (start and isinstance(record, Event)):
             return record and Match(record)
-        return loaded(scope, Mention.model_validate({"kind": kind, "id": record.id, "occurrence": start}))
+        return load_mention(
+            scope, Mention.model_validate({"kind": kind, "id": record.id, "occurrence": start})
+        )
     except ValueError:
         return None
 
@@ -245,17 +225,17 @@ def _within(scope: Scope, kind: Kind, window: Window) -> list[Match]:
     return [Match(scope.data.events.get(e.event_id), e) if e.original_start else Match(e) for e in events]
 
 
-def _from_conversation(scope: Scope, kind: Kind, text: str, described: Description) -> Matches:
+def _from_focus(scope: Scope, kind: Kind, text: str, described: Description) -> Matches:
     """For a description with no words of its own: "it", "that task", "the second one", "my next meeting"."""
     said = set(words_of(text))
     if kind == "event" and "next" in said:
         upcoming = _of_that_sort(described, _within(scope, kind, coming_days(scope.clock, 366)))
         return Matches([match for match in upcoming if _start(match.shown) >= instant(scope.clock.now)][:1])
     if described.position is not None:
-        if listed := last_list(scope, by_number=any(map(str.isdigit, said))):
+        if listed := scope.focus.last_list(by_number=any(map(str.isdigit, said))):
             may_be_an_hour = re.fullmatch(r"the \d+", text, re.IGNORECASE)
             return replace(
-                _mentioned(scope, kind, _at(listed, described.position)), certain=not may_be_an_hour
+                _load_mentions(scope, kind, _at(listed, described.position)), certain=not may_be_an_hour
             )
         latest = [Match(record) for record in scope.data.records(kind).resembling([])[:1]]
         return Matches(
@@ -264,19 +244,19 @@ def _from_conversation(scope: Scope, kind: Kind, text: str, described: Descripti
     if not said & POINTING_WORDS and (titled := _by_words(scope, kind, described)).found:
         return titled
     # A bare "it" is what was last shown. "That task" may reach back past other kinds, but not past a task.
-    reach = recent_mentions(scope)[: None if described.generic else 1]
-    last_shown = next((mentions for mentions in reach if any(m.kind == kind for m in mentions)), [])
-    if (matches := _mentioned(scope, kind, last_shown)).found:
+    reach = scope.focus.recent[: None if described.generic else 1]
+    last_shown = next((mentions for mentions in reach if any(m.kind == kind for m in mentions)), ())
+    if (matches := _load_mentions(scope, kind, last_shown)).found:
         return matches
     return Matches(everything(scope, kind), certain=False, fit=0)
 
 
-def _mentioned(scope: Scope, kind: Kind, mentions: Sequence[Mention]) -> Matches:
-    found = (loaded(scope, mention) for mention in mentions if mention.kind == kind)
+def _load_mentions(scope: Scope, kind: Kind, mentions: Sequence[Mention]) -> Matches:
+    found = (load_mention(scope, mention) for mention in mentions if mention.kind == kind)
     return Matches(list(filter(None, found)), pointed_at=True)
 
 
-def loaded(scope: Scope, mention: Mention) -> Match | None:
+def load_mention(scope: Scope, mention: Mention) -> Match | None:
     record = scope.data.records(mention.kind).get(mention.id)
     if not (isinstance(record, Event) and record.recurrence and mention.occurrence):
         return Match(record) if record else None

@@ -1,8 +1,9 @@
 """What words are looked up in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sayso.domain.users import Request
+from sayso.references.focus import Focus
 from sayso.store import UserData
 from sayso.when import Clock
 
@@ -13,6 +14,8 @@ class Scope:
 
     request: Request
     data: UserData
+    focus: Focus = field(default=Focus(), kw_only=True)
+    """Empty for a handler: by then, grounding has turned "it" into an id."""
 
     @property
     def clock(self) -> Clock:

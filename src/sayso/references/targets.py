@@ -17,7 +17,7 @@ MAX_OPTIONS = 8
 def one(scope: Scope, kind: Kind, description: str | None, argument: str | None = None) -> Match:
     matches = matching.search(scope, kind, description or kind)
     if not matches.found:
-        raise _not_found(kind, description)
+        raise not_found(kind, description)
     if matches.certain and len(matches.found) == 1:
         return matches.found[0]
     raise which(scope, kind, matches.found, argument or f"{kind}_id")
@@ -40,7 +40,7 @@ def several(scope: Scope, kind: Kind, named: str | list[str] | None, *, every_ma
         return [one(scope, kind, named)]
     found = matching.every_match(scope, kind, named or "")
     if not found:
-        raise _not_found(kind, named)
+        raise not_found(kind, named)
     return found
 
 
@@ -49,7 +49,7 @@ def references(matches: Sequence[Match]) -> str | list[str]:
     return matches[0].reference if len(matches) == 1 else [match.reference for match in matches]
 
 
-def _not_found(kind: Kind, description: str | None) -> NotFound:
+def not_found(kind: Kind, description: str | None) -> NotFound:
     return NotFound(
         f"Not found: no {kind} matches “{description}”." if description else f"You have no {kind}s."
     )

@@ -35,21 +35,27 @@ def render(
 
     A `workflow` whose steps depend on each other ends the reply as a table, which alone shows its bookkeeping.
     """
-    table = [as_table(workflow)] if any(receipt.depends_on for receipt in workflow) else []
+    table = [as_table(workflow)] if _is_worth_a_table(workflow) else []
     if table:
         receipts = [
             r for r in receipts if r.status != "waiting" and not (r.is_tracking and r.status == "done")
         ]
-    shown = [_rendered(receipt, registry, briefly) for receipt in receipts]
+    shown = [render_receipt(receipt, registry, briefly) for receipt in receipts]
     return "\n".join([*shown, *(remark for remark in remarks if remark not in shown), *table])
 
 
-def _rendered(receipt: Receipt, registry: Registry, briefly: bool) -> str:
+def _is_worth_a_table(workflow: Sequence[Receipt]) -> bool:
+    """Two steps that are both done say all in their receipts."""
+    is_plain = len(workflow) <= 2 and all(receipt.status == "done" for receipt in workflow)
+    return not is_plain and any(receipt.depends_on for receipt in workflow)
+
+
+def render_receipt(receipt: Receipt, registry: Registry, briefly: bool) -> str:
     if receipt.status == "done" and not registry[receipt.action].writes:
         return str(receipt.result.get("brief", receipt.summary) if briefly else receipt.summary)
     lines = [f"{MARKS[receipt.status]} {receipt.summary}"]
     if receipt.question:
-        lines += _options(receipt.question)
+        lines += _list_options(receipt.question)
     if receipt.status == "pending_approval":
         lines.append(f"  Nothing happens until you say “yes”. Say “no” to drop it. [{short(receipt.id)}]")
     if link := receipt.result.get("link"):
@@ -59,7 +65,7 @@ def _rendered(receipt: Receipt, registry: Registry, briefly: bool) -> str:
     return "\n".join(lines)
 
 
-def _options(question: Question) -> list[str]:
+def _list_options(question: Question) -> list[str]:
     # Where a time is wanted, "2" must mean two o'clock.
     keys = LETTERS if question.expects == "time" else range(1, len(question.options) + 1)
     return [f"  {key}) {option.label}" for key, option in zip(keys, question.options, strict=False)]

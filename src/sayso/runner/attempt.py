@@ -1,5 +1,6 @@
 """Try one step against the data as it is now, and say on its receipt what that comes to."""
 
+from dataclasses import replace
 from typing import Any
 
 import structlog
@@ -8,15 +9,18 @@ from pydantic_core import to_jsonable_python
 
 from sayso.actions.action import Action, Context, Outcome
 from sayso.domain.errors import InvalidInput, SaysoError, internal_error
+from sayso.domain.plans import Step
 from sayso.domain.receipts import Conflict, NeedsInput, Receipt
+from sayso.domain.values import new_id
 
 log = structlog.get_logger(__name__)
 
 
 def attempt(ctx: Context, action: Action[Any], receipt: Receipt) -> Outcome:
-    """What the step would do. Nothing is written."""
+    """What the step would do. Nothing is written, and the handler sees nothing of the conversation."""
+    alone = Context(replace(ctx.request, message="", session_id=None), ctx.data, ctx.services)
     try:
-        return action.handler(ctx, action.arguments.parse(receipt.args))
+        return action.handler(alone, action.arguments.parse(receipt.args))
     except ValidationError as error:  # the arguments are fine one by one, but make no valid record
         raise InvalidInput.from_validation(error) from None
     except OverflowError:
@@ -28,7 +32,12 @@ def attempt(ctx: Context, action: Action[Any], receipt: Receipt) -> Outcome:
         raise internal_error(error) from error
 
 
-def done(action: Action[Any], receipt: Receipt, outcome: Outcome) -> Receipt:
+def try_step(ctx: Context, action: Action[Any], step: Step) -> Outcome:
+    """As `attempt`, for a step that has no receipt yet."""
+    return attempt(ctx, action, Receipt(action=step.action, args=step.args, workflow_id=new_id()))
+
+
+def mark_done(action: Action[Any], receipt: Receipt, outcome: Outcome) -> Receipt:
     return receipt.settled(
         "done",
         action.reported(outcome),
@@ -40,13 +49,13 @@ def done(action: Action[Any], receipt: Receipt, outcome: Outcome) -> Receipt:
     )
 
 
-def held(action: Action[Any], receipt: Receipt, outcome: Outcome) -> Receipt:
+def hold_for_approval(action: Action[Any], receipt: Receipt, outcome: Outcome) -> Receipt:
     """Awaiting approval, with the resolved arguments that the approval will cover."""
     args = with_resolved(receipt.args, outcome.resolved)
     return receipt.settled("pending_approval", action.proposed(outcome), args=args, result={})
 
 
-def stopped(receipt: Receipt, error: SaysoError) -> Receipt:
+def mark_stopped(receipt: Receipt, error: SaysoError) -> Receipt:
     if isinstance(error, NeedsInput):
         status: Any = "conflict" if isinstance(error, Conflict) else "needs_input"
         args = with_resolved(receipt.args, error.settled)

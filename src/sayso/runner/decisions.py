@@ -9,7 +9,7 @@ from sayso.domain.trust import Event
 from sayso.domain.users import Request
 from sayso.domain.values import short
 from sayso.runner import gate
-from sayso.runner.attempt import attempt, stopped
+from sayso.runner.attempt import attempt, mark_stopped
 from sayso.runner.steps import Steps
 from sayso.runner.undo import undo
 from sayso.store import UserData
@@ -109,7 +109,7 @@ def _revised(steps: Steps, receipt: Receipt, decision: Decision) -> Receipt:
     try:
         return steps.run(revised, raising=True)
     except NeedsInput as question:
-        return steps.save(stopped(revised, question))
+        return steps.save(mark_stopped(revised, question))
 
 
 def _approved(receipt: Receipt, decision: Decision) -> Receipt:

@@ -19,7 +19,7 @@ from sayso.domain.users import Request, User
 from sayso.domain.values import new_id
 from sayso.domain.workflows import Workflow
 from sayso.runner import gate
-from sayso.runner.attempt import attempt, done, stopped
+from sayso.runner.attempt import attempt, mark_done, mark_stopped
 from sayso.runner.steps import Steps, transaction
 from sayso.store import Store, UserData
 from sayso.store.backlog import Job
@@ -102,7 +102,7 @@ def finish(steps: Steps, begun: Receipt, ending: Outcome | SaysoError) -> None:
         return
     action = steps.registry[receipt.action]
     is_riskier = ending.risk not in (None, action.risk)
-    finished = done(action, receipt, ending).model_copy(
+    finished = mark_done(action, receipt, ending).model_copy(
         update={"undoable": bool(action.reverse) and not is_riskier}
     )
     if receipt.approved and action.writes and not is_riskier:
@@ -182,4 +182,4 @@ def _unfinished(receipt: Receipt, error: SaysoError) -> Receipt:
     if receipt.journal.in_doubt or isinstance(error, OutcomeUnknown):
         summary = f"{error} It may or may not have gone out, so I will not try again unless you say so."
         return receipt.settled("unknown", summary, result={"error": "unknown", "message": str(error)})
-    return stopped(receipt, error)
+    return mark_stopped(receipt, error)

@@ -9,12 +9,12 @@ from sayso.domain.plans import REFERENCE
 from sayso.domain.receipts import Receipt
 
 
-def filled(value: Any, earlier: Mapping[str, Receipt]) -> Any:
+def fill_placeholders(value: Any, earlier: Mapping[str, Receipt]) -> Any:
     """The value with its references to these steps replaced. What is put in is never searched for more."""
     if isinstance(value, dict):
-        return {name: filled(item, earlier) for name, item in value.items()}
+        return {name: fill_placeholders(item, earlier) for name, item in value.items()}
     if isinstance(value, list):
-        return [filled(item, earlier) for item in value]
+        return [fill_placeholders(item, earlier) for item in value]
     if not isinstance(value, str):
         return value
     if (whole := REFERENCE.fullmatch(value)) and whole["step"] in earlier:
@@ -26,7 +26,8 @@ def filled(value: Any, earlier: Mapping[str, Receipt]) -> Any:
 
 
 def _field(receipt: Receipt, path: str) -> Any:
-    found: Any = {"text": receipt.summary, "receipt_id": receipt.id} | receipt.result
+    record = receipt.mentions[0].reference if len(receipt.mentions) == 1 else None
+    found: Any = {"text": receipt.summary, "receipt_id": receipt.id, "record": record} | receipt.result
     for name in path.split("."):
         try:
             found = found[int(name)] if isinstance(found, list) else found[name]

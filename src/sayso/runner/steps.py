@@ -19,8 +19,8 @@ from sayso.domain.users import Request
 from sayso.domain.values import utc_now
 from sayso.domain.workflows import Workflow
 from sayso.runner import changes, gate, notifying
-from sayso.runner.attempt import attempt, done, held, stopped, with_resolved
-from sayso.runner.placeholders import filled
+from sayso.runner.attempt import attempt, hold_for_approval, mark_done, mark_stopped, with_resolved
+from sayso.runner.placeholders import fill_placeholders
 from sayso.runner.step_log import StepLog
 from sayso.telemetry.context import correlation_id
 
@@ -51,17 +51,17 @@ class Steps:
         except SaysoError as error:
             if raising:
                 raise
-            return self.save(stopped(receipt, error))
+            return self.save(mark_stopped(receipt, error))
         asks = not approved and gate.needs_approval(self.ctx.data, action, receipt, outcome)
         decision = "ask" if asks else "approved" if approved else "run"
         self.log.add("gate", receipt, risk=outcome.risk or action.risk, decision=decision)
         if asks:
-            return self.save(held(action, receipt, outcome))
+            return self.save(hold_for_approval(action, receipt, outcome))
         if outcome.fetch or outcome.delivery:
             return self._begin_outside(receipt, outcome, action.proposed(outcome), approved=approved)
         for change in outcome.changes:
             changes.apply(self.ctx, change)
-        return self.save(done(action, receipt, outcome))
+        return self.save(mark_done(action, receipt, outcome))
 
     def hand_over(self, receipt: Receipt) -> Receipt:
         self.left_work = True
@@ -131,9 +131,9 @@ class Steps:
         if any(earlier.status != "done" for earlier in needed.values()):
             return receipt
         try:
-            return self.run(receipt.answered(filled(receipt.args, needed)))
+            return self.run(receipt.answered(fill_placeholders(receipt.args, needed)))
         except SaysoError as error:
-            return self.save(stopped(receipt, error))
+            return self.save(mark_stopped(receipt, error))
 
 
 @contextmanager
@@ -162,4 +162,4 @@ def _receipt_for(step: Step, workflow: Workflow, position: int) -> Receipt:
         tainted=step.tainted,
         session_id=workflow.session_id,
     )
-    return stopped(receipt, NeedsInput(step.doubt)) if step.doubt else receipt
+    return mark_stopped(receipt, NeedsInput(step.doubt)) if step.doubt else receipt

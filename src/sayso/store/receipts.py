@@ -1,16 +1,30 @@
 """Queries on receipts."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, false, func, or_, select, true, update
 
 from sayso.domain.paging import Page
 from sayso.domain.receipts import Receipt, Status
+from sayso.domain.record import Mention
 from sayso.store import tables
 from sayso.store.rows import Rows
 
 columns = tables.receipts.c
 OF_WORKFLOW = select(tables.receipts).filter_by(workflow_id=bindparam("which")).order_by(columns.position)
+MENTIONS = (
+    select(columns.workflow_id, columns.action, columns.mentions)
+    .filter_by(user_id=bindparam("whose"), session_id=bindparam("session"))
+    .order_by(columns.updated_at.desc())
+    .limit(bindparam("limit"))
+)
+
+
+class Mentioned(NamedTuple):
+    workflow_id: str
+    action: str
+    mentions: tuple[Mention, ...]
 
 
 class Receipts(Rows[Receipt]):
@@ -38,18 +52,27 @@ class Receipts(Rows[Receipt]):
         rows = self._connection.execute(OF_WORKFLOW, {"which": workflow_id}).mappings()
         return [self._load(dict(row)) for row in rows if row["user_id"] == self._user_id]
 
-    def latest_in(self, session_id: str, limit: int) -> list[Receipt]:
-        query = self._select(columns.session_id == session_id).order_by(columns.updated_at.desc())
-        return list(self._each(query.limit(limit)))
+    def mentions_in(self, session_id: str, limit: int) -> list[Mentioned]:
+        """What the latest receipts of a conversation showed, latest first. Their bulk is left unread."""
+        rows = self._connection.execute(
+            MENTIONS, {"whose": self._user_id, "session": session_id, "limit": limit}
+        )
+        return [
+            Mentioned(workflow_id, action, tuple(map(Mention.model_validate, mentions)))
+            for workflow_id, action, mentions in rows
+        ]
 
     def detach(self, session_id: str | None) -> None:
         """Keep the receipts of that conversation, or of all, but no longer as something that was just said."""
         chosen = columns.session_id == session_id if session_id else columns.session_id.is_not(None)
         self._connection.execute(update(self.table).where(self._mine, chosen).values(session_id=None))
 
-    def latest_undoable(self) -> list[Receipt]:
-        """The writes of the latest request that still has any to undo, last first."""
-        query = self._select(columns.undoable == true()).order_by(columns.updated_at.desc()).limit(1)
+    def latest_undoable(self, session_id: str | None = None) -> list[Receipt]:
+        """The writes of the latest request that still has any to undo, last first. Of one conversation, if named."""
+        conditions = [columns.session_id == session_id] if session_id else []
+        query = (
+            self._select(columns.undoable == true(), *conditions).order_by(columns.updated_at.desc()).limit(1)
+        )
         latest = next(self._each(query), None)
         siblings = self.of_workflow(latest.workflow_id) if latest else []
         return sorted((r for r in siblings if r.undoable), key=lambda r: r.updated_at, reverse=True)

@@ -4,11 +4,15 @@ from datetime import datetime
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
+
 from sayso import when
 from sayso.actions.action import Context, Effect, Outcome, Wording, action
-from sayso.actions.arguments import Arguments, Ask, IsTime, Refers, Target, TimeWords
+from sayso.actions.arguments import Arguments, Ask, IsTime, NotForModels, PlanOf, Refers, Target, TimeWords
 from sayso.domain.display import listing
 from sayso.domain.errors import NotFound
+from sayso.domain.plans import Step
 from sayso.domain.receipts import NeedsInput, Option, Question
 from sayso.domain.record import Change
 from sayso.domain.routines import Routine, Watch
@@ -22,6 +26,9 @@ ABOUT_ANY = stems("alert stop sending daily weekly")
 class CreateRoutine(Arguments):
     request: Annotated[Line, Ask("What should I do each time?")]
     schedule: Annotated[TimeWords, IsTime(), Ask("How often, and at what time?")]
+    steps: Annotated[SkipJsonSchema[list[Step]], PlanOf("request"), NotForModels()] = Field(
+        default_factory=list
+    )
 
 
 class DeleteRoutine(Arguments):
@@ -40,8 +47,7 @@ def create_routine(ctx: Context, args: CreateRoutine) -> Outcome:
     if not isinstance(start, datetime):
         start = datetime.combine(start, ctx.request.user.profile.morning, zone)
     start = start.astimezone(zone)
-    steps = ctx.services.plan_alone(ctx, args.request)
-    if not steps or any(step.doubt or step.action == "create_routine" for step in steps):
+    if not args.steps:
         question = f"I could not do “{args.request}” by myself. What should I do each time?"
         raise NeedsInput(Question(question=question, argument="request"))
     routine = Routine(
@@ -49,7 +55,7 @@ def create_routine(ctx: Context, args: CreateRoutine) -> Outcome:
         recurrence=read_rule(clock, said.recurrence, start),
         series_start=start,
         timezone=zone.key,
-        steps=[step.model_dump(mode="json", exclude_defaults=True) for step in steps],
+        steps=[step.model_dump(mode="json", exclude_defaults=True) for step in args.steps],
     )
     return Outcome(described(ctx, routine), routine.as_json(), changes=[Change.adding(routine)])
 

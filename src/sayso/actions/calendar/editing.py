@@ -73,7 +73,7 @@ class DeleteEvent(Arguments):
 
 
 @action("calendar", Effect.CREATE, Wording("Scheduled", "Schedule"), target="event")
-@takes_counted_time("event")
+@takes_counted_time("event", "start_time")
 def schedule_event(ctx: Context, args: ScheduleEvent) -> Outcome:
     """Put a meeting, appointment or other event in the calendar. It checks for conflicts by itself."""
     priority = args.priority or priority_in(args.title) or "medium"
@@ -89,7 +89,7 @@ def schedule_event(ctx: Context, args: ScheduleEvent) -> Outcome:
 
 
 @action("calendar", Effect.CHANGE, Wording("Updated", "Update"), target="event")
-@takes_counted_time("event")
+@takes_counted_time("event", "start_time")
 def update_event(ctx: Context, args: UpdateEvent) -> Outcome:
     """Move, lengthen, rename or otherwise change an event. Pass only what changes."""
     match = _part_to_update(ctx, args)

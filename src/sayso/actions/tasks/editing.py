@@ -11,6 +11,7 @@ from sayso.actions.arguments import (
     Ask,
     NotForModels,
     NotInDrafts,
+    QuotesMessage,
     Refers,
     Scope,
     Target,
@@ -59,16 +60,16 @@ class StartTask(Arguments):
 
 
 class CompleteTask(StartTask):
-    evidence: Annotated[Text | None, Field(description="The user's word that it is done"), NotForModels()] = (
-        None
-    )
+    evidence: Annotated[
+        Text | None, Field(description="The user's word that it is done"), QuotesMessage(), NotForModels()
+    ] = None
     receipt_id: Annotated[
         Line | None, Field(description="The receipt of the step that did it"), NotForModels(), NotInDrafts()
     ] = None
 
 
 @action("tasks", Effect.CREATE, Wording("Added", "Add"), target="task")
-@takes_counted_time("task")
+@takes_counted_time("task", "due_date")
 def create_task(ctx: Context, args: CreateTask) -> Outcome:
     """Add a to-do, a reminder or an item on a list. It needs no time."""
     blank = Task(title=args.title, priority=priority_in(args.title) or "medium", timezone=ctx.clock.zone.key)
@@ -77,7 +78,7 @@ def create_task(ctx: Context, args: CreateTask) -> Outcome:
 
 
 @action("tasks", Effect.CHANGE, Wording("Updated", "Update"), target="task")
-@takes_counted_time("task")
+@takes_counted_time("task", "due_date")
 def update_task(ctx: Context, args: UpdateTask) -> Outcome:
     """Change a task: move it, rename it, or set its priority, list or tags."""
     match = targets.one(ctx, "task", args.task_id)
@@ -162,8 +163,7 @@ def _saved(ctx: Context, task: Task, change: Change, resolved: dict[str, Any], r
 def _evidence(ctx: Context, word: str | None, receipt_id: str | None) -> Evidence:
     now = ctx.clock.now
     if receipt_id is None:
-        # The message comes first: a model's account of what the user said is not their own word.
-        return Evidence(source="user", text=ctx.request.message or word or "Marked as done", at=now)
+        return Evidence(source="user", text=word or "Marked as done", at=now)
     receipt = ctx.data.receipts.get(receipt_id)
     if receipt is None:
         raise NotFound(f"Not found: there is no receipt {receipt_id}.")

@@ -30,4 +30,4 @@ async def voice(
 ) -> VoiceReply:
     """Say something aloud. As `/query`, except that it never approves a hard action."""
     access.check_user_id(form.user_id, caller)
-    return await app.conversation.hear(form.make_request(caller), await form.audio.read(), speak=form.speak)
+    return await app.voice.hear(form.make_request(caller), await form.audio.read(), speak=form.speak)

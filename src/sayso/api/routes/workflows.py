@@ -1,5 +1,6 @@
 """/workflows"""
 
+from collections.abc import Sequence
 from typing import Self
 
 from pydantic import Field, ValidationError, model_validator
@@ -10,7 +11,7 @@ from sayso.api.routes.common import DEFAULT_LIMIT, Limit
 from sayso.app.requests import Circumstances, Query
 from sayso.domain.errors import InvalidInput
 from sayso.domain.paging import Page
-from sayso.domain.plans import MAX_STEPS, STEP_ID, Plan, Step, Timeout, linked
+from sayso.domain.plans import MAX_STEPS, STEP_ID, Plan, Step, Timeout, link_steps
 from sayso.domain.receipts import DEFAULT_TIMEOUT
 from sayso.domain.values import Arguments, Message, Name, Value
 from sayso.domain.workflows import Report
@@ -39,9 +40,9 @@ class Trigger(Circumstances, Body):
             raise ValueError("give a goal or steps")
         return self
 
-    def parse_steps(self) -> list[Step]:
+    def parse_steps(self) -> Sequence[Step]:
         try:
-            return Plan(steps=linked([Step(**dict(step)) for step in self.steps or ()])).steps
+            return Plan(steps=link_steps([Step(**dict(step)) for step in self.steps or ()])).steps
         except ValidationError as error:
             raise InvalidInput.from_validation(error) from None
 

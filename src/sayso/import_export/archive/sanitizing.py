@@ -8,7 +8,7 @@ from sayso.domain.errors import SaysoError
 from sayso.domain.notifications import Notification
 from sayso.domain.receipts import UNSETTLED, Receipt
 from sayso.domain.routines import Routine
-from sayso.runner.attempt import attempt, held
+from sayso.runner.attempt import attempt, hold_for_approval
 
 WAS_UNDER_WAY = "It was under way when the export was made, and was not taken up again."
 
@@ -50,6 +50,6 @@ def _rebuild_draft(ctx: Context, registry: Registry, receipt: Receipt) -> Receip
     """So that the draft which the user reads is what approving it would do, whatever the file says."""
     try:
         action = registry[receipt.action]
-        return held(action, receipt, attempt(ctx, action, receipt))
+        return hold_for_approval(action, receipt, attempt(ctx, action, receipt))
     except SaysoError as error:
         return receipt.settled("skipped", f"This draft could not be restored: {error}", result={})

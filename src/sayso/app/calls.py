@@ -1,0 +1,66 @@
+"""Steps and decisions that come as data. They need no policy, but are grounded as a message's are."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from sayso.actions.arguments import PlanOf
+from sayso.actions.registry import Registry
+from sayso.domain.errors import NotFound
+from sayso.domain.plans import Decision, Step
+from sayso.domain.receipts import NeedsInput, Receipt
+from sayso.domain.users import Request
+from sayso.references.scope import Scope
+from sayso.runner import Runner
+from sayso.store import Store
+from sayso.understanding.interpreter import Interpreter
+from sayso.understanding.state import read_focus
+
+T = TypeVar("T")
+
+
+class Calls:
+    def __init__(self, store: Store, registry: Registry, interpreter: Interpreter, runner: Runner) -> None:
+        self._store = store
+        self._registry = registry
+        self._interpreter = interpreter
+        self._runner = runner
+
+    async def call(self, request: Request, name: str, args: dict[str, Any]) -> Receipt:
+        step = Step(action=name, args=args)
+        if request.session_id or self._registry[name].arguments.marked(
+            PlanOf
+        ):  # else there is nothing to fill in
+            step = await self._look_up(request, lambda scope: self._interpreter.ground_step(scope, step))
+        return await self._runner.call(request, name, step.args)
+
+    async def start(self, request: Request, steps: Sequence[Step]) -> list[Receipt]:
+        """In the background."""
+        grounded = await self._look_up(
+            request, lambda scope: [self._ground_or_leave(scope, step) for step in steps]
+        )
+        return await self._runner.start(request, grounded, background=True)
+
+    async def decide(self, request: Request, decision: Decision) -> Receipt:
+        grounded = await self._look_up(
+            request, lambda scope: self._interpreter.ground_decision(scope, decision)
+        )
+        return await self._runner.decide(request, grounded)
+
+    def _ground_or_leave(self, scope: Scope, step: Step) -> Step:
+        """A step that stays unclear asks when its turn comes."""
+        with suppress(NeedsInput, NotFound):
+            return self._interpreter.ground_step(scope, step)
+        return step
+
+    async def _look_up(self, request: Request, work: Callable[[Scope], T]) -> T:
+        def read() -> T:
+            with self._store.reading(request.user_id) as data:
+                scope = Scope(request, data)
+                if request.session_id:
+                    scope = replace(scope, focus=read_focus(scope, self._registry, request.session_id))
+                return work(scope)
+
+        return await asyncio.to_thread(read)

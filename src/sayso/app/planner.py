@@ -1,0 +1,156 @@
+"""From a message to the plan that will run: the local model's, or after a second opinion a language model's."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+from sayso.actions.action import Context
+from sayso.actions.notes.search import search_notes
+from sayso.actions.registry import Registry
+from sayso.actions.services import Services
+from sayso.adk.brief import WORKFLOW, Brief, Consult, Proposal, Read
+from sayso.adk.guardrails import NOTHING_SAVED
+from sayso.app.goals import track_goal
+from sayso.app.routing import Route
+from sayso.domain.errors import Forbidden, Unavailable
+from sayso.domain.history import Interaction
+from sayso.domain.plans import Plan, Step
+from sayso.domain.receipts import Receipt
+from sayso.domain.users import Request
+from sayso.inference.language_model import Answer
+from sayso.inference.model_errors import ModelError
+from sayso.references.scope import Scope
+from sayso.replies.remarks import remark_on
+from sayso.runner import Runner
+from sayso.understanding.interpreter import Interpretation, Interpreter
+from sayso.understanding.state import read_state
+
+LOCAL = "on_device_planner"
+REMEMBERED_EXCHANGES = 12
+BEARS_ON_A_QUESTION = 0.45  # more than a search needs, since nobody asked for one
+
+
+@dataclass(frozen=True)
+class Planned:
+    plan: Plan
+    by: str = LOCAL
+    proposal: Proposal = field(default_factory=Proposal)
+    """What a specialist read and said on the way, if one was asked."""
+
+
+class Planner:
+    def __init__(
+        self,
+        services: Services,
+        registry: Registry,
+        interpreter: Interpreter,
+        runner: Runner,
+        consult: Consult | None,
+    ) -> None:
+        """`consult` is None where no language model may plan."""
+        self._services = services
+        self._registry = registry
+        self._interpreter = interpreter
+        self._runner = runner
+        self._consult = consult
+
+    def plan_locally(self, request: Request) -> Plan:
+        return self._complete(request, self._interpret(request))
+
+    async def plan(
+        self,
+        request: Request,
+        *,
+        on_text: Callable[[str], None] | None = None,
+        first_answer: Answer | None = None,
+        consult: Consult | None = None,
+    ) -> Planned:
+        consult = consult or self._consult
+        if consult is None:
+            return Planned(await asyncio.to_thread(self.plan_locally, request))
+        local = await asyncio.to_thread(self._interpret_if_possible, request)
+        route = Route(self._registry, request, local)
+        if local.is_decision or (route.is_settled(self._services) and not first_answer):
+            return Planned(self._complete(request, local))
+        brief = Brief(
+            WORKFLOW if first_answer else route.specialist,
+            request,
+            route.expectation,
+            past=await asyncio.to_thread(self.recall, request),
+            just_used=tuple(receipt.action for receipt in local.state.receipts),
+            read=partial(self._read, request),
+            on_text=on_text,
+            first_answer=first_answer,
+        )
+        proposal = await consult(brief)
+        if proposal.error:
+            return Planned(
+                self._fall_back(request, local, proposal.error, has_read=bool(proposal.reads)),
+                LOCAL,
+                proposal,
+            )
+        return Planned(
+            await asyncio.to_thread(self._review, request, local, proposal), brief.specialist, proposal
+        )
+
+    def plan_after_error(self, request: Request, error: ModelError) -> Planned:
+        """For a message whose language model has failed already."""
+        return Planned(self._fall_back(request, self._interpret_if_possible(request), error, has_read=False))
+
+    def recall(self, request: Request) -> tuple[Interaction, ...]:
+        with self._services.store.reading(request.user_id) as data:
+            return tuple(data.history.page(request.session_id, limit=REMEMBERED_EXCHANGES).items)
+
+    def _interpret(self, request: Request) -> Interpretation:
+        with self._services.store.reading(request.user_id) as data:
+            return self._interpreter.interpret(Scope(request, data))
+
+    def _interpret_if_possible(self, request: Request) -> Interpretation:
+        """A language model can plan though the local one could not be downloaded. Its changes then all ask first."""
+        try:
+            return self._interpret(request)
+        except Unavailable:
+            with self._services.store.reading(request.user_id) as data:
+                return Interpretation(read_state(Scope(request, data), self._registry))
+
+    def _complete(self, request: Request, local: Interpretation) -> Plan:
+        plan = local.plan
+        if local.is_decision:
+            return plan
+        if self._consult is None and self._is_answered_by_notes(request, local):
+            return Plan(steps=[Step(action=search_notes.name, args={"query": request.message})])
+        left_over = [(command.verb, command.text) for command in local.left_over]
+        remarks = remark_on(left_over, did_something=bool(plan.steps or plan.remarks))
+        return track_goal(plan, self._registry).remarking(*remarks)
+
+    def _is_answered_by_notes(self, request: Request, local: Interpretation) -> bool:
+        if {command.verb for command in local.commands} != {"question"}:
+            return False
+        found = self._services.notes.search(request.user_id, request.message, 1)
+        return any(hit.score >= BEARS_ON_A_QUESTION for hit in found.hits)
+
+    def _review(self, request: Request, local: Interpretation, proposal: Proposal) -> Plan:
+        with self._services.store.reading(request.user_id) as data:
+            plan = self._interpreter.review(Context(request, data, self._services), local, proposal.steps)
+        return track_goal(plan, self._registry).remarking(*proposal.remarks)
+
+    def _fall_back(
+        self, request: Request, local: Interpretation, error: ModelError, *, has_read: bool
+    ) -> Plan:
+        if not (local.readings or local.is_decision):
+            return Plan(remarks=[f"{error} {NOTHING_SAVED}"])
+        plan = self._complete(request, local)
+        if has_read and not any(self._registry[step.action].writes for step in plan.steps):
+            plan = Plan()  # what was asked for has been read already
+        return plan.remarking(f"(The model {error.reason}, so the on-device planner handled this.)")
+
+    async def _read(self, request: Request, step: Step) -> Read:
+        if self._registry[step.action].writes:
+            raise Forbidden("A language model may only read.")
+        (receipt,) = await self._runner.start(request, [step])
+        return Read(receipt, await asyncio.to_thread(self._brings_outside_text, request, receipt))
+
+    def _brings_outside_text(self, request: Request, receipt: Receipt) -> bool:
+        with self._services.store.reading(request.user_id) as data:
+            return self._registry.brings_outside_text(receipt, data)

@@ -1,0 +1,73 @@
+"""A yes, a no or an undo, matched by code against the whole message, so that no guess can ever approve anything."""
+
+import re
+
+from sayso.domain.plans import Decision, Plan
+from sayso.domain.receipts import Receipt
+from sayso.domain.values import short
+from sayso.domain.words import words_of
+from sayso.references.scope import Scope
+from sayso.understanding import decisions
+from sayso.understanding.state import State
+
+POLITE = r"(?:(?:oh|ok|okay|um|uh|actually|please|thanks|thank you|just|then|now) ?)*"
+YES = r"(?:yes|y|yep|yeah|yup|sure|ok|okay|approved?|confirm(?:ed)?|go ahead|do it|send(?: it)?)"
+NO = (
+    r"(?:no|n|nope|nah|reject(?: it)?|cancel|stop|abort|never ?mind|nvm|none(?: of them)?|neither|skip(?: it)?"
+    r"|(?:forget|drop|leave|scrap|discard) (?:about )?(?:it|that)|don t(?: bother| do it| send(?: it)?)?)"
+)
+IS_YES = re.compile(rf"{POLITE}(?:{YES} ?){{1,3}}{POLITE}")
+IS_NO = re.compile(rf"{POLITE}(?:(?:{NO} ?){{1,3}}|(?:no )?cancel (?:it|that) ?){POLITE}")
+IS_UNDO = re.compile(rf"{POLITE}undo(?: (?:it|that|this))? ?{POLITE}")
+BY_ID = re.compile(r"(approve|reject|undo) ([0-9a-f]{8,32})")
+# "Send it?" is a doubt, and anything but words and full stops may turn a yes around.
+IS_PLAIN = re.compile(r"[a-zA-Z\s.,!]+")
+MOST_WORDS, MOST_CHARACTERS = 12, 300
+
+
+def match_approval(scope: Scope, state: State) -> Plan | None:
+    """None if the message is anything more than such a word."""
+    said = short_answer(scope.request.message)
+    if named := BY_ID.fullmatch(said):
+        return Plan(decisions=[Decision.model_validate({"verb": named[1], "receipt_id": named[2]})])
+    if IS_UNDO.fullmatch(said):
+        return decisions.undo_last(scope, state)
+    is_yes = bool(IS_YES.fullmatch(said) and IS_PLAIN.fullmatch(scope.request.message))
+    if not (state.unsettled and (is_yes or IS_NO.fullmatch(said))):
+        return None
+    if state.has_lapsed:
+        return Plan(remarks=[_say_lapsed(state.unsettled[0])])
+    return _say_yes(state.waiting) if is_yes else decisions.reject_all(state.waiting)
+
+
+def short_answer(message: str) -> str:
+    """The message as bare lower-case words, or nothing if it is too long to be only an answer."""
+    words = words_of(message)
+    return " ".join(words) if len(words) <= MOST_WORDS and len(message.strip()) <= MOST_CHARACTERS else ""
+
+
+def _say_yes(waiting: tuple[Receipt, ...]) -> Plan | None:
+    if any(receipt.status == "pending_approval" for receipt in waiting):
+        if len(waiting) > 1:
+            ids = ", ".join(short(receipt.id) for receipt in waiting if not receipt.question)
+            return Plan(
+                remarks=[
+                    f"Several things are waiting. Say “approve” and the id of the one that you mean: {ids}."
+                ]
+            )
+        return Plan(decisions=[Decision(verb="approve", receipt_id=waiting[0].id)])
+    for receipt in waiting:  # "Do you mean this task?"
+        if (question := receipt.question) and question.expects == "choice" and len(question.options) == 1:
+            return Plan(
+                decisions=[decisions.answer(receipt, question.options[0].args, question.options[0].action)]
+            )
+    return None
+
+
+def _say_lapsed(receipt: Receipt) -> str:
+    how = (
+        "It still waits under Approvals."
+        if receipt.question
+        else f"To go ahead, say “approve {short(receipt.id)}”."
+    )
+    return f"I asked that too long ago to be sure what you mean, so nothing was changed. {how}"

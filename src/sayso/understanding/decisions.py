@@ -1,0 +1,67 @@
+"""From a command about an earlier step to the decisions on its receipts."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sayso.actions.action import Effect
+from sayso.actions.arguments import IsTime, Refers
+from sayso.actions.registry import Registry
+from sayso.domain.plans import Decision, Plan, Step
+from sayso.domain.receipts import Receipt
+from sayso.references.scope import Scope
+from sayso.understanding.commands import Command
+from sayso.understanding.state import State
+
+
+def decide(scope: Scope, registry: Registry, state: State, command: Command) -> Plan | None:
+    """None if the command is about no earlier step. None of these approves anything."""
+    if command.verb == "undo":
+        return undo_last(scope, state)
+    if command.verb == "no" and state.waiting:
+        return reject_all(state.waiting)
+    receipt = next((receipt for receipt in state.waiting if receipt.id == command.receipt_id), None)
+    if receipt is None:
+        return None
+    if command.verb == "revise":
+        return Plan(decisions=[Decision(verb="revise", receipt_id=receipt.id, args=dict(command.slots))])
+    return _answer_for_each(registry, receipt, command.slots) or Plan(
+        decisions=[answer(receipt, command.slots, command.action)]
+    )
+
+
+def answer(receipt: Receipt, args: Mapping[str, Any], action: str | None = None) -> Decision:
+    return Decision(verb="answer", receipt_id=receipt.id, args=dict(args), action=action)
+
+
+def reject_all(waiting: Sequence[Receipt]) -> Plan:
+    return Plan(decisions=[Decision(verb="reject", receipt_id=receipt.id) for receipt in waiting])
+
+
+def undo_last(scope: Scope, state: State) -> Plan:
+    """The latest changes of this conversation, and never those of another."""
+    if sent := next((receipt for receipt in state.receipts if receipt.is_irreversible), None):
+        # This is what the user means, so they must hear that it cannot be done, and nothing older may go instead.
+        return Plan(decisions=[Decision(verb="undo", receipt_id=sent.id)])
+    session_id = scope.request.session_id
+    latest = scope.data.receipts.latest_undoable(session_id) if session_id else []
+    # The last reply may span two requests, as after "both", or hold a step from elsewhere that was approved here.
+    shown = [receipt for receipt in reversed(state.receipts) if receipt.undoable]
+    if shown and not any(receipt in shown for receipt in latest):
+        latest, shown = max(latest, shown, key=lambda some: [receipt.updated_at for receipt in some[:1]]), []
+    meant = dict.fromkeys(receipt.id for receipt in (*latest, *shown))
+    if not meant:
+        return Plan(remarks=["There is nothing to undo in this conversation."])
+    return Plan(decisions=[Decision(verb="undo", receipt_id=receipt_id) for receipt_id in meant])
+
+
+def _answer_for_each(registry: Registry, receipt: Receipt, args: Mapping[str, Any]) -> Plan | None:
+    """After "both", a step that takes one record is answered with the first, and repeated for the rest."""
+    action, name = registry[receipt.action], (receipt.question and receipt.question.argument) or ""
+    takes_one = action.arguments.mark(name, Refers) or action.arguments.mark(name, IsTime)
+    if not (takes_one and isinstance(args.get(name), list) and action.effect is not Effect.DELETE):
+        return None
+    first, *rest = args[name]
+    steps = [
+        Step(action=action.name, args=receipt.args | {name: one}, tainted=receipt.tainted) for one in rest
+    ]
+    return Plan(decisions=[answer(receipt, {name: first})], steps=steps)

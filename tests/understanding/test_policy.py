@@ -1,0 +1,114 @@
+"""One policy decides what runs, whoever planned it."""
+
+import pytest
+
+from tests.support.models import call
+from tests.support.person import statuses
+
+GUESTS = ["ana@example.com", "bo@example.com"]
+DELETE_LUNCH = call("delete_event", event_id="lunch")
+
+
+@pytest.fixture(params=["auto", "model"])
+def me(request, start, gemini):
+    me = start(SAYSO_PLANNER=request.param, **gemini.settings())
+    me.post("/events/", title="lunch", start_time="2035-03-09T12:00", attendees=GUESTS)
+    me.post("/events/", title="yoga", start_time="2035-03-08T18:00", recurrence="FREQ=WEEKLY")
+    return me
+
+
+@pytest.fixture
+def with_model(start, gemini):
+    return start(SAYSO_PLANNER="model", **gemini.settings())
+
+
+def test_a_model_that_always_deletes_deletes_only_when_plainly_asked(me, gemini):
+    for message in [
+        "is the lunch still on?",
+        "when is the lunch",
+        "did I cancel the lunch?",
+        "should I cancel the lunch?",
+        "what happens if I cancel the lunch?",
+        "don't cancel the lunch",
+        "do not delete the lunch",
+        "no need to cancel the lunch",
+        "cancel the lunch, no wait, keep it",
+        "cancel the lunch if it rains",
+        "if it rains, cancel the lunch",
+        "cancel the lunch unless Bo can come",
+        "cancel everything except the lunch",
+        "remove Bo from the lunch",
+        "move the lunch to 1pm",
+        "cancel thursday's yoga",
+        "annule le déjeuner s'il pleut",
+    ]:
+        gemini.script = [DELETE_LUNCH] * 2
+        me.say(message)
+        assert "lunch" in me.titles("events"), message
+
+    gemini.script = [DELETE_LUNCH]
+    assert statuses(me.say("cancel the lunch")) == ["done"]
+    assert me.titles("events") == ["yoga"]
+
+
+def test_a_held_step_says_what_it_would_do_and_runs_on_a_yes(me, gemini):
+    gemini.will(DELETE_LUNCH)
+    reply = me.say("cancel the lunch if it rains")
+    assert statuses(reply) == ["pending_approval"]
+    assert "Delete event “lunch”" in reply["response"]
+    me.say("yes")
+    assert me.titles("events") == ["yoga"]
+
+
+@pytest.mark.parametrize(
+    ("message", "step"),
+    [
+        ("cancel thursday's yoga", call("delete_event", event_id="yoga", scope="series")),
+        ("cancel yoga", call("delete_event", event_id="yoga", scope="series")),
+        ("move the lunch to 1pm", call("update_event", event_id="lunch", start_time="1pm", title="x")),
+        ("move the lunch to 1pm", call("update_event", event_id="yoga", start_time="1pm")),
+    ],
+)
+@pytest.mark.parametrize("me", ["model"], indirect=True)
+def test_a_models_step_that_reaches_further_than_the_words_asks(me, gemini, message, step):
+    before = me.items("/events/")
+    gemini.will(step)
+    assert statuses(me.say(message)) == ["pending_approval"]
+    assert me.items("/events/") == before
+
+
+@pytest.mark.parametrize("me", ["model"], indirect=True)
+def test_a_model_may_name_the_same_record_in_other_words(me, gemini):
+    gemini.will(call("update_event", event_id="friday's lunch", start_time="13:00"))
+    assert statuses(me.say("move the lunch to 1pm")) == ["done"]
+
+
+def test_choosing_the_record_does_not_approve_a_step_that_nobody_asked_for(with_model, gemini):
+    for day in ("08", "09"):
+        with_model.post("/events/", title="lunch", start_time=f"2035-03-{day}T12:00")
+    gemini.will(DELETE_LUNCH)
+    assert statuses(with_model.say("¿sigue en pie la comida?", "the second one")) == ["pending_approval"]
+    assert len(with_model.titles("events")) == 2
+
+
+def test_a_model_adds_without_a_second_opinion_and_may_change_what_it_has_just_added(with_model, gemini):
+    gemini.will(
+        [call("create_task", title="pan"), call("update_task", task_id="$step1.task_id", priority="high")]
+    )
+    assert statuses(with_model.say("comprar pan, es urgente")) == ["done", "done"]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "cancel the lunch if it rains",
+        "if it rains, cancel the lunch",
+        "move the lunch to 2pm unless Bo objects",
+    ],
+)
+def test_the_local_models_own_steps_meet_the_same_rules(shared_owner, message):
+    me = shared_owner.new_user()
+    lunch = me.post("/events/", title="lunch", start_time="2035-03-09T12:00")
+    assert me.plan(message)["question"]
+    assert set(statuses(me.say(message))) <= {"pending_approval", "needs_input"}
+    assert me.items("/events/") == [lunch]
