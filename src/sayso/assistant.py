@@ -53,7 +53,6 @@ from sayso.inference.model_choice import choose_model
 from sayso.inference.synthesis import Synthesizer
 from sayso.inference.transcriber import Transcriber
 from sayso.planner.adapter import FrozenPlanner
-from sayso.planner.reader import Reader
 from sayso.references.note_index import NoteIndex
 from sayso.runner import Runner
 from sayso.runner.engine import CLOSING_SECONDS, Engine
@@ -101,7 +100,7 @@ class Core:
 
     def _build_app(self) -> App:
         services, store, registry, runner = self.services, self.store, self.registry, self.runner
-        interpreter = Interpreter(registry, FrozenPlanner(Reader(self.encoder), registry))
+        interpreter = Interpreter(registry, FrozenPlanner(self.encoder, registry))
         # ADK takes a second to import, so the team is made only when a message needs it.
         consult: Consult | None = (lambda brief: self._team.consult(brief)) if self._model_plans else None
         gemini_listens = services.model and services.model.is_gemini and self.settings.sends_audio
@@ -120,7 +119,7 @@ class Core:
             actions=actions,
             toolsets=Toolsets(services, registry, actions, receipts),
             receipts=receipts,
-            undo=Undo(store, registry, receipts),
+            undo=Undo(store, conversation),
             workflows=Workflows(store, registry, self.external, runner, calls, conversation),
             routines=Routines(services),
             trust=Trust(store, registry),

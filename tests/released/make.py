@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 from pathlib import Path
 
-import httpx
+import httpx2
 
 from tests.released.outside import CALDAV_LOGIN, CALENDAR_PORT, MAIL_PORT, SETTINGS, new_calendar, reachable
 from tests.support.caldav import Radicale, vevent
@@ -190,7 +190,7 @@ def fill(me, mailbox, radicale):
         "receipts": leave_undoable(me) | leave_open(me),
         "calendar": calendar,
         "agent's token": me.post("/tokens/", name="laptop", purpose="agent")["token"],
-        "feed": httpx.URL(me.post("/feeds/")["url"]).path,
+        "feed": httpx2.URL(me.post("/feeds/")["url"]).path,
         "bo": answers(second_user(me)),
         "owner": answers(me, "/users"),
     }
@@ -214,7 +214,7 @@ class Released:
         ) as server:
             try:
                 url = re.search(r"http://[\d.]+:\d+", server.stdout.readline())[0]
-                with httpx.Client(base_url=url, timeout=60, trust_env=False) as http:
+                with httpx2.Client(base_url=url, timeout=60, trust_env=False) as http:
                     yield Person(http, token)
             finally:
                 server.terminate()

@@ -1,50 +1,31 @@
 """Take back the user's last request, whichever door it came through."""
 
 import asyncio
-import time
+from dataclasses import replace
 
-from sayso.actions.registry import Registry
-from sayso.app.receipts import Receipts
-from sayso.domain.errors import SaysoError
+from sayso.app.conversation import Conversation
+from sayso.app.planner import Planned
 from sayso.domain.history import Interaction, Reply
-from sayso.domain.plans import Decision
+from sayso.domain.plans import Decision, Plan
 from sayso.domain.receipts import Receipt
 from sayso.domain.users import Request
-from sayso.domain.values import new_id
-from sayso.replies.text import render
+from sayso.inference.language_model import count_costs
 from sayso.store import Store
 
 
 class Undo:
-    def __init__(self, store: Store, registry: Registry, receipts: Receipts) -> None:
+    def __init__(self, store: Store, conversation: Conversation) -> None:
         self._store = store
-        self._registry = registry
-        self._receipts = receipts
+        self._conversation = conversation
 
     async def undo_last_request(self, request: Request) -> Reply:
         """A refusal is told in the reply, as it is for a message."""
-        started = time.perf_counter()
         targets = await asyncio.to_thread(self._find_targets, request)
-        undone, remarks = [], [] if targets else ["There is nothing to undo."]
-        for receipt_id in targets:
-            try:
-                undone.append(
-                    await self._receipts.decide(request, Decision(verb="undo", receipt_id=receipt_id))
-                )
-            except SaysoError as error:
-                remarks.append(str(error))
-        interaction = Interaction(
-            session_id=request.session_id or new_id(),
-            message="undo",
-            response=render(undone, remarks, self._registry),
-            agent_used="on_device_planner",
-            receipt_ids=[receipt.id for receipt in undone],
-            remarks=remarks,
-            latency_ms=round(1000 * (time.perf_counter() - started)),
-            sent_at=request.clock.now,
-        )
-        await asyncio.to_thread(self._remember_exchange, request, interaction, undone)
-        return Reply.of(interaction, undone)
+        decisions = [Decision(verb="undo", receipt_id=receipt_id) for receipt_id in targets]
+        planned = Planned(Plan(decisions=decisions, remarks=[] if targets else ["There is nothing to undo."]))
+        with count_costs() as meter:
+            exchange = await self._conversation.carry_out(replace(request, message="undo"), planned, meter)
+            return await self._conversation.reply_to(exchange, meter)
 
     def _find_targets(self, request: Request) -> list[str]:
         """The ids of the receipts to undo, last first."""
@@ -58,11 +39,6 @@ class Undo:
         # One reply may span two workflows, as it does after "both".
         replied = [receipt.id for receipt in reversed(shown) if receipt.undoable]
         return list(dict.fromkeys(latest + replied)) if set(latest) & set(replied) else latest
-
-    def _remember_exchange(self, request: Request, interaction: Interaction, undone: list[Receipt]) -> None:
-        with self._store.writing(request.user_id) as data:
-            is_outside = any(self._registry.brings_outside_text(receipt, data) for receipt in undone)
-            data.history.put(interaction.model_copy(update={"brings_outside_text": is_outside}))
 
 
 def _is_last_request(sent: Receipt, writes: list[Receipt], exchange: Interaction | None) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, cast
 
 from sayso.actions.registry import Registry
+from sayso.inference.encoder import Encoder
 from sayso.planner import free_slots
 from sayso.planner.counted_times import anchored
 from sayso.planner.dialogue import (
@@ -39,10 +40,10 @@ CONDITION = re.compile(r"\b(?:if(?!\s+(?:you|u|possible)\b)|unless|in\s+case)\b"
 
 
 class FrozenPlanner:
-    def __init__(self, reader: Reader, registry: Registry) -> None:
-        self._reader = reader
+    def __init__(self, encoder: Encoder, registry: Registry) -> None:
+        self._reader = Reader(encoder)
         self._registry = registry
-        self._follow_ups = FollowUps(reader, registry)
+        self._follow_ups = FollowUps(self._reader, registry)
 
     def read(self, scope: Scope, state: State) -> tuple[Reading, ...]:
         ctx = Dialogue(scope.request, scope.data, state, focus=state.focus)
