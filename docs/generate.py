@@ -39,7 +39,9 @@ def page():
 
 def row(action):
     said = "<br>".join(f"“{example}”" for example in phrasings.examples(action.name)) or action.description
-    fields = sorted(action.arguments.model_fields.items(), key=lambda item: not item[1].is_required())
+    public = action.arguments.model_json_schema()["properties"]
+    fields = [(name, field) for name, field in action.arguments.model_fields.items() if name in public]
+    fields.sort(key=lambda item: not item[1].is_required())
     arguments = " ".join(f"**`{name}`**" if field.is_required() else f"`{name}`" for name, field in fields)
     return f"| {said} | `{action.name}` | {action.risk} | {arguments} |"
 

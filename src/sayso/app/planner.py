@@ -23,6 +23,7 @@ from sayso.inference.model_errors import ModelError
 from sayso.references.scope import Scope
 from sayso.replies.remarks import remark_on
 from sayso.runner import Runner
+from sayso.telemetry.context import span
 from sayso.understanding.interpreter import Interpretation, Interpreter
 from sayso.understanding.state import read_state
 
@@ -83,7 +84,8 @@ class Planner:
             on_text=on_text,
             first_answer=first_answer,
         )
-        proposal = await consult(brief)
+        with span(brief.specialist):
+            proposal = await consult(brief)
         if proposal.error:
             return Planned(
                 self._fall_back(request, local, proposal.error, has_read=bool(proposal.reads)),
