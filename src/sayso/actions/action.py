@@ -125,7 +125,7 @@ class Action(Generic[Args]):
     def target_argument(self) -> str | None:
         """The argument that says which record, if it works on a stored one."""
         references = self.arguments.marked(Refers)
-        return next((name for name, refers in references.items() if refers.kind == self.target), None)
+        return next((name for name, refers in references.items() if refers.is_target), None)
 
     @property
     def time_argument(self) -> str | None:

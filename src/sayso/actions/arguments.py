@@ -34,6 +34,8 @@ class Refers:
     """Marks an argument that names a stored record, by its id or by a description."""
 
     kind: Kind
+    is_target: bool = True
+    """False where the record is only linked to, as a subtask's parent is."""
 
 
 @dataclass(frozen=True)

@@ -22,9 +22,7 @@ def takes_counted_time(kind: Kind, argument: str) -> Callable[[Handler[Args]], H
         @wraps(handler)
         def handle(ctx: Context, args: Args) -> Outcome:
             time = Counted.read(ctx.clock, getattr(args, argument) or "")
-            named = (
-                getattr(args, name) for name, refers in args.marked(Refers).items() if refers.kind == kind
-            )
+            named = (getattr(args, name) for name, refers in args.marked(Refers).items() if refers.is_target)
             words = time and resolve_counted_time(ctx, kind, args, argument, time, next(named, None))
             if not words:
                 return handler(ctx, args)

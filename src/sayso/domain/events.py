@@ -11,7 +11,8 @@ from pydantic import Field, model_validator
 from sayso import when
 from sayso.domain.moments import DAWN_OF_TIME, END_OF_TIME, Window, between, day_of, in_zone, instant, later
 from sayso.domain.record import Kind, Record
-from sayso.domain.values import Line, Lines, Moment, Text, Value, ZoneName, new_id
+from sayso.domain.reminders import Reminders
+from sayso.domain.values import Line, Lines, Moment, Text, Value, WebAddress, ZoneName, new_id
 from sayso.when.repeats.rule import ON_SET_DATES
 
 DEFAULT_LENGTH = timedelta(hours=1)
@@ -53,7 +54,9 @@ class Event(Record):
     timezone: ZoneName = Field(default="UTC", description="Repeats keep their wall-clock time in this zone")
     description: Text = ""
     location: Line | None = None
+    join_url: WebAddress | None = Field(default=None, description="The link by which to join it")
     attendees: Lines = Field(default_factory=list)
+    reminders: Reminders = None
     recurrence: str | None = None
     overrides: list[Override] = Field(default_factory=list)
     original_start: Moment | None = Field(default=None, description="Set on one occurrence of a series")

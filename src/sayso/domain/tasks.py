@@ -14,11 +14,13 @@ from sayso import when
 from sayso.domain.errors import WrongState
 from sayso.domain.moments import END_OF_TIME, Window, day_of, in_zone, instant
 from sayso.domain.record import Kind, Record
+from sayso.domain.reminders import Reminders
 from sayso.domain.values import Metadata, Moment, Name, Tags, Text, Value, ZoneName, new_id
 
 Status = Literal["pending", "in_progress", "done", "cancelled"]
 Priority = Literal["low", "medium", "high", "critical"]
 DueKind = Literal["scheduled", "reminder", "deadline"]
+RepeatFrom = Literal["due", "completion"]
 Minutes = Annotated[int, Field(gt=0, le=366 * 24 * 60)]
 
 OPEN: tuple[Status, ...] = ("pending", "in_progress")
@@ -83,6 +85,9 @@ class Task(Record):
     recurrence: str | None = None
     series_start: Moment | None = Field(default=None, description="Where the repeat rule counts from")
     occurrence: Moment | None = Field(default=None, description="The repeat that due_date stands for")
+    repeat_from: RepeatFrom = Field(default="due", description="What the next repeat is counted from")
+    reminders: Reminders = None
+    parent_id: str | None = Field(default=None, description="The task that this is a step of")
     list_name: Name | None = None
     tags: Tags = Field(default_factory=list)
     metadata: Metadata = Field(default_factory=dict)

@@ -114,6 +114,11 @@ Line = Annotated[
     AfterValidator(one_line),
 ]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200), Storable]
+WebAddress = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, max_length=2000, pattern=r"(?i)^https?://[^\s\p{C}]+$"),
+    Storable,
+]
 Tags = Annotated[list[Name], Field(max_length=100), AfterValidator(_distinct_tags)]
 Lines = Annotated[list[Line], Field(max_length=1000)]
 Metadata = Annotated[dict[str, JsonValue], AfterValidator(_bounded_json)]

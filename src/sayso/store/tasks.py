@@ -68,6 +68,10 @@ class Tasks(Records[Task]):
         query = self._select(columns.status.in_(OPEN), columns.due_at < now + DAY)
         return list(self._each(query.order_by(columns.due_at.desc()).limit(limit)))
 
+    def children_of(self, task_id: str) -> list[Task]:
+        """Its subtasks, in the order in which they were added."""
+        return list(self._each(self._select(columns.parent_id == task_id).order_by(columns.created_at)))
+
     def list_names(self) -> list[str]:
         query = select(columns.list_name).where(self._mine, columns.list_name.is_not(None)).distinct()
         return sorted(self._connection.scalars(query))

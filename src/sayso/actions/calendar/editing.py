@@ -44,7 +44,7 @@ class EventDetails(EventTiming):
     location: Line | None = None
     attendees: Lines | None = None
     linked_task_id: Annotated[
-        Line | None, Refers("task"), Field(description="A task that this is time for")
+        Line | None, Refers("task", is_target=False), Field(description="A task that this is time for")
     ] = None
 
 

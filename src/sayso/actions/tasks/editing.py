@@ -37,6 +37,9 @@ class TaskDetails(TaskTiming):
     description: Text | None = None
     priority: Urgency | None = None
     list_name: ListName = None
+    parent_id: Annotated[
+        Line | None, Refers("task", is_target=False), Field(description="The task that this is a step of")
+    ] = None
     tags: Tags | None = None
     metadata: Annotated[Metadata | None, NotForModels()] = None
     status: Annotated[Status | None, NotForModels()] = None
@@ -123,6 +126,10 @@ def _edited(ctx: Context, task: Task, args: TaskDetails, *, whole_series: bool) 
     fields = {name: value or empty[name] for name, value in args.given(*empty).items()}
     if args.given("list_name"):
         fields["list_name"] = args.list_name and list_called(ctx, args.list_name)
+    if args.given("parent_id"):
+        fields["parent_id"] = (
+            args.parent_id and targets.one(ctx, "task", args.parent_id, "parent_id").record.id
+        )
     edited = task.changed(**fields, **time_fields(ctx.clock, args, task, whole_series=whole_series))
     if whole_series and task.recurrence and edited.is_overdue(ctx.clock) and not task.is_overdue(ctx.clock):
         edited = edited.advanced(ctx.clock) or edited  # its new hour has passed today

@@ -1,0 +1,33 @@
+"""When a task or an event rings."""
+
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, AwareDatetime, Field, model_validator
+
+from sayso.domain.values import Value, check_year
+
+MAX_REMINDERS = 100
+MAX_MINUTES_BEFORE = 366 * 24 * 60
+
+
+class Reminder(Value):
+    """At a set time, or some time before each start or due time."""
+
+    minutes_before: int | None = Field(
+        default=None, ge=0, le=MAX_MINUTES_BEFORE, exclude_if=lambda value: value is None
+    )
+    at: Annotated[AwareDatetime, AfterValidator(check_year)] | None = Field(
+        default=None, exclude_if=lambda value: value is None
+    )
+
+    @model_validator(mode="after")
+    def _check_one_time(self) -> Self:
+        if (self.minutes_before is None) == (self.at is None):
+            raise ValueError("a reminder takes either minutes_before or at")
+        return self
+
+
+Reminders = Annotated[
+    Annotated[list[Reminder], Field(max_length=MAX_REMINDERS)] | None,
+    Field(description="Null for the profile's default, and empty for none"),
+]
