@@ -63,6 +63,8 @@ class Outcome:
     mentions: Sequence[Mention] = ()
     deletes: int = 0
     """How many things the user would see go."""
+    is_proposal: bool = False
+    """Whether the user must see it before it is written, whoever asked for it."""
     fetch: Fetch | None = None
     """A slow read. It runs in no transaction, may run twice, and its outcome replaces this one."""
     delivery: Delivery | None = None
