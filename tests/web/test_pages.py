@@ -139,6 +139,11 @@ def test_overlapping_events_stand_side_by_side_and_a_form_asks_before_an_overlap
     assert fair["x"] < long["x"] < brief["x"] < fair["x"] + fair["width"]
 
 
+def test_the_week_shows_a_free_event(me, visit):
+    me.post("/events/", title="football", start_time="2035-03-08T14:00", busy=False)
+    expect(visit(me, "/calendar?week=2035-03-07").locator(".block")).to_contain_text("football")
+
+
 def test_an_events_end_moves_with_its_start_and_is_saved_as_shown(me, visit):
     event = me.post("/events/", title="fair", start_time="2035-03-06", end_time="2035-03-08")
     page = visit(me, f"/calendar?edit={event['event_id']}")

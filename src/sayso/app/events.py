@@ -48,9 +48,14 @@ class Events(Records[Event]):
         with self._store.reading(caller.user_id) as data:
             return on_day(Context(caller, data, self._services), day, Window.of(day, day, caller.clock.zone))
 
-    def list_busy(self, caller: Request, window: Window) -> list[Busy]:
+    def list_timed(self, caller: Request, window: Window) -> list[Busy]:
+        """What a week's grid shows: all that occupies time, and the free events too."""
+        zone = caller.clock.zone
         with self._store.reading(caller.user_id) as data:
-            return busy_in(Context(caller, data, self._services), window)
+            events = data.events.occurrences(window, zone)
+            free = [Busy(event.window(zone), event) for event in events if not (event.busy or event.all_day)]
+            busy = busy_in(Context(caller, data, self._services), window)
+            return sorted([*busy, *free], key=lambda timed: timed.window)
 
     def list_all_day(self, caller: Request, window: Window) -> list[Event]:
         with self._store.reading(caller.user_id) as data:

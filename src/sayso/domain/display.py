@@ -74,8 +74,10 @@ def _event_details(event: Event, clock: Clock, dated: bool) -> list[str | None]:
     return [
         _span(shown.start_time, shown.end_time, clock, dated),
         "all day" if event.all_day else None,
+        None if event.busy or event.all_day else "free",
         _repeat(event, clock),
         event.location and f"at {event.location}",
+        event.join_url and f"join at {event.join_url}",
         f"with {', '.join(event.attendees)}" if _adds_to_title(event) else None,
     ]
 

@@ -134,7 +134,7 @@ class Event(Record):
     def with_occurrence(self, occurrence: "Event", *, cancelled: bool = False) -> "Event":
         """The series with that one occurrence as given."""
         assert occurrence.original_start is not None
-        own = ("title", "description", "location", "attendees", "busy")
+        own = ("title", "description", "location", "join_url", "attendees", "busy")
         override = Override(
             original_start=occurrence.original_start,
             cancelled=cancelled,

@@ -71,8 +71,8 @@ def show_calendar(app: App, caller: Request, query: Query) -> Values:
     day = day_of(_parse_moment(query["week"]), clock.zone) if query.get("week") else clock.today
     monday = day - day.weekday() * DAY
     window = Window.of(monday, monday + 6 * DAY, clock.zone)
-    busy, all_day = app.events.list_busy(caller, window), app.events.list_all_day(caller, window)
-    week = Week.lay_out(monday, busy, all_day, clock.zone)
+    timed, all_day = app.events.list_timed(caller, window), app.events.list_all_day(caller, window)
+    week = Week.lay_out(monday, timed, all_day, clock.zone)
     editing = app.events.find(caller, query.get("edit", ""))
     if editing and editing.recurrence and query.get("at"):
         editing = editing.occurrence_at(_parse_moment(query["at"]))

@@ -31,18 +31,21 @@ from sayso.domain.moments import Window, day_of, instant
 from sayso.domain.receipts import NeedsInput, Option, Question
 from sayso.domain.record import Change
 from sayso.domain.tasks import priority_in
-from sayso.domain.values import Line, Lines, Text
+from sayso.domain.values import Line, Lines, Text, WebAddress
 from sayso.references import targets
 from sayso.references.matching import Match, from_day, search
 from sayso.references.times import ask_time, read_time, this_weeks_too, window_of
 
+TAKES_TIME = ("start_time", "end_time", "recurrence", "timezone", "busy")
 Occurrence = Annotated[Time, Field(description="The day of the one occurrence that is meant")]
 
 
 class EventDetails(EventTiming):
     description: Annotated[Text | None, NotForModels()] = None
     location: Line | None = None
+    join_url: Annotated[WebAddress | None, Field(description="The link by which to join it")] = None
     attendees: Lines | None = None
+    busy: Annotated[bool, Field(description="False if it leaves the user free")] = True
     linked_task_id: Annotated[
         Line | None, Refers("task", is_target=False), Field(description="A task that this is time for")
     ] = None
@@ -103,14 +106,15 @@ def update_event(ctx: Context, args: UpdateEvent) -> Outcome:
         fields["attendees"] = list(
             dict.fromkeys([*fields.get("attendees", part.attendees), *args.add_attendees])
         )
-    edited, resolved = part.changed(**fields), target
+    edited, resolved, movable = part.changed(**fields), target, target
     if args.names_a_time or args.timezone or args.given("recurrence"):
         timing = changed_timing(ctx.clock, args, part)
         edited, resolved = _retimed(edited, timing, ctx.clock.now), target | timing.as_arguments()
-        if not args.allow_overlap and _takes_other_time(part, edited):
-            rest = old.with_occurrence(part, cancelled=True) if match.occurrence else None
-            booking = edited.changed(recurrence=None) if rest else edited
-            refuse_overlap(ctx, booking, "start_time", target | timing.as_movable_arguments(), rest)
+        movable = target | timing.as_movable_arguments()
+    if not args.allow_overlap and _takes_other_time(part, edited):
+        rest = old.with_occurrence(part, cancelled=True) if match.occurrence else None
+        booking = edited.changed(recurrence=None) if rest else edited
+        refuse_overlap(ctx, booking, "start_time", movable, rest)
     new = (
         old.with_occurrence(edited).changed(linked_task_id=edited.linked_task_id)
         if match.occurrence
@@ -163,8 +167,9 @@ def _from_day(ctx: Context, event: Event, said: when.When) -> Match:
 
 
 def _details(ctx: Context, args: EventDetails) -> dict[str, Any]:
-    empty: dict[str, Any] = {"description": "", "location": None, "attendees": [], "linked_task_id": None}
-    fields = {name: value or empty[name] for name, value in args.given(*empty).items()}
+    empty: dict[str, Any] = {"description": "", "attendees": []}
+    fields = args.given("location", "join_url", "busy", "linked_task_id")
+    fields |= {name: value or empty[name] for name, value in args.given(*empty).items()}
     if args.linked_task_id:
         fields["linked_task_id"] = targets.one(ctx, "task", args.linked_task_id, "linked_task_id").record.id
     return fields
@@ -251,7 +256,7 @@ def _retimed(event: Event, timing: Timing, now: datetime) -> Event:
 
 
 def _takes_other_time(old: Event, new: Event) -> bool:
-    return (old.start_time, old.end_time, old.recurrence) != (new.start_time, new.end_time, new.recurrence)
+    return any(getattr(old, name) != getattr(new, name) for name in TAKES_TIME)
 
 
 def _remark(match: Match) -> str:
