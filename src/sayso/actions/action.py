@@ -104,6 +104,8 @@ class Action(Generic[Args]):
     brings_outside_text: bool
     """Its result holds text that the user did not write."""
     for_models: bool
+    leads_workflow: bool = False
+    """Whether undoing it also undoes the steps that depend on it."""
 
     @property
     def label(self) -> str:
@@ -156,6 +158,7 @@ def action(
     unconnected: Callable[[Context], str | None] = lambda _: None,
     brings_outside_text: bool = False,
     for_models: bool = True,
+    leads_workflow: bool = False,
 ) -> Callable[[Callable[[Context, Args], Outcome]], Action[Args]]:
     """Declare a function as an action. Its name, docstring and `args` type are the action's.
 
@@ -181,6 +184,7 @@ def action(
             unconnected,
             brings_outside_text,
             for_models,
+            leads_workflow,
         )
 
     return declare

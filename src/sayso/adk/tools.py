@@ -169,7 +169,7 @@ def _schema(action: Action[Any], terse: bool) -> dict[str, Any]:
         field = full["properties"][name]
         if action.arguments.mark(name, NotForModels):
             continue
-        properties[name] = _simplify(field)
+        properties[name] = _simplify(field, full.get("$defs", {}))
         # The instruction explains ids and times once, where each tool would otherwise repeat them.
         is_explained = terse or action.arguments.mark(name, Refers) or action.arguments.mark(name, IsTime)
         if "description" in field and not is_explained:
@@ -178,13 +178,15 @@ def _schema(action: Action[Any], terse: bool) -> dict[str, Any]:
     return {"type": "object", "properties": properties, **required}
 
 
-def _simplify(field: dict[str, Any]) -> dict[str, Any]:
+def _simplify(field: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+    if "$ref" in field:
+        field = definitions[field["$ref"].rpartition("/")[2]]
     choices = [choice for choice in field.get("anyOf", [field]) if choice.get("type") != "null"]
     simple: dict[str, Any] = {"type": choices[0].get("type", "string")}
     if values := [value for choice in choices for value in choice.get("enum", ())]:
         simple["enum"] = values
     if simple["type"] == "array":
-        simple["items"] = _simplify(choices[0].get("items", {}))
+        simple["items"] = _simplify(choices[0].get("items", {}), definitions)
     if parts := choices[0].get("properties"):
-        simple["properties"] = {name: _simplify(part) for name, part in parts.items()}
+        simple["properties"] = {name: _simplify(part, definitions) for name, part in parts.items()}
     return simple

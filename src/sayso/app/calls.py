@@ -6,10 +6,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from pydantic import ValidationError
+
 from sayso.actions.arguments import PlanOf
 from sayso.actions.registry import Registry
-from sayso.domain.errors import NotFound
-from sayso.domain.plans import Decision, Step
+from sayso.app.goals import link_goal
+from sayso.domain.errors import InvalidInput, NotFound
+from sayso.domain.plans import Decision, Plan, Step
 from sayso.domain.receipts import NeedsInput, Receipt
 from sayso.domain.users import Request
 from sayso.references.scope import Scope
@@ -29,7 +32,7 @@ class Calls:
         self._runner = runner
 
     async def call(self, request: Request, name: str, args: dict[str, Any]) -> Receipt:
-        step = Step(action=name, args=args)
+        (step,) = link_goal([Step(action=name, args=args)])
         if request.session_id or self._registry[name].arguments.marked(
             PlanOf
         ):  # else there is nothing to fill in
@@ -41,7 +44,7 @@ class Calls:
         grounded = await self._look_up(
             request, lambda scope: [self._ground_or_leave(scope, step) for step in steps]
         )
-        return await self._runner.start(request, grounded, background=True)
+        return await self._runner.start(request, _in_order(link_goal(grounded)), background=True)
 
     async def decide(self, request: Request, decision: Decision) -> Receipt:
         grounded = await self._look_up(
@@ -64,3 +67,10 @@ class Calls:
                 return work(scope)
 
         return await asyncio.to_thread(read)
+
+
+def _in_order(steps: Sequence[Step]) -> Sequence[Step]:
+    try:
+        return Plan(steps=steps).steps
+    except ValidationError as error:
+        raise InvalidInput.from_validation(error) from None

@@ -1,11 +1,16 @@
-"""Turn the plan for a goal, such as "prepare X and email it", into one that keeps track of itself in tasks."""
+"""Tie the work for a goal to the tasks that track it.
 
+A task is started before its work, and completed only by that work's receipt.
+"""
+
+from collections.abc import Sequence
 from typing import Any
 
 from sayso.actions.action import Effect
 from sayso.actions.notes.editing import create_note
 from sayso.actions.registry import Registry
 from sayso.actions.tasks.editing import complete_task, create_task, start_task
+from sayso.actions.tasks.goals import plan_goal
 from sayso.domain.notes import clipped
 from sayso.domain.plans import MAX_STEPS, Plan, Step, referred_to
 
@@ -14,60 +19,90 @@ TITLE_LENGTH = 120
 
 
 def track_goal(plan: Plan, registry: Registry) -> Plan:
-    """Each part gets a task, which starts before its work and is completed only by that work's receipt."""
-    parts = _find_parts(plan, registry)
-    if not parts or len(plan.steps) + STEPS_PER_PART * len(parts) > MAX_STEPS:
-        return plan
-    # A step that only gathers for a part, as a draft does for its note, is that part's work too.
-    part_ids = {part.id for part in parts}
-    owner = {name: part.id for part in reversed(parts) for name in part.depends_on} | {
-        name: name for name in part_ids
-    }
-    tasks = [
-        Step(
-            id=f"{part.id}_task",
-            action=create_task.name,
-            args={"title": _name_part(part, registry)},
-            tainted=part.tainted,
-        )
-        for part in parts
-    ]
-    steps = []
-    for step in plan.steps:
-        begun = [f"{owner[step.id]}_start"] if step.id in owner else []
-        work = step.model_copy(update={"depends_on": [*step.depends_on, *begun]})
-        steps += (
-            _track_part(work, [name for name in step.depends_on if name in part_ids])
-            if step in parts
-            else [work]
-        )
-    return Plan(steps=[*tasks, *steps], decisions=plan.decisions, remarks=plan.remarks)
+    goal = next((step for step in plan.steps if step.action == plan_goal.name), None)
+    steps = link_goal(plan.steps) if goal else _track_parts(plan.steps, registry)
+    return (
+        Plan(steps=steps, decisions=plan.decisions, remarks=plan.remarks) if len(steps) <= MAX_STEPS else plan
+    )
 
 
-def _track_part(work: Step, earlier_parts: list[str]) -> list[Step]:
-    task = f"{work.id}_task"
-    which, evidence = {"task_id": f"${task}.task_id"}, {"receipt_id": f"${work.id}.receipt_id"}
+def link_goal(steps: Sequence[Step]) -> list[Step]:
+    """A goal's steps name the work that does them, which then waits until the goal is approved."""
+    by_id = {step.id: step for step in steps}
+    for goal in (step for step in steps if step.action == plan_goal.name):
+        listed = goal.args.get("steps")
+        if not isinstance(listed, list):
+            continue
+        free = by_id.keys() - _needed_by(goal, by_id) - {s.id for s in steps if s.action == plan_goal.name}
+        checked = []
+        for number, part in enumerate(listed):
+            if (
+                isinstance(part, dict)
+                and (name := str(part.get("done_by")).strip("$").partition(".")[0]) in free
+            ):
+                free.remove(name)
+                tracked = _track_work(by_id[name], f"${goal.id}.steps.{number}.task_id", [goal.id])
+                by_id |= {step.id: step for step in tracked}
+                part = part | {"done_by": name}
+            elif isinstance(part, dict):  # with no such work, it is the user's to do
+                part = part | {"done_by": None}
+            checked.append(part)
+        by_id[goal.id] = goal.with_args({"steps": checked})
+    return list(by_id.values())
+
+
+def _needed_by(step: Step, by_id: dict[str, Step]) -> set[str]:
+    return {name for needed in step.depends_on for name in (needed, *_needed_by(by_id[needed], by_id))}
+
+
+def _track_work(work: Step, task: str, after: list[str]) -> list[Step]:
+    """`task` is a placeholder for the task's id, which the first of the steps in `after` makes."""
+    start, which = f"{work.id}_start", {"task_id": task}
+    evidence = {"receipt_id": f"${work.id}.receipt_id"}
     return [
-        Step(id=f"{work.id}_start", action=start_task.name, args=which, depends_on=[task, *earlier_parts]),
-        work,
+        Step(id=start, action=start_task.name, args=which, depends_on=after),
+        work.needing(start),
         Step(
-            id=f"{work.id}_done", action=complete_task.name, args=which | evidence, depends_on=[task, work.id]
+            id=f"{work.id}_done",
+            action=complete_task.name,
+            args=which | evidence,
+            depends_on=[after[0], work.id],
         ),
     ]
 
 
-def _find_parts(plan: Plan, registry: Registry) -> list[Step]:
+def _track_parts(steps: Sequence[Step], registry: Registry) -> list[Step]:
+    """For "prepare X and email it", each of the two parts gets a task."""
+    parts = _find_parts(steps, registry)
+    part_ids = {part.id for part in parts}
+    # A step that only gathers for a part, as a draft does for its note, is that part's work too.
+    gathers_for = {name: part.id for part in reversed(parts) for name in part.depends_on}
+    tracked = [
+        Step(
+            id=f"{p.id}_task",
+            action=create_task.name,
+            args={"title": _name_part(p, registry)},
+            tainted=p.tainted,
+        )
+        for p in parts
+    ]
+    for step in steps:
+        if step.id in part_ids:
+            after = [f"{step.id}_task", *(name for name in step.depends_on if name in part_ids)]
+            tracked += _track_work(step, f"${step.id}_task.task_id", after)
+        else:
+            tracked.append(step.needing(f"{gathers_for[step.id]}_start") if step.id in gathers_for else step)
+    return tracked
+
+
+def _find_parts(steps: Sequence[Step], registry: Registry) -> list[Step]:
     """A goal makes something and then sends it out. A plan that only does one of those needs no tasks."""
-    sent = [step for step in plan.steps if registry[step.action].effect is Effect.SEND]
+    sent = [step for step in steps if registry[step.action].effect is Effect.SEND]
     needed = {name for step in sent for name in step.depends_on}
     made = [
-        s
-        for s in plan.steps
-        if s.action == create_note.name and (s.id in needed or _is_sent_as_written(s, sent))
+        s for s in steps if s.action == create_note.name and (s.id in needed or _is_sent_as_written(s, sent))
     ]
-    is_plain = not any(
-        step.doubt or step.action in (start_task.name, complete_task.name) for step in plan.steps
-    )
+    is_plain = not any(step.doubt or step.action in (start_task.name, complete_task.name) for step in steps)
     return [*made, *sent] if made and is_plain else []
 
 

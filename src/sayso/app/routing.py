@@ -1,12 +1,15 @@
 """Whether a language model should plan a message, and which specialist. Choosing calls no model."""
 
+from sayso import when
 from sayso.actions.lookups.texts import research, translate
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
 from sayso.adk.brief import GENERAL, SPECIALIST_FOR, WORKFLOW
 from sayso.adk.guardrails import Expectation
 from sayso.adk.mcp_tools import is_for_a_server
+from sayso.domain.moments import between
 from sayso.domain.users import Request
+from sayso.references.times import WEEK
 from sayso.understanding.commands import Command
 from sayso.understanding.interpreter import Interpretation
 
@@ -27,8 +30,10 @@ class Route:
         self._actions = [registry[grounded.step.action] for grounded in local.requested]
         self._talk: set[str] = {command.verb for command in local.commands if not command.asks_for_action}
         self._likely = frozenset(self._talk | {action.name for action in self._actions})
-        is_readable = local.readings and not is_for_a_server(registry, request, self._likely)
-        probability = local.readings[0].probability if is_readable else 0
+        is_beyond_it = is_for_a_server(registry, request, self._likely) or any(
+            _may_be_a_goal(command, request) for command in local.commands
+        )
+        probability = local.readings[0].probability if local.readings and not is_beyond_it else 0
         self._is_clear = probability >= CLEAR
         self._is_sure = self._is_clear and all(map(_is_sure, local.commands))
 
@@ -68,6 +73,17 @@ class Route:
             for reading in likely
             for command in reading.commands
         )
+
+
+def _may_be_a_goal(command: Command, request: Request) -> bool:
+    """An event with no day yet, only "next month", may well be something to organise."""
+    if command.verb != "event" or "when" not in command.slots:
+        return False
+    try:
+        said = when.resolve(command.slots["when"], request.clock)
+    except when.UnclearTime:
+        return False
+    return bool(said.loose and said.start and said.end and between(said.start, said.end) > WEEK)
 
 
 def _is_sure(command: Command) -> bool:

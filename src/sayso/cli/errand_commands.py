@@ -12,6 +12,18 @@ workflow_app = typer.Typer(help="Run, list, show and cancel workflows.", no_args
 app.add_typer(workflow_app, name="workflow")
 
 
+@app.command("action")
+def run_action(
+    name: Annotated[str, typer.Argument(help="Such as plan_time. docs/actions.md lists them.")],
+    args: Annotated[list[str] | None, typer.Argument(help='Such as title="Move house"')] = None,
+    json: Json = False,
+) -> None:
+    """Run one action by its name."""
+    from sayso.cli import errands
+
+    raise typer.Exit(errands.run_action(name, args or [], as_json=json))
+
+
 @app.command()
 def pending(json: Json = False) -> None:
     """Show the drafts that wait for you."""

@@ -1,6 +1,8 @@
 """Approvals, trust, workflows and notifications on the command line."""
 
+import json
 import time
+from contextlib import suppress
 from typing import Any
 from urllib.parse import quote
 
@@ -33,6 +35,23 @@ def decide_on_receipt(verb: str, receipt_id: str, edits: list[str], *, as_json: 
         receipt = client.call("POST", f"/receipts/{quote(receipt_id, safe='')}/{verb}", body)
     show_json(receipt) if as_json else show(receipt["summary"])
     return int(receipt["status"] in ("failed", "unknown"))
+
+
+def run_action(name: str, pairs: list[str], *, as_json: bool) -> int:
+    args = {argument: _parse_value(value) for argument, value in parse_pairs(pairs).items()}
+    with connect() as client:
+        receipt = client.call("POST", f"/actions/{quote(name, safe='')}", {"args": args, "session_id": "cli"})
+    waits = f"\nTo go ahead: sayso approve {short(receipt['id'])}" * (receipt["status"] == "pending_approval")
+    show_json(receipt) if as_json else show(receipt["summary"] + waits)
+    return int(receipt["status"] in ("failed", "unknown"))
+
+
+def _parse_value(text: str) -> Any:
+    """A list, an object or `null` is given as JSON. Anything else is text, which an action reads as it needs."""
+    with suppress(ValueError):
+        if text.startswith(("[", "{")) or text == "null":
+            return json.loads(text)
+    return text
 
 
 def parse_pairs(changes: list[str]) -> dict[str, str]:

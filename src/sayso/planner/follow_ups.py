@@ -87,7 +87,8 @@ class FollowUps:
             str(reading.args.get("title", "")).lower().partition(" ")[0]
         )
         adding = ADDING if is_bare or argument != "title" else ()
-        could_be_the_answer = (asking, *adding) if argument in FREE_TEXT else ()
+        is_free_text = argument in FREE_TEXT or argument == self._registry[asking].text_argument
+        could_be_the_answer = (asking, *adding) if is_free_text else ()
         is_one_word = len(reading.text.split()) == 1  # far likelier an answer than a request
         is_request = (
             reading.confidence >= (SURE if is_one_word else LEAVES_QUESTION)

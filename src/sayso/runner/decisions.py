@@ -40,13 +40,14 @@ def decide(steps: Steps, decision: Decision) -> Receipt:
     data = steps.ctx.data
     receipt = receipt_to_decide(data, steps.ctx.request, decision)
     if receipt.by_agent and not steps.ctx.request.by_agent:
-        receipt = _taken_over(steps, receipt)
+        receipt = _take_over(steps, receipt)
     if decision.verb in ("answer", "approve") and not steps.ctx.request.by_agent:
         steps.attend(receipt.workflow_id)
     match decision.verb:
         case "undo":
+            stays = _undo_dependents(steps, receipt) if steps.registry[receipt.action].leads_workflow else ""
             undone = undo(steps.ctx, receipt)
-            return steps.save(undone.remarking(_withdraw_trust(steps, "undone", receipt)))
+            return steps.save(undone.remarking(stays + _withdraw_trust(steps, "undone", receipt)))
         case "reject":
             _expect(receipt, *STALLED)
             if receipt.status == "unknown" or receipt.journal.in_doubt:
@@ -61,9 +62,9 @@ def decide(steps: Steps, decision: Decision) -> Receipt:
                 return steps.save(answered.settled("waiting", NOT_BEGUN, result={}))
             return steps.run(answered)
         case "revise":
-            return _revised(steps, receipt, decision)
+            return _revise(steps, receipt, decision)
         case "approve":
-            approved = _approved(receipt, decision)
+            approved = _prepare_approval(receipt, decision)
             if steps.ctx.request.by_voice and _is_hard(steps, approved):
                 raise Forbidden(
                     "A voice note cannot approve that, as it cannot be taken back. "
@@ -88,13 +89,35 @@ def cancel(steps: Steps, workflow_id: str) -> None:
         raise WrongState(f"That workflow has ended: it is {status}.")
     data.workflows.put(workflow.model_copy(update={"cancelled": True}))
     for receipt in receipts:
-        if receipt.status in ("waiting", *STALLED) and not receipt.journal.in_doubt:
-            steps.save(
-                receipt.settled("skipped", f"Cancelled {receipt.action.replace('_', ' ')}.", result={})
-            )
+        _skip_if_not_begun(steps, receipt)
 
 
-def _taken_over(steps: Steps, receipt: Receipt) -> Receipt:
+def _undo_dependents(steps: Steps, leader: Receipt) -> str:
+    """Last first, and what has not happened yet never will. Returns what to say of that which has left Sayso."""
+    needing, dependents = {leader.step_id}, []
+    for receipt in steps.ctx.data.receipts.of_workflow(leader.workflow_id) if leader.undoable else ():
+        if needing & {*receipt.depends_on}:
+            needing.add(receipt.step_id)
+            dependents.append(receipt)
+    stays = ""
+    for receipt in sorted(dependents, key=lambda receipt: receipt.updated_at, reverse=True):
+        if receipt.undoable and receipt.changes:
+            steps.save(undo(steps.ctx, receipt))
+        elif receipt.undoable or receipt.is_irreversible or receipt.journal.in_doubt:
+            stays += f"\n  Not taken back: {receipt.summary.splitlines()[0]} [{short(receipt.id)}]"
+        else:
+            _skip_if_not_begun(steps, receipt)
+    return stays
+
+
+def _skip_if_not_begun(steps: Steps, receipt: Receipt) -> None:
+    if receipt.status in ("waiting", *STALLED) and not receipt.journal.in_doubt:
+        steps.save(
+            receipt.settled("skipped", f"Cancelled {steps.registry[receipt.action].label}.", result={})
+        )
+
+
+def _take_over(steps: Steps, receipt: Receipt) -> Receipt:
     """The user is about to be shown its whole workflow, in which no agent may then change what a "yes" means."""
     receipts, theirs = steps.ctx.data.receipts, {"session_id": steps.ctx.request.session_id}
     for step in receipts.of_workflow(receipt.workflow_id):
@@ -102,7 +125,7 @@ def _taken_over(steps: Steps, receipt: Receipt) -> Receipt:
     return receipt.model_copy(update=theirs)
 
 
-def _revised(steps: Steps, receipt: Receipt, decision: Decision) -> Receipt:
+def _revise(steps: Steps, receipt: Receipt, decision: Decision) -> Receipt:
     """The draft passes the gate again. A faulty change is raised, which leaves it waiting as it was."""
     _expect(receipt, "pending_approval")
     revised = receipt.answered(decision.args)
@@ -112,7 +135,7 @@ def _revised(steps: Steps, receipt: Receipt, decision: Decision) -> Receipt:
         return steps.save(mark_stopped(revised, question))
 
 
-def _approved(receipt: Receipt, decision: Decision) -> Receipt:
+def _prepare_approval(receipt: Receipt, decision: Decision) -> Receipt:
     """Besides a waiting draft, the user may send again one that did not go out, or may not have."""
     _expect(receipt, "pending_approval", *(("drafted", "unknown", "failed") if receipt.run else ()))
     if receipt.updated_at > decision.made_at:
