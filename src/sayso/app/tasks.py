@@ -1,11 +1,15 @@
 """Browse and edit tasks."""
 
+import asyncio
 from collections.abc import Sequence
+from typing import Any
 
 from sayso.actions.tasks.deleting import delete_task
 from sayso.actions.tasks.editing import create_task, update_task
 from sayso.app.records import Records
+from sayso.domain.errors import NotFound
 from sayso.domain.paging import Page
+from sayso.domain.receipts import Receipt
 from sayso.domain.tasks import Priority, Status, Task
 from sayso.domain.users import Request
 from sayso.domain.words import folded
@@ -20,6 +24,18 @@ class Tasks(Records[Task]):
     required = ("title", "status")
     _create, _update, _delete = create_task, update_task, delete_task
 
+    async def create(self, caller: Request, fields: dict[str, Any]) -> Receipt:
+        await asyncio.to_thread(self._resolve_parent, caller, fields.get("parent_id"))
+        return await super().create(caller, fields)
+
+    async def update(self, caller: Request, record_id: str, fields: dict[str, Any]) -> Receipt:
+        await asyncio.to_thread(self._resolve_parent, caller, fields.get("parent_id"))
+        return await super().update(caller, record_id, fields)
+
+    async def delete(self, caller: Request, record_id: str, **args: Any) -> Receipt:
+        """One id deletes one task, with no question: its subtasks move up."""
+        return await super().delete(caller, record_id, keep_subtasks=True, **args)
+
     def list_page(
         self,
         caller: Request,
@@ -28,10 +44,14 @@ class Tasks(Records[Task]):
         priority: Priority | None,
         list_name: str | None,
         tag: str | None,
+        parent_id: str | None,
         limit: int,
         cursor: str | None,
     ) -> Page[Task]:
-        wanted = TaskFilter([status] if status else [], [priority] if priority else [], list_name, tag)
+        parent_id = self._resolve_parent(caller, parent_id)
+        wanted = TaskFilter(
+            [status] if status else [], [priority] if priority else [], list_name, tag, parent_id
+        )
         with self._store.reading(caller.user_id) as data:
             return data.tasks.page(wanted, limit=limit, cursor=cursor)
 
@@ -58,3 +78,11 @@ class Tasks(Records[Task]):
     def get_list_names(self, caller: Request) -> list[str]:
         with self._store.reading(caller.user_id) as data:
             return data.tasks.list_names()
+
+    def _resolve_parent(self, caller: Request, parent_id: str | None) -> str | None:
+        """An action would read an unknown id as a description, which might match another task."""
+        if parent_id is None:
+            return None
+        if parent := self.find(caller, parent_id):
+            return parent.id
+        raise NotFound("parent_id: there is no task with that id.")

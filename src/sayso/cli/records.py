@@ -7,6 +7,8 @@ from sayso.cli.client import Client, connect
 from sayso.cli.errands import parse_pairs
 from sayso.cli.output import show, show_json, show_table
 from sayso.domain.notes import clipped
+from sayso.domain.outline import outline
+from sayso.domain.tasks import Task
 from sayso.domain.users import Profile
 from sayso.domain.values import from_iso, short
 
@@ -30,10 +32,11 @@ def show_tasks(list_name: str | None, *, everything: bool, as_json: bool) -> Non
             for task in client.fetch_all("/tasks/", status=status, list_name=named)
         ]
     items.sort(key=lambda task: task["due_date"] or "undated")
+    placed = outline([Task.model_validate(task) for task in items])
     rows = (
         [
             short(task["task_id"]),
-            task["title"],
+            indent + task["title"],
             task["due_date"] and when.show(from_iso(task["due_date"]), clock),
             _describe_repeats(task, clock),
             None if task["priority"] == "medium" else task["priority"],
@@ -41,7 +44,7 @@ def show_tasks(list_name: str | None, *, everything: bool, as_json: bool) -> Non
             task["list_name"],
             _format_tags(task),
         ]
-        for task in items
+        for indent, task in ((indent, task.as_json()) for indent, task in placed)
     )
     headings = ["Id", "Task", "Due", "Repeats", "Priority", "Status", "List", "Tags"]
     show_json({"items": items}) if as_json else show_table(headings, rows, "No tasks.")

@@ -26,6 +26,8 @@ Minutes = Annotated[int, Field(gt=0, le=366 * 24 * 60)]
 OPEN: tuple[Status, ...] = ("pending", "in_progress")
 PRIORITIES: tuple[Priority, ...] = ("critical", "high", "medium", "low")
 DEFAULT_MINUTES = 30
+MAX_DEPTH = 5
+"""How many levels of subtasks a task can have under it."""
 
 # In the order in which they are tried, so that "not urgent" is not read as "urgent".
 URGENCY_WORDS: dict[Priority, str] = {

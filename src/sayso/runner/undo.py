@@ -29,14 +29,22 @@ def _check_untouched(data: UserData, change: Change) -> None:
     """An undo must not take a later write down with it."""
     records = data.records(change.kind)
     written = change.after and records.model.model_validate(change.after)
-    is_linked = change.kind == "task" and change.before is None and data.events.linked_to(change.id)
-    if records.get(change.id) != written or is_linked:
+    if records.get(change.id) != written or (change.kind == "task" and _would_break_links(data, change)):
         title = (change.after or change.before or {})["title"]
         raise WrongState(f"“{title}” has changed since. Undo the later change first.")
 
 
+def _would_break_links(data: UserData, change: Change) -> bool:
+    """Whether its undo would remove a task that others point at, or put a task under its own subtask."""
+    if change.before is None:
+        return bool(data.events.linked_to(change.id) or data.tasks.children_of(change.id))
+    parent_id = change.before.get("parent_id")
+    return bool(parent_id) and any(task.id == parent_id for task in data.tasks.descendants_of(change.id))
+
+
 def _without_dead_link(data: UserData, change: Change) -> Change:
-    task_id = change.after and change.after.get("linked_task_id")
+    link = "parent_id" if change.kind == "task" else "linked_task_id"
+    task_id = change.after and change.after.get(link)
     if change.after and task_id and not data.tasks.get(str(task_id)):
-        return change.model_copy(update={"after": change.after | {"linked_task_id": None}})
+        return change.model_copy(update={"after": change.after | {link: None}})
     return change

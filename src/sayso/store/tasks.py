@@ -24,6 +24,7 @@ class TaskFilter:
     priorities: Sequence[Priority] = ()
     list_name: str | None = None
     tag: str | None = None
+    parent_id: str | None = None
 
     def conditions(self) -> list[Condition]:
         conditions: list[Condition] = []
@@ -33,6 +34,8 @@ class TaskFilter:
             conditions.append(columns.priority.in_(self.priorities))
         if self.list_name:
             conditions.append(columns.list_name == self.list_name.lower())
+        if self.parent_id:
+            conditions.append(columns.parent_id == self.parent_id)
         if self.tag:
             quoted = to_json(self.tag.lstrip("#").lower()).decode()
             conditions.append(cast(columns.tags, Text).contains(quoted, autoescape=True))
@@ -70,7 +73,32 @@ class Tasks(Records[Task]):
 
     def children_of(self, task_id: str) -> list[Task]:
         """Its subtasks, in the order in which they were added."""
-        return list(self._each(self._select(columns.parent_id == task_id).order_by(columns.created_at)))
+        # The user is compared here, as in SQL that would tempt SQLite away from the index of parents.
+        query = select(self.table).where(columns.parent_id == task_id).order_by(columns.created_at)
+        rows = self._connection.execute(query).mappings()
+        return [self._load(dict(row)) for row in rows if row["user_id"] == self._user_id]
+
+    def levels_below(self, task_id: str) -> list[list[Task]]:
+        """Its subtasks, then theirs, and so on."""
+        levels, seen, parents = list[list[Task]](), {task_id}, [task_id]
+        while level := [task for one in parents for task in self.children_of(one) if task.id not in seen]:
+            levels.append(level)
+            parents = [task.id for task in level]
+            seen.update(parents)
+        return levels
+
+    def descendants_of(self, task_id: str) -> list[Task]:
+        return [task for level in self.levels_below(task_id) for task in level]
+
+    def parent_of(self, task: Task) -> Task | None:
+        return self.get(task.parent_id) if task.parent_id else None
+
+    def ancestors_of(self, task: Task) -> list[Task]:
+        """The nearest first. An imported file may have made a circle of them, which is walked once."""
+        found: dict[str, Task] = {}
+        while (parent := self.parent_of(task)) and parent.id not in found:
+            task = found[parent.id] = parent
+        return list(found.values())
 
     def list_names(self) -> list[str]:
         query = select(columns.list_name).where(self._mine, columns.list_name.is_not(None)).distinct()

@@ -4,9 +4,10 @@ from dataclasses import replace
 from typing import Annotated
 
 from sayso.actions.action import Context, Effect, Outcome, Wording, action
-from sayso.actions.arguments import Arguments, EveryMatch, Refers, Scope, Targets
+from sayso.actions.arguments import MAX_TARGETS, Arguments, EveryMatch, NotForModels, Refers, Scope, Targets
 from sayso.actions.deletion import AND_LATER, deletion
 from sayso.actions.tasks.lists import ListName, list_called
+from sayso.actions.tasks.subtasks import remove_tasks
 from sayso.domain.errors import NotFound
 from sayso.domain.moments import Window, instant
 from sayso.domain.record import Change
@@ -23,6 +24,7 @@ class DeleteTask(Arguments):
     list_name: ListName = None
     scope: Scope = None
     every_match: EveryMatch = False
+    keep_subtasks: Annotated[bool, NotForModels()] = False
 
 
 @action("tasks", Effect.DELETE, Wording("Deleted", "Delete"), target="task")
@@ -34,10 +36,26 @@ def delete_task(ctx: Context, args: DeleteTask) -> Outcome:
     # "Today's walk" is one repeat, and the task goes on.
     names_a_day = isinstance(args.task_id, str) and _names_a_day(ctx, args.task_id, matches[0].record)
     once = args.scope == "occurrence" or (args.scope is None and names_a_day)
+    if not (once and any(m.record.is_open and m.record.advanced(ctx.clock) for m in matches)):
+        return _delete_whole(ctx, [match.record for match in matches], keep_subtasks=args.keep_subtasks)
     changes = [change for match in matches for change in _removal(ctx, match.record, once=once)]
-    goes_on = any(change.kind == "task" and change.after for change in changes)
-    outcome = deletion(ctx, matches, changes, " (this time only)" if goes_on else "")
-    return replace(outcome, resolved=outcome.resolved | {"scope": "occurrence" if goes_on else None})
+    outcome = deletion(ctx, matches, changes, " (this time only)")
+    return replace(outcome, resolved=outcome.resolved | {"scope": "occurrence"})
+
+
+def _delete_whole(ctx: Context, named: list[Task], *, keep_subtasks: bool) -> Outcome:
+    below = (
+        [] if keep_subtasks else [step for task in named for step in ctx.data.tasks.descendants_of(task.id)]
+    )
+    tasks = list({task.id: task for task in (*named, *below)}.values())
+    removal = remove_tasks(ctx, tasks)
+    outcome = deletion(ctx, list(map(Match, tasks)), removal.changes)
+    resolved = outcome.resolved | {"scope": None}
+    if len(tasks) > MAX_TARGETS:  # too many to list in an argument
+        resolved["task_id"] = [task.id for task in named]
+    elif len(tasks) > 1:  # a yes covers those that were shown, and no subtask that is added meanwhile
+        resolved["keep_subtasks"] = True
+    return replace(outcome, text=outcome.text + removal.remark, resolved=resolved)
 
 
 def _to_delete(ctx: Context, args: DeleteTask) -> list[Match]:
@@ -86,5 +104,4 @@ def _ending(ctx: Context, matches: list[Match]) -> Outcome:
 def _removal(ctx: Context, task: Task, *, once: bool) -> list[Change]:
     if once and task.is_open and (advanced := task.advanced(ctx.clock)):
         return [Change.replacing(task, advanced)]
-    linked = ctx.data.events.linked_to(task.id)
-    return [*(Change.replacing(e, e.changed(linked_task_id=None)) for e in linked), Change.removing(task)]
+    return list(remove_tasks(ctx, [task]).changes)

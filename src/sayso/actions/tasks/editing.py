@@ -21,6 +21,7 @@ from sayso.actions.calendar.conflicts import refuse_overlap
 from sayso.actions.calendar.series import NO_LATER_CHANGE
 from sayso.actions.counted_times import takes_counted_time
 from sayso.actions.tasks.lists import ListName, list_called
+from sayso.actions.tasks.subtasks import ParentId, resolve_parent, restart_subtasks, update_relatives
 from sayso.actions.tasks.timing import TIME_FIELDS, TaskTiming, time_fields
 from sayso.domain.display import line
 from sayso.domain.errors import InvalidInput, NotFound, WrongState
@@ -37,9 +38,7 @@ class TaskDetails(TaskTiming):
     description: Text | None = None
     priority: Urgency | None = None
     list_name: ListName = None
-    parent_id: Annotated[
-        Line | None, Refers("task", is_target=False), Field(description="The task that this is a step of")
-    ] = None
+    parent_id: ParentId = None
     tags: Tags | None = None
     metadata: Annotated[Metadata | None, NotForModels()] = None
     status: Annotated[Status | None, NotForModels()] = None
@@ -77,7 +76,7 @@ def create_task(ctx: Context, args: CreateTask) -> Outcome:
     """Add a to-do, a reminder or an item on a list. It needs no time."""
     blank = Task(title=args.title, priority=priority_in(args.title) or "medium", timezone=ctx.clock.zone.key)
     task = _edited(ctx, blank, args, whole_series=True)
-    return _saved(ctx, task, Change.adding(task), _resolved(task, args))
+    return _saved(ctx, None, task, _resolved(task, args))
 
 
 @action("tasks", Effect.CHANGE, Wording("Updated", "Update"), target="task")
@@ -94,7 +93,7 @@ def update_task(ctx: Context, args: UpdateTask) -> Outcome:
     task = _edited(ctx, old.changed(title=args.title or old.title), args, whole_series=args.scope == "series")
     once = task.recurrence and task.due_date not in (old.due_date, task.occurrence)
     resolved = {"task_id": task.task_id} | _resolved(task, args)
-    return _saved(ctx, task, Change.replacing(old, task), resolved, " (this time only)" if once else "")
+    return _saved(ctx, old, task, resolved, " (this time only)" if once else "")
 
 
 @action("tasks", Effect.CHANGE, Wording("Started", "Start"), target="task")
@@ -102,7 +101,7 @@ def start_task(ctx: Context, args: StartTask) -> Outcome:
     """Mark a task as in progress."""
     old: Task = targets.one(ctx, "task", args.task_id).record
     task = old.started()
-    return _saved(ctx, task, Change.replacing(old, task), {"task_id": task.task_id})
+    return _saved(ctx, old, task, {"task_id": task.task_id})
 
 
 @action("tasks", Effect.COMPLETE, Wording("Completed", "Complete"), target="task")
@@ -112,11 +111,12 @@ def complete_task(ctx: Context, args: CompleteTask) -> Outcome:
     task = old.completed(_evidence(ctx, args.evidence, args.receipt_id), ctx.clock)
     again = f". Next due {when.show(task.due_date, ctx.clock)}" if task.is_open and task.due_date else ""
     shown = old.changed(status="pending", due_date=None, recurrence=None)
+    effects = restart_subtasks(ctx, old, task) if task.is_open else update_relatives(ctx, old, task)
     return Outcome(
-        f"task {line(shown, ctx.clock)}{again}",
+        f"task {line(shown, ctx.clock)}{again}{effects.remark}",
         result=task.as_json(),
         resolved={"task_id": task.task_id},
-        changes=[Change.replacing(old, task)],
+        changes=[Change.replacing(old, task), *effects.changes],
         mentions=[task.mention()],
     )
 
@@ -127,9 +127,7 @@ def _edited(ctx: Context, task: Task, args: TaskDetails, *, whole_series: bool) 
     if args.given("list_name"):
         fields["list_name"] = args.list_name and list_called(ctx, args.list_name)
     if args.given("parent_id"):
-        fields["parent_id"] = (
-            args.parent_id and targets.one(ctx, "task", args.parent_id, "parent_id").record.id
-        )
+        fields["parent_id"] = args.parent_id and resolve_parent(ctx, task, args.parent_id)
     edited = task.changed(**fields, **time_fields(ctx.clock, args, task, whole_series=whole_series))
     if whole_series and task.recurrence and edited.is_overdue(ctx.clock) and not task.is_overdue(ctx.clock):
         edited = edited.advanced(ctx.clock) or edited  # its new hour has passed today
@@ -159,12 +157,18 @@ def _resolved(task: Task, args: TaskDetails) -> dict[str, Any]:
             "task_id",
             *(name for name in names if name != "recurrence" or task.due_date == task.series_start),
         ]
-    return {name: fields[name] for name in [*names, *args.given("priority", "list_name")] if fields[name]}
+    return {
+        name: fields[name]
+        for name in [*names, *args.given("priority", "list_name", "parent_id")]
+        if fields[name]
+    }
 
 
-def _saved(ctx: Context, task: Task, change: Change, resolved: dict[str, Any], remark: str = "") -> Outcome:
-    text = f"task {line(task, ctx.clock)}{remark}"
-    return Outcome(text, task.as_json(), resolved, changes=[change], mentions=[task.mention()])
+def _saved(ctx: Context, old: Task | None, task: Task, resolved: dict[str, Any], remark: str = "") -> Outcome:
+    effects = update_relatives(ctx, old, task)
+    changes = [Change.replacing(old, task) if old else Change.adding(task), *effects.changes]
+    text = f"task {line(task, ctx.clock)}{remark}{effects.remark}"
+    return Outcome(text, task.as_json(), resolved, changes=changes, mentions=[task.mention()])
 
 
 def _evidence(ctx: Context, word: str | None, receipt_id: str | None) -> Evidence:

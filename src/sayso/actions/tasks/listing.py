@@ -12,11 +12,14 @@ from sayso.actions.arguments import (
     Urgency,
 )
 from sayso.actions.tasks.lists import ListName, list_called
+from sayso.actions.tasks.subtasks import ParentId, describe_progress
 from sayso.domain.display import MAX_LINES, line, listing, show_window
 from sayso.domain.moments import Window, instant
+from sayso.domain.outline import outline
 from sayso.domain.tasks import OPEN, PRIORITIES, Status, Task
 from sayso.domain.values import Line, Name
 from sayso.domain.words import counted
+from sayso.references import targets
 from sayso.references.descriptions import Description
 from sayso.references.times import read_window
 from sayso.store import TaskFilter
@@ -26,6 +29,7 @@ class ListTasks(Arguments):
     status: Literal["open", "overdue", "all"] | Status = "open"
     due_date: Annotated[Time, Field(description="When they are due, or when done ones were done")] = None
     list_name: ListName = None
+    parent_id: Annotated[ParentId, Field(description="Only the steps of this task")] = None
     tag: Name | None = None
     priority: Urgency | None = None
     query: Line | None = None
@@ -39,12 +43,14 @@ def list_tasks(ctx: Context, args: ListTasks) -> Outcome:
     is_done = args.status == "done"
     if is_done and args.due_date:  # a repeating task that was done then is open again
         statuses["done"] = ()
+    parent = targets.one(ctx, "task", args.parent_id, "parent_id").record if args.parent_id else None
     wanted = TaskFilter(
         statuses=statuses.get(args.status, (args.status,)),
         # Asking for the important ones includes those that are more so.
         priorities=PRIORITIES[:2] if args.priority == "high" else list(filter(None, [args.priority])),
         list_name=args.list_name and list_called(ctx, args.list_name),
         tag=args.tag,
+        parent_id=parent and parent.id,
     )
     window = read_window(clock, "due_date", args.due_date, looking_back=is_done) if args.due_date else None
     if window or args.query or args.status == "overdue":
@@ -56,10 +62,12 @@ def list_tasks(ctx: Context, args: ListTasks) -> Outcome:
         total = len(tasks)
     else:
         tasks, total = ctx.data.tasks.by_urgency(wanted, MAX_LINES), ctx.data.tasks.count(wanted)
-    tasks = tasks[:MAX_LINES]
+    rows = outline(sorted(tasks, key=lambda task: task.created_at) if parent else tasks)[:MAX_LINES]
+    tasks = [task for _, task in rows]
     qualities = [
         None if args.status in ("open", "all") else args.status.replace("_", " "),
         wanted.list_name and f"on the {wanted.list_name} list",
+        parent and f"under “{parent.title}”",
         args.tag and f"tagged {args.tag}",
         args.priority and f"of {args.priority} priority",
         args.query and f"matching “{args.query}”",
@@ -67,10 +75,21 @@ def list_tasks(ctx: Context, args: ListTasks) -> Outcome:
     ]
     heading = " ".join(filter(None, [counted(total, "task") if total else "No tasks", *qualities]))
     return Outcome(
-        listing(f"{heading}:", [line(task, clock) for task in tasks], total) if total else f"{heading}.",
+        listing(f"{heading}:", [_show(ctx, *row, parent) for row in rows], total) if total else f"{heading}.",
         result={"items": [task.as_json() for task in tasks], "count": total},
         mentions=[task.mention() for task in tasks],
     )
+
+
+def _show(ctx: Context, indent: str, task: Task, heading: Task | None) -> str:
+    """With its progress, and with its parent unless that is in sight."""
+    steps = [step.status for step in ctx.data.tasks.children_of(task.id) if step.status != "cancelled"]
+    parent = None if indent or heading else ctx.data.tasks.parent_of(task)
+    remarks = [
+        describe_progress(steps.count("done"), len(steps)) if steps else None,
+        f"under “{parent.title}”" if parent else None,
+    ]
+    return indent + ", ".join([line(task, ctx.clock), *filter(None, remarks)])
 
 
 def _narrowed(ctx: Context, tasks: list[Task], args: ListTasks, window: Window | None) -> list[Task]:

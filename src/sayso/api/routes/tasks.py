@@ -36,11 +36,19 @@ def list_tasks(
     priority: Priority | None = None,
     list_name: Name | None = None,
     tag: Name | None = None,
+    parent_id: Name | None = None,
     limit: Limit = DEFAULT_LIMIT,
     cursor: str | None = None,
 ) -> Page[Task]:
     return app.tasks.list_page(
-        caller, status=status, priority=priority, list_name=list_name, tag=tag, limit=limit, cursor=cursor
+        caller,
+        status=status,
+        priority=priority,
+        list_name=list_name,
+        tag=tag,
+        parent_id=parent_id,
+        limit=limit,
+        cursor=cursor,
     )
 
 
