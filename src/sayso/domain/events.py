@@ -6,12 +6,12 @@ from datetime import date, datetime, timedelta, tzinfo
 from typing import Any, ClassVar, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from sayso import when
 from sayso.domain.moments import DAWN_OF_TIME, END_OF_TIME, Window, between, day_of, in_zone, instant, later
 from sayso.domain.record import Kind, Record
-from sayso.domain.reminders import Reminders
+from sayso.domain.reminders import Reminders, parse_reminders
 from sayso.domain.values import Line, Lines, Moment, Text, Value, WebAddress, ZoneName, new_id
 from sayso.when.repeats.rule import ON_SET_DATES
 
@@ -38,6 +38,11 @@ class Override(Value):
     start_time: Moment
     end_time: Moment
     details: dict[str, Any] = Field(default_factory=dict, description="Other fields with values of their own")
+
+    @field_validator("details")
+    @classmethod
+    def _parse_reminders(cls, details: dict[str, Any]) -> dict[str, Any]:
+        return details | {name: parse_reminders(details[name]) for name in details.keys() & {"reminders"}}
 
     @model_validator(mode="after")
     def _check_times(self) -> Self:
@@ -134,7 +139,7 @@ class Event(Record):
     def with_occurrence(self, occurrence: "Event", *, cancelled: bool = False) -> "Event":
         """The series with that one occurrence as given."""
         assert occurrence.original_start is not None
-        own = ("title", "description", "location", "join_url", "attendees", "busy")
+        own = ("title", "description", "location", "join_url", "attendees", "busy", "reminders")
         override = Override(
             original_start=occurrence.original_start,
             cancelled=cancelled,

@@ -24,6 +24,7 @@ from sayso.actions.calendar.series import NO_LATER_CHANGE
 from sayso.actions.calendar.timing import EventTiming, Timing, changed_timing, new_timing
 from sayso.actions.counted_times import takes_counted_time
 from sayso.actions.deletion import AND_LATER, deletion
+from sayso.actions.reminders.timing import TakesReminders, with_reminders
 from sayso.domain.display import days_of, line
 from sayso.domain.errors import InvalidInput, NotFound
 from sayso.domain.events import Event
@@ -40,7 +41,7 @@ TAKES_TIME = ("start_time", "end_time", "recurrence", "timezone", "busy")
 Occurrence = Annotated[Time, Field(description="The day of the one occurrence that is meant")]
 
 
-class EventDetails(EventTiming):
+class EventDetails(TakesReminders, EventTiming):
     description: Annotated[Text | None, NotForModels()] = None
     location: Line | None = None
     join_url: Annotated[WebAddress | None, Field(description="The link by which to join it")] = None
@@ -82,6 +83,7 @@ def schedule_event(ctx: Context, args: ScheduleEvent) -> Outcome:
     priority = args.priority or priority_in(args.title) or "medium"
     timing = new_timing(ctx, args, args.title, pick_by=priority if args.pick_time else None)
     event = Event(title=args.title, **vars(timing), **_details(ctx, args))
+    event = with_reminders(ctx, args, event, event)
     if not args.allow_overlap:
         refuse_overlap(ctx, event, "start_time", timing.as_movable_arguments())
     resolved = timing.as_arguments() | {"linked_task_id": event.linked_task_id}
@@ -115,6 +117,7 @@ def update_event(ctx: Context, args: UpdateEvent) -> Outcome:
         rest = old.with_occurrence(part, cancelled=True) if match.occurrence else None
         booking = edited.changed(recurrence=None) if rest else edited
         refuse_overlap(ctx, booking, "start_time", movable, rest)
+    edited = with_reminders(ctx, args, part, edited)
     new = (
         old.with_occurrence(edited).changed(linked_task_id=edited.linked_task_id)
         if match.occurrence

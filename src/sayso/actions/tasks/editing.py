@@ -20,6 +20,7 @@ from sayso.actions.arguments import (
 from sayso.actions.calendar.conflicts import refuse_overlap
 from sayso.actions.calendar.series import NO_LATER_CHANGE
 from sayso.actions.counted_times import takes_counted_time
+from sayso.actions.reminders.timing import TakesReminders, with_reminders
 from sayso.actions.tasks.lists import ListName, list_called
 from sayso.actions.tasks.subtasks import ParentId, resolve_parent, restart_subtasks, update_relatives
 from sayso.actions.tasks.timing import TIME_FIELDS, TaskTiming, time_fields
@@ -34,7 +35,7 @@ from sayso.references import targets
 TaskId = Annotated[Target, Refers("task"), Ask("Which task?")]
 
 
-class TaskDetails(TaskTiming):
+class TaskDetails(TakesReminders, TaskTiming):
     description: Text | None = None
     priority: Urgency | None = None
     list_name: ListName = None
@@ -129,6 +130,7 @@ def _edited(ctx: Context, task: Task, args: TaskDetails, *, whole_series: bool) 
     if args.given("parent_id"):
         fields["parent_id"] = args.parent_id and resolve_parent(ctx, task, args.parent_id)
     edited = task.changed(**fields, **time_fields(ctx.clock, args, task, whole_series=whole_series))
+    edited = with_reminders(ctx, args, task, edited)
     if whole_series and task.recurrence and edited.is_overdue(ctx.clock) and not task.is_overdue(ctx.clock):
         edited = edited.advanced(ctx.clock) or edited  # its new hour has passed today
     if args.status == "done" and task.status != "done":

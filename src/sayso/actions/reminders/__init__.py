@@ -1,0 +1,1 @@
+"""Reminders on tasks and events."""
