@@ -127,7 +127,7 @@ class Core:
             tasks=Tasks(services, actions),
             events=Events(services, actions),
             notes=Notes(services, actions),
-            contacts=Contacts(store),
+            contacts=Contacts(services, actions),
             connections=Connections(services),
             sync=Sync(services, self.syncer),
             import_export=ImportExport(services, registry),

@@ -65,6 +65,8 @@ class Outcome:
     """How many things the user would see go."""
     is_proposal: bool = False
     """Whether the user must see it before it is written, whoever asked for it."""
+    overwrites: bool = False
+    """It loses something stored, even if its action only seems to add. No model or agent may do that unasked."""
     fetch: Fetch | None = None
     """A slow read. It runs in no transaction, may run twice, and its outcome replaces this one."""
     delivery: Delivery | None = None

@@ -56,6 +56,11 @@ class PlanOf:
 
 
 @dataclass(frozen=True)
+class OnlyAdds:
+    """Marks the flag that keeps an action that adds from touching what is stored."""
+
+
+@dataclass(frozen=True)
 class NotForModels:
     """Keeps an argument out of the models' tools, which must all fit a small window."""
 
@@ -87,6 +92,7 @@ Scope = Annotated[
     Literal["occurrence", "series"] | None, NotInDrafts(), Field(description="Which part of a repeating one")
 ]
 AllowOverlap = Annotated[bool, Field(description="Only if the user said 'anyway'")]
+AsNew = Annotated[bool, OnlyAdds(), NotForModels(), NotInDrafts(), Field(description="Always add a new one")]
 EveryMatch = Annotated[bool, Field(description="Only if the user said 'all'")]
 
 

@@ -1,4 +1,4 @@
-"""What tasks, events and notes share: reading one by its id, and writing one through its action."""
+"""What all records share: reading one by its id, and writing one through its action."""
 
 import asyncio
 from collections.abc import Container

@@ -18,8 +18,12 @@ TOOLSETS: dict[str, Callable[[Action[Any]], bool]] = {
     "task": lambda action: action.area == "tasks",
     "calendar": lambda action: action.area == "calendar",
     "knowledge": lambda action: action.area == "knowledge",
-    # Remembering and recalling, with no way to change or lose what is kept.
-    "memory": lambda action: action.area == "knowledge" and action.effect in (Effect.READ, Effect.CREATE),
+    # Remembering and recalling, with no way to change or lose what is kept, nor to open the address book.
+    "memory": lambda action: (
+        action.area == "knowledge"
+        and action.effect in (Effect.READ, Effect.CREATE)
+        and action.target != "contact"
+    ),
     # Other servers' tools are not passed on: two servers that named each other would never end.
     "full": lambda action: action.server is None,
 }

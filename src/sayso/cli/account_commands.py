@@ -95,14 +95,27 @@ def manage_contacts(
     who: Annotated[str | None, typer.Argument(help="A name; to edit or delete, also an id.")] = None,
     address: Annotated[str | None, typer.Argument(help="An e-mail address.")] = None,
     name: Annotated[str | None, typer.Option(help="edit: a new name.")] = None,
+    phone: Annotated[str | None, typer.Option(help="A phone number.")] = None,
+    birthday: Annotated[str | None, typer.Option(help='"14 March", or 1990-03-14.')] = None,
+    relation: Annotated[str | None, typer.Option(help='What they are to you, such as "sister".')] = None,
+    notes: Annotated[str | None, typer.Option(help="Anything else to keep.")] = None,
     json: Json = False,
 ) -> None:
-    """List the people whom you can mail by name, or add, edit or delete one."""
+    """List your contacts, or add, edit or delete one. An empty value clears a field."""
     from sayso.cli import contacts
 
     if verb is None:
         contacts.list_contacts(as_json=json)
-    elif who is None or (verb == "add" and address is None):
+    elif who is None:
         raise typer.BadParameter(f'Say who, as in: sayso contacts {verb} "Kim Lee" kim@example.org')
     else:
-        contacts.change_contact(verb, who, address, name, as_json=json)
+        given = {
+            "name": name,
+            "address": address,
+            "phone": phone,
+            "birthday": birthday,
+            "relation": relation,
+            "notes": notes,
+        }
+        fields = {field: value or None for field, value in given.items() if value is not None}
+        contacts.change_contact(verb, who, fields, as_json=json)

@@ -2,39 +2,42 @@
 
 from sayso.cli.client import Client, connect
 from sayso.cli.output import show, show_json, show_table
-from sayso.domain.contacts import Contact, called
+from sayso.domain.contacts import Contact, find_contacts
 from sayso.domain.errors import InvalidInput, NotFound
 from sayso.domain.values import short
 
 DONE = {"add": "Added", "edit": "Updated", "delete": "Deleted"}
+COLUMNS = ("name", "address", "phone", "birthday", "relation")
 
 
 def list_contacts(*, as_json: bool) -> None:
     with connect() as client:
         items = sorted(client.fetch_all("/contacts/"), key=lambda item: item["name"].casefold())
-    rows = ([short(item["contact_id"]), item["name"], item["address"]] for item in items)
-    show_json({"items": items}) if as_json else show_table(["Id", "Name", "Address"], rows, "No contacts.")
+    rows = ([short(item["contact_id"]), *(item[field] or "" for field in COLUMNS)] for item in items)
+    headings = ["Id", *(field.capitalize() for field in COLUMNS)]
+    show_json({"items": items}) if as_json else show_table(headings, rows, "No contacts.")
 
 
-def change_contact(verb: str, who: str, address: str | None, name: str | None, *, as_json: bool) -> None:
+def change_contact(verb: str, who: str, fields: dict[str, str | None], *, as_json: bool) -> None:
     with connect() as client:
         if verb == "add":
-            contact = client.call("POST", "/contacts/", {"name": who, "address": address})
+            contact = client.call("POST", "/contacts/", fields | {"name": who})
         elif verb == "edit":
-            fields = {field: value for field, value in {"name": name, "address": address}.items() if value}
             contact = client.call("PATCH", f"/contacts/{_find_contact_id(client, who)}", fields)
         else:
             contact = client.call("DELETE", f"/contacts/{_find_contact_id(client, who)}")
-    show_json(contact) if as_json else show(f"✓ {DONE[verb]} “{contact['name']}” <{contact['address']}>")
+    show_json(contact) if as_json else show(f"✓ {DONE[verb]} {_describe(Contact.model_validate(contact))}")
 
 
 def _find_contact_id(client: Client, who: str) -> str:
-    contacts = [Contact.model_validate(item) for item in client.fetch_all("/contacts/")]
-    exact = [one for one in contacts if who in (one.contact_id, short(one.contact_id), one.address)]
-    fitting = exact or called(who, contacts)
+    fitting = find_contacts(who, [Contact.model_validate(item) for item in client.fetch_all("/contacts/")])
     if not fitting:
         raise NotFound(f"No contact is called “{who}”.")
     if len(fitting) > 1:
-        listed = ", ".join(f"{one.name} <{one.address}> [{short(one.contact_id)}]" for one in fitting)
+        listed = ", ".join(f"{_describe(one)} [{short(one.contact_id)}]" for one in fitting)
         raise InvalidInput(f"Several fit: {listed}. Give the id of one.")
     return fitting[0].contact_id
+
+
+def _describe(contact: Contact) -> str:
+    return f"“{contact.name}” <{contact.address}>" if contact.address else f"“{contact.name}”"

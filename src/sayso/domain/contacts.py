@@ -1,17 +1,21 @@
-"""People whom the user writes to."""
+"""People whom the user knows."""
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any, ClassVar
 
-from pydantic import AfterValidator, Field, StringConstraints
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
-from sayso.domain.values import Line, Value, new_id, utc_now
+from sayso.domain.birthdays import Birthday
+from sayso.domain.record import Kind, Record
+from sayso.domain.relations import QUALIFIERS, RELATIONS, relation_words
+from sayso.domain.values import Line, Name, Text, new_id, one_line, short
 from sayso.domain.words import words_of
 
 # No "?", with which an address could pose as an encoded word, and no quotation mark at the start.
 ADDRESS = re.compile(r"[\w+-][\w.!#$%&'*+/=^`{|}~-]*@[\w-]+(?:\.[\w-]+)+")
+SOMEONE_ELSES = re.compile(r"\w['’]s\s")
+FEWEST_PHONE_DIGITS = 3
 
 
 def _an_address(text: str) -> str:
@@ -25,16 +29,60 @@ Address = Annotated[
 ]
 
 
-class Contact(Value):
+def _check_phone(text: str) -> str:
+    if sum(map(str.isdigit, text)) < FEWEST_PHONE_DIGITS:
+        raise ValueError("not a phone number")
+    return text
+
+
+Phone = Annotated[Name, AfterValidator(one_line), AfterValidator(_check_phone)]
+
+
+class Contact(Record):
+    kind: ClassVar[Kind] = "contact"
+
     contact_id: str = Field(default_factory=new_id)
-    name: Line
-    address: Address
-    created_at: datetime = Field(default_factory=utc_now)
+    name: Line = Field(description="Also its title")
+    address: Address | None = None
+    phone: Phone | None = None
+    birthday: Birthday | None = Field(default=None, description="1990-03-14, or --03-14 with no year")
+    relation: Line | None = Field(default=None, description="What they are to the user, such as sister")
+    notes: Text = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _use_name_as_title(cls, fields: Any) -> Any:
+        if not isinstance(fields, dict):
+            return fields
+        return fields | dict.fromkeys(("name", "title"), fields.get("name", fields.get("title")))
+
+    @property
+    def searchable(self) -> str:
+        return " ".join(filter(None, [self.name, self.relation, self.address, self.phone, self.notes[:2000]]))
 
 
-def called(name: str, contacts: Sequence[Contact]) -> list[Contact]:
-    """Those with just this name, or else those whose name has all its words: "Kim" finds "Kim Lee"."""
-    wanted = set(words_of(name)) - {"my"}
-    named = [(contact, set(words_of(contact.name)) - {"my"}) for contact in contacts if wanted]
-    exact = [contact for contact, words in named if words == wanted]
-    return exact or [contact for contact, words in named if words > wanted]
+def find_contacts(text: str, contacts: Sequence[Contact]) -> list[Contact]:
+    """Those whom an id, an address, a name or a relation may mean. A whole name comes before a part of one."""
+    for fits in (_has_key, _is_known_as, _has_in_name):
+        if found := [contact for contact in contacts if fits(contact, text)]:
+            return found
+    return []
+
+
+def _has_key(contact: Contact, text: str) -> bool:
+    return text.lower() in (contact.id, short(contact.id), contact.address and contact.address.lower())
+
+
+def _is_known_as(contact: Contact, text: str) -> bool:
+    """By the whole name, or by the relation: "my mother" is also a contact named Mum."""
+    wanted, relation = relation_words(text), relation_words(contact.relation or "")
+    return bool(wanted) and wanted in (relation_words(contact.name), relation, relation - QUALIFIERS)
+
+
+def _has_in_name(contact: Contact, text: str) -> bool:
+    """Finds Kim Lee by "Kim" or "my sister Kim", but neither Kim's mum by "Kim" nor Sister Mary by "my sister"."""
+    wanted = relation_words(text) - relation_words(contact.relation or "")
+    is_relation = wanted <= RELATIONS and "my" in words_of(text)
+    if not wanted or is_relation or SOMEONE_ELSES.search(contact.name):
+        return False
+    return wanted <= relation_words(contact.name)

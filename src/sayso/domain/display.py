@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
 from sayso import when
+from sayso.domain.birthdays import show_birthday
+from sayso.domain.contacts import Contact
 from sayso.domain.events import Event
 from sayso.domain.moments import Window, day_of, instant, later
 from sayso.domain.notes import Note, clipped
@@ -23,6 +25,8 @@ def line(record: Record, clock: Clock, *, dated: bool = True) -> str:
         details = _task_details(record, clock, dated)
     elif isinstance(record, Event):
         details = _event_details(record, clock, dated)
+    elif isinstance(record, Contact):
+        details = _contact_details(record)
     else:
         assert isinstance(record, Note)
         if not record.is_titled:
@@ -79,6 +83,17 @@ def _event_details(event: Event, clock: Clock, dated: bool) -> list[str | None]:
         event.location and f"at {event.location}",
         event.join_url and f"join at {event.join_url}",
         f"with {', '.join(event.attendees)}" if _adds_to_title(event) else None,
+    ]
+
+
+def _contact_details(contact: Contact) -> list[str | None]:
+    birthday = contact.birthday and f"birthday {show_birthday(contact.birthday)}"
+    return [
+        contact.relation,
+        contact.address,
+        contact.phone,
+        birthday,
+        clipped(contact.notes, EXCERPT_LENGTH),
     ]
 
 

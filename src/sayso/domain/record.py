@@ -1,4 +1,4 @@
-"""What tasks, events and notes have in common, and a change to any of them."""
+"""What tasks, events, notes and contacts have in common, and a change to any of them."""
 
 from abc import abstractmethod
 from datetime import datetime
@@ -8,7 +8,7 @@ from pydantic import Field
 
 from sayso.domain.values import Line, Moment, Value, utc_now
 
-Kind = Literal["task", "event", "note", "routine", "watch"]
+Kind = Literal["task", "event", "note", "contact", "routine", "watch"]
 
 
 class Mention(Value):

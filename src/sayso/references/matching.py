@@ -7,6 +7,7 @@ from datetime import date, datetime, timedelta
 from itertools import islice
 from typing import Any
 
+from sayso.domain.contacts import find_contacts
 from sayso.domain.events import Event
 from sayso.domain.moments import Window, day_of, instant
 from sayso.domain.record import Kind, Mention, Record
@@ -67,6 +68,8 @@ class Matches:
 def search(scope: Scope, kind: Kind, text: str) -> Matches:
     if named := _by_id(scope, kind, text):
         return Matches([named], pointed_at=True)
+    if kind == "contact":
+        return _by_name(scope, text)
     described, literal = Description.read(text, scope.clock), Description.literal(text)
     if described.words and described != literal and (titled := _by_words(scope, kind, literal)).is_firm:
         return titled
@@ -139,6 +142,16 @@ def _by_id(scope: Scope, kind: Kind, text: str) -> Match | None:
         )
     except ValueError:
         return None
+
+
+def _by_name(scope: Scope, text: str) -> Matches:
+    """A name is never a time, though it be April. A near miss is only offered, as it may be someone else."""
+    if named := find_contacts(text, scope.data.contacts.all()):
+        return Matches([Match(contact) for contact in named])
+    described = Description.read(text, scope.clock)
+    if described.words or described.time:
+        return replace(_by_words(scope, "contact", Description.literal(text)), certain=False, fit=0)
+    return _from_focus(scope, "contact", text, described)
 
 
 def _by_whole_title(scope: Scope, kind: Kind, text: str) -> Matches:

@@ -14,7 +14,12 @@ def needs_approval(data: UserData, action: Action[Any], receipt: Receipt, outcom
     risk = outcome.risk or action.risk
     if risk == "read":
         return False
-    if receipt.tainted or outcome.is_proposal or outcome.deletes > 1:
+    if (
+        receipt.tainted
+        or outcome.is_proposal
+        or outcome.deletes > 1
+        or (outcome.overwrites and receipt.by_agent)
+    ):
         return True
     return not is_trusted(risk, _approvals(data, action) if risk == "soft" else 0)
 

@@ -62,6 +62,7 @@ class UserData:
             "task": self.tasks,
             "event": self.events,
             "note": self.notes,
+            "contact": self.contacts,
             "routine": self.routines,
             "watch": self.watches,
         }

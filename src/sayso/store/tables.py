@@ -227,15 +227,14 @@ idempotency_keys = Table(
     Index("ix_idempotency_keys_created", "user_id", "created_at"),
 )
 
-contacts = Table(
+contacts = record_table(
     "contacts",
-    metadata,
-    required("contact_id", ID, primary_key=True),
-    user_column(),
-    required("name", Text),
-    required("address", Text),
-    required("created_at", Instant),
-    Index("ix_contacts_created", "user_id", "created_at", "contact_id"),
+    "contact",
+    Column("address", Text),
+    Column("phone", Text),
+    Column("birthday", String(10)),
+    Column("relation", Text),
+    required("notes", Text),
 )
 
 secrets = Table(

@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from sayso.actions.action import Action, Context, Effect
+from sayso.actions.arguments import OnlyAdds
 from sayso.actions.registry import Registry
 from sayso.domain.errors import SaysoError
-from sayso.domain.plans import Step
+from sayso.domain.plans import Step, referred_to
 from sayso.domain.receipts import Conflict, NeedsInput
 from sayso.domain.record import Kind
 from sayso.references import matching
@@ -51,14 +52,33 @@ def ground_readings(
 
 def with_footprint(ctx: Context, registry: Registry, grounded: GroundedStep) -> GroundedStep:
     """Tries the step, which writes nothing, to learn which records its words come to."""
+    action = registry[grounded.step.action]
+    if action.arguments.marked(OnlyAdds):
+        return _weigh_addition(ctx, action, grounded)
     if grounded.effect not in REVISING:
         return grounded
-    action = registry[grounded.step.action]
     overwritten = (
         grounded.step.args.keys() - {action.target_argument} if action.effect is Effect.CHANGE else ()
     )
     records = _records_of(ctx, action, grounded.step)
     return replace(grounded, footprint=Footprint(frozenset(records), frozenset(overwritten)))
+
+
+def _weigh_addition(ctx: Context, action: Action[Any], grounded: GroundedStep) -> GroundedStep:
+    """An addition that would overwrite is a change. One whose values are still to come may only add."""
+    if referred_to(grounded.step.args):
+        return grounded.with_step(
+            grounded.step.with_args(dict.fromkeys(action.arguments.marked(OnlyAdds), True))
+        )
+    try:
+        outcome = try_step(ctx, action, grounded.step)
+    except NeedsInput as asked:
+        return replace(grounded, footprint=Footprint(frozenset(o.label for o in asked.question.options)))
+    except SaysoError:
+        return grounded
+    stored = frozenset(change.id for change in outcome.changes if change.before)
+    effect = Effect.CHANGE if outcome.overwrites else grounded.effect
+    return replace(grounded, effect=effect, footprint=Footprint(stored))
 
 
 def _records_of(ctx: Context, action: Action[Any], step: Step) -> list[str]:

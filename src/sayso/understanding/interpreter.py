@@ -74,8 +74,9 @@ class Interpreter:
         steps, missing = self._ground_all(
             ctx, [GroundedStep(step, registry[step.action].effect) for step in proposed]
         )
-        made = {grounded.step.id for grounded in steps if grounded.effect is Effect.CREATE}
-        steps = [self._weigh(ctx, grounded, made) for grounded in steps]
+        steps = [with_footprint(ctx, registry, grounded) for grounded in steps]
+        made = {one.step.id for one in steps if one.effect is Effect.CREATE and not one.footprint.records}
+        steps = [self._weigh(grounded, made) for grounded in steps]
         requested = [with_footprint(ctx, registry, grounded) for grounded in local.requested]
         return apply_policy(registry, steps, requested).remarking(*missing)
 
@@ -124,12 +125,12 @@ class Interpreter:
             kept.append(grounded.with_step(step))
         return kept, missing
 
-    def _weigh(self, ctx: Context, grounded: GroundedStep, made: set[str]) -> GroundedStep:
+    def _weigh(self, grounded: GroundedStep, made: set[str]) -> GroundedStep:
         """To change what the same plan has `made` puts nothing that is stored at risk."""
         target = grounded.step.args.get(self._registry[grounded.step.action].target_argument or "")
         if isinstance(target, str) and REFERENCE.fullmatch(target) and referred_to({"": target}) <= made:
             return replace(grounded, effect=Effect.CREATE)
-        return with_footprint(ctx, self._registry, grounded)
+        return grounded
 
     def _quote_message(self, scope: Scope, step: Step) -> Step:
         """A model's account of what the user said is not their own word."""

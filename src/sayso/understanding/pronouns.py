@@ -24,7 +24,7 @@ def resolve_pronouns(scope: Scope, registry: Registry, step: Step, before: Step 
         return step
     for name, refers in action.arguments.marked(Refers).items():
         words = step.args.get(name) or _imply_target(action, step, name)
-        if refers.kind not in KIND_WORDS or not words or referred_to({name: words}):
+        if refers.kind not in (*KIND_WORDS, "contact") or not words or referred_to({name: words}):
             continue
         follows = earlier and earlier.target == refers.kind and earlier.effect is not Effect.DELETE
         if before and follows and isinstance(words, str) and matching.is_pronoun(scope, words):

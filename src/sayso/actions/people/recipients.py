@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, StringConstraints
 from sayso.actions.action import Context
 from sayso.actions.arguments import NotForModels, Words
 from sayso.connectors.mail import check_header
-from sayso.domain.contacts import ADDRESS, Contact, called
+from sayso.domain.contacts import ADDRESS, Contact, find_contacts
 from sayso.domain.errors import InvalidInput
 from sayso.domain.receipts import NeedsInput, Option, Question
 from sayso.domain.values import Storable
@@ -68,52 +68,73 @@ def resolve(
         if ADDRESS.search(entry):
             continue
         name = entry.replace('"', "")
-        fitting = _addresses_of(ctx, name, contacts)
-        if len(fitting) == 1:
-            entries[index] = next(iter(fitting))
+        fitting = _find_people(name, contacts)
+        if answer and len(fitting) > 1 and len(chosen := find_contacts(answer, fitting)) == 1:
+            name, fitting, answer = _name_uniquely(chosen[0], contacts), chosen, None
+            entry = f'"{name}"'
+        if address := (_is_me(name) and ctx.accounts.own_address()) or _only_address(fitting):
+            entries[index] = address
         elif answer and (address := _address_in(answer, contacts)):
             entries[index], answer = f'"{name}" <{address}>', None
         else:
+            entries[index] = entry
             progress = {argument: ", ".join(entries), "address": None}
             raise NeedsInput(_question(name, fitting), (settled or {}) | progress)
     addresses = {address.lower(): address for entry in entries for address in ADDRESS.findall(entry)}
     if len(addresses) > MAX_RECIPIENTS or any(len(address) > 254 for address in addresses):
         raise InvalidInput(f"{argument}: at most {MAX_RECIPIENTS} addresses, of 254 characters each")
-    return Recipients(list(addresses.values()), _new_contacts(entries, contacts) if was_asked else [])
+    return Recipients(list(addresses.values()), _learn_addresses(entries, contacts) if was_asked else [])
 
 
-def _addresses_of(ctx: Context, name: str, contacts: Sequence[Contact]) -> dict[str, str]:
-    """Each address that the name may mean, with whose it is."""
-    if _is_me(name) and (own := ctx.accounts.own_address()):
-        return {own: name}
-    if "@" in name:  # a mistyped address
-        return {}
-    return {contact.address: contact.name for contact in called("me" if _is_me(name) else name, contacts)}
+def _find_people(name: str, contacts: Sequence[Contact]) -> list[Contact]:
+    is_mistyped_address = "@" in name
+    return [] if is_mistyped_address else find_contacts("me" if _is_me(name) else name, contacts)
+
+
+def _name_uniquely(contact: Contact, contacts: Sequence[Contact]) -> str:
+    name = contact.name.replace('"', "")
+    return name if _find_people(name, contacts) == [contact] else contact.id
+
+
+def _only_address(fitting: Sequence[Contact]) -> str | None:
+    """None too where just one of two sisters has an address, as the other may be meant."""
+    addresses = {contact.address for contact in fitting}
+    return addresses.pop() if len(addresses) == 1 else None
 
 
 def _address_in(answer: str, contacts: Sequence[Contact]) -> str | None:
-    found = set(ADDRESS.findall(answer)) or {contact.address for contact in called(answer, contacts)}
-    return found.pop() if len(found) == 1 else None
+    if written := set(ADDRESS.findall(answer)):
+        return written.pop() if len(written) == 1 else None
+    return _only_address(find_contacts(answer, contacts))
 
 
-def _question(name: str, fitting: dict[str, str]) -> Question:
-    if fitting:
-        options = [Option(label=f"{who} <{to}>", args={"address": to}) for to, who in fitting.items()]
-        return Question(question=f"Which “{name}”?", argument="address", options=options)
+def _question(name: str, fitting: Sequence[Contact]) -> Question:
+    if len(fitting) > 1:
+        return Question(question=f"Which “{name}”?", argument="address", options=list(map(_offer, fitting)))
     if "@" in name:
         return Question(question=f"“{name}” is not an e-mail address. What should it be?", argument="address")
-    whose = "your e-mail address" if _is_me(name) else f"the e-mail address of “{name}”"
+    who = fitting[0].name if fitting else name
+    whose = "your e-mail address" if _is_me(name) else f"the e-mail address of “{who}”"
     return Question(question=f"What is {whose}?", argument="address")
 
 
-def _new_contacts(entries: Sequence[str], contacts: Sequence[Contact]) -> list[Contact]:
+def _offer(contact: Contact) -> Option:
+    label = f"{contact.name} <{contact.address}>" if contact.address else f"{contact.name} (no address yet)"
+    return Option(label=label, args={"address": contact.address or contact.id})
+
+
+def _learn_addresses(entries: Sequence[str], contacts: Sequence[Contact]) -> list[Contact]:
+    """An address goes onto the contact that lacks one, or makes a new contact. It never replaces another."""
     pairs = (named for entry in entries if (named := NAMED.fullmatch(entry)))
     given = {"me" if _is_me(pair["name"]) else pair["name"]: pair["address"] for pair in pairs}
-    return [
-        Contact(name=name, address=address)
-        for name, address in given.items()
-        if not ("@" in name or name.lower() in NOT_NAMES or called(name, contacts))
-    ]
+    learnt = []
+    for name, address in given.items():
+        match find_contacts(name, contacts):
+            case [] if "@" not in name and name.lower() not in NOT_NAMES:
+                learnt.append(Contact.model_validate({"name": name, "address": address}))
+            case [known] if not known.address:
+                learnt.append(known.changed(address=address))
+    return learnt
 
 
 def _is_me(name: str) -> bool:

@@ -1,28 +1,30 @@
 """/contacts"""
 
+from typing import Any
+
+from fastapi import Response
+
+from sayso.actions.people.editing import ContactChanges, CreateContact
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
-from sayso.api.routes.common import DEFAULT_LIMIT, Limit
-from sayso.domain.contacts import Address, Contact
+from sayso.api.routes.common import DEFAULT_LIMIT, Limit, render_record
+from sayso.domain.contacts import Contact
 from sayso.domain.paging import Page
-from sayso.domain.values import Line, Value
 
 router = access.make_router("contacts", "/contacts")
 
 
-class NewContact(Value, Body):
-    name: Line
-    address: Address
+class NewContact(CreateContact, Body):
+    pass
 
 
-class ContactPatch(Value, Body):
-    name: Line | None = None
-    address: Address | None = None
+class ContactPatch(ContactChanges, Body):
+    pass
 
 
-@router.post("/", status_code=201)
-def create_contact(body: NewContact, app: Sayso, caller: Caller) -> Contact:
-    return app.contacts.create(caller, body.name, body.address)
+@router.post("/", status_code=201, response_model=Contact)
+async def create_contact(body: NewContact, app: Sayso, caller: Caller, response: Response) -> Any:
+    return render_record(await app.contacts.create(caller, body.dump_given()), response)
 
 
 @router.get("/")
@@ -37,11 +39,13 @@ def get_contact(contact_id: str, app: Sayso, caller: Caller) -> Contact:
     return app.contacts.get(caller, contact_id)
 
 
-@router.patch("/{contact_id}")
-def update_contact(contact_id: str, body: ContactPatch, app: Sayso, caller: Caller) -> Contact:
-    return app.contacts.update(caller, contact_id, body.dump_given())
+@router.patch("/{contact_id}", response_model=Contact)
+async def update_contact(
+    contact_id: str, body: ContactPatch, app: Sayso, caller: Caller, response: Response
+) -> Any:
+    return render_record(await app.contacts.update(caller, contact_id, body.dump_given()), response)
 
 
-@router.delete("/{contact_id}")
-def delete_contact(contact_id: str, app: Sayso, caller: Caller) -> Contact:
-    return app.contacts.delete(caller, contact_id)
+@router.delete("/{contact_id}", response_model=Contact)
+async def delete_contact(contact_id: str, app: Sayso, caller: Caller, response: Response) -> Any:
+    return render_record(await app.contacts.delete(caller, contact_id), response)

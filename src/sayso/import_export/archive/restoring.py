@@ -67,14 +67,14 @@ class Restorer:
         if stored is None and not (isinstance(row, Contact) and ctx.data.contacts.has_twin_of(row)):
             self._store(ctx, section, None, row)
             report.count("added", section)
-        elif stored is None or not isinstance(row, Record | Contact) or _gist(stored) == _gist(row):
+        elif stored is None or not isinstance(row, Record) or _gist(stored) == _gist(row):
             report.count("unchanged", section)  # what happened is never rewritten
         elif self._job.options.replace:
             self._store(ctx, section, stored, row)
             report.count("replaced", section)
         else:
             report.count("differing", section)
-            self._report_problem(f"{quoted(row.title if isinstance(row, Record) else row.name)} {KEPT}")
+            self._report_problem(f"{quoted(row.title)} {KEPT}")
 
     def _store(self, ctx: Context, section: str, stored: Any, row: Any) -> None:
         if self._job.options.dry_run:
@@ -119,5 +119,5 @@ class Restorer:
         self._job.report.add_problem(self._file, Problem(None, message, left_out))
 
 
-def _gist(row: Record | Contact) -> dict[str, Any]:
+def _gist(row: Record) -> dict[str, Any]:
     return row.model_dump(exclude=NOT_COMPARED)

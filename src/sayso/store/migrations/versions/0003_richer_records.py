@@ -3,16 +3,46 @@
 import sqlalchemy as sa
 from alembic import op
 
+from sayso.domain.words import stems
+
 revision = "0003"
 down_revision = "0002"
 
 
 def upgrade() -> None:
+    _upgrade_contacts()
+
     _upgrade_tasks()
 
     _upgrade_events()
 
     _upgrade_reminders()
+
+
+def _upgrade_contacts() -> None:
+    op.alter_column("contacts", "name", new_column_name="title")
+    for column in (
+        sa.Column("search_text", sa.Text()),
+        sa.Column("updated_at", sa.DateTime()),
+        sa.Column("phone", sa.Text()),
+        sa.Column("birthday", sa.String(10)),
+        sa.Column("relation", sa.Text()),
+        sa.Column("notes", sa.Text()),
+    ):
+        op.add_column("contacts", column)
+    connection = op.get_bind()
+    fill = sa.text(
+        "UPDATE contacts SET search_text = :words, updated_at = created_at, notes = '' WHERE contact_id = :id"
+    )
+    for key, name, address in connection.execute(
+        sa.text("SELECT contact_id, title, address FROM contacts")
+    ).all():
+        words = "".join(f" {word}" for word in sorted(stems(f"{name} {address}")))
+        connection.execute(fill, {"id": key, "words": words})
+    with op.batch_alter_table("contacts") as contacts:
+        contacts.alter_column("address", nullable=True)
+        for name in ("search_text", "updated_at", "notes"):
+            contacts.alter_column(name, nullable=False)
 
 
 def _upgrade_tasks() -> None:
