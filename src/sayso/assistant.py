@@ -3,7 +3,7 @@
 import asyncio
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
 from functools import cached_property
@@ -46,7 +46,7 @@ from sayso.app.workflows import Workflows
 from sayso.domain.errors import Unavailable
 from sayso.domain.history import Reply
 from sayso.domain.receipts import Receipt
-from sayso.domain.users import User
+from sayso.domain.users import Request, User
 from sayso.inference.encoder import Encoder
 from sayso.inference.language_model import LanguageModel
 from sayso.inference.model_choice import choose_model
@@ -145,12 +145,18 @@ class Core:
 
     @cached_property
     def root_agent(self) -> "BaseAgent":
-        from sayso.adk.root import make_root_agent
+        return self.make_root_agent(lambda query: query.make_request(start_request(self.owner())))
 
-        async def converse(message: str, session_id: str, consult: Consult | None) -> Reply:
-            owner = start_request(await asyncio.to_thread(self.owner))
-            request = Query.parse(message=message, session_id=session_id).make_request(owner)
-            return await self.app.conversation.answer(request, consult=consult)
+    def make_root_agent(self, make_request: Callable[[Query], Request]) -> "BaseAgent":
+        """`make_request` decides who is speaking, and when."""
+        from sayso.adk.root import OnText, make_root_agent
+
+        async def converse(
+            message: str, session_id: str, on_text: OnText | None, consult: Consult | None
+        ) -> Reply:
+            query = Query.parse(message=message, session_id=session_id)
+            request = await asyncio.to_thread(make_request, query)
+            return await self.app.conversation.answer(request, on_text, consult=consult)
 
         return make_root_agent(converse, self._team if self._model_plans else None)
 

@@ -64,7 +64,7 @@ def make_specialist(name: str, catalog: Catalog, model: LanguageModel) -> LlmAge
         description=ROLES[name].description,
         model=ModelWithDeadline(model=model.name, language_model=model),
         instruction=instruct,
-        tools=[ActionToolset(catalog, model)],
+        tools=[*map(OwnTool, catalog.offer(model).declarations), McpServerTools(model)],
         include_contents="none",  # the conversation is recalled from Sayso's store
         disallow_transfer_to_parent=True,
         disallow_transfer_to_peers=True,
@@ -99,19 +99,6 @@ class ModelWithDeadline(BaseLlm):
         return self.language_model.generate(llm_request, stream=stream)
 
 
-class ActionToolset(BaseToolset):
-    def __init__(self, catalog: Catalog, model: LanguageModel) -> None:
-        super().__init__(disable_invocation_cache=True)
-        self._catalog = catalog
-        self._model = model
-
-    async def get_tools(self, readonly_context: ReadonlyContext | None = None) -> list[BaseTool]:
-        """A request may bring tools of other MCP servers along. ADK's graph asks with no request."""
-        consultation = readonly_context.session.state.get(CONSULTATION) if readonly_context else None
-        catalog = consultation.catalog if consultation else self._catalog
-        return [ActionTool(declaration) for declaration in catalog.offer(self._model).declarations]
-
-
 class ActionTool(BaseTool):
     def __init__(self, declaration: types.FunctionDeclaration) -> None:
         super().__init__(name=declaration.name or "", description=declaration.description or "")
@@ -123,3 +110,25 @@ class ActionTool(BaseTool):
     async def run_async(self, *, args: dict[str, Any], tool_context: ToolContext) -> dict[str, str]:
         """Only a read gets this far."""
         return await consultation_of(tool_context).read(self.name, args)
+
+
+class OwnTool(ActionTool):
+    """These are listed one by one, as ADK's graph does not look inside a toolset."""
+
+    async def process_llm_request(self, *, tool_context: ToolContext, llm_request: LlmRequest) -> None:
+        if not consultation_of(tool_context).catalog.servers:
+            await super().process_llm_request(tool_context=tool_context, llm_request=llm_request)
+
+
+class McpServerTools(BaseToolset):
+    """Where a request brings tools of other MCP servers along: those, and the own tools that still fit."""
+
+    def __init__(self, model: LanguageModel) -> None:
+        super().__init__(disable_invocation_cache=True)
+        self._model = model
+
+    async def get_tools(self, readonly_context: ReadonlyContext | None = None) -> list[BaseTool]:
+        consultation = readonly_context.session.state.get(CONSULTATION) if readonly_context else None
+        if not (consultation and consultation.catalog.servers):
+            return []
+        return [*map(ActionTool, consultation.catalog.offer(self._model).declarations)]
