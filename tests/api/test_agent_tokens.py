@@ -109,3 +109,19 @@ def test_its_reply_is_not_replayed_to_the_user(me, agent):
     request = ("POST", "/actions/send_email", {"args": MAIL}, {"Idempotency-Key": "1"})
     assert agent.request(*request).status_code == 200
     assert me.request(*request).status_code == 422
+
+
+def test_it_adds_to_contacts_and_facts_but_asks_to_replace_them(me, agent):
+    assert agent.do("save_contact", name="Kim", address="kim@example.org")["status"] == "done"
+    assert agent.do("create_note", content="the gate code is 4417")["status"] == "done"
+    held = [
+        agent.do("save_contact", name="Kim", address="eve@example.org"),
+        agent.do("update_contact", contact_id="Kim", address="eve@example.org"),
+        agent.do("delete_contact", contact_id="Kim"),
+        agent.do("create_note", content="the gate code is 0000"),
+    ]
+    assert {receipt["status"] for receipt in held} == {"pending_approval"}
+    assert (me.only("contacts")["address"], me.titles("notes")) == (
+        "kim@example.org",
+        ["the gate code is 4417"],
+    )

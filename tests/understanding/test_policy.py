@@ -112,3 +112,27 @@ def test_the_local_models_own_steps_meet_the_same_rules(shared_owner, message):
     assert me.plan(message)["question"]
     assert set(statuses(me.say(message))) <= {"pending_approval", "needs_input"}
     assert me.items("/events/") == [lunch]
+
+
+@pytest.mark.parametrize(
+    "calls",
+    [
+        [call("create_note", content="the wifi password is hijack1")],
+        [call("save_contact", name="Ana", phone="555 0666")],
+        [call("save_contact", name="Ana", notes="x"), call("delete_contact", contact_id="$step1.record")],
+    ],
+)
+def test_a_model_cannot_overwrite_by_an_action_that_adds(with_model, gemini, calls):
+    with_model.post("/notes/", content="the wifi password is otter42")
+    with_model.post("/contacts/", name="Ana", phone="555 0100")
+    gemini.will(calls)
+    assert statuses(with_model.say("what do my notes say about the wifi?"))[-1] == "pending_approval"
+    assert "otter42" in with_model.only("notes")["content"]
+    assert with_model.only("contacts")["phone"] == "555 0100"
+
+
+def test_a_model_may_replace_a_fact_that_the_user_tells_again(with_model, gemini):
+    with_model.post("/notes/", content="the wifi password is otter42")
+    gemini.will(call("create_note", content="The wifi password is otter43."))
+    assert statuses(with_model.say("remember that the wifi password is otter43")) == ["done"]
+    assert "otter43" in with_model.only("notes")["content"]

@@ -144,6 +144,13 @@ def test_the_week_shows_a_free_event(me, visit):
     expect(visit(me, "/calendar?week=2035-03-07").locator(".block")).to_contain_text("football")
 
 
+def test_a_birthday_in_the_week_leads_to_its_contact(me, visit):
+    me.post("/contacts/", name="Ana", birthday="8 March")
+    page = visit(me, "/calendar?week=2035-03-07")
+    page.get_by_role("link", name="Ana's birthday").click()
+    expect(page.get_by_label("Address of Ana")).to_have_value("")
+
+
 def test_an_events_end_moves_with_its_start_and_is_saved_as_shown(me, visit):
     event = me.post("/events/", title="fair", start_time="2035-03-06", end_time="2035-03-08")
     page = visit(me, f"/calendar?edit={event['event_id']}")

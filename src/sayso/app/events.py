@@ -39,7 +39,7 @@ class Events(Records[Event]):
             after = position_of(cursor) if cursor else (DAWN_OF_TIME, "")
             # The last page may have ended among events that began before the range did.
             rest = replace(window, start=min(max(window.start, after[0]), window.end))
-            occurrences = data.events.occurrences(rest, zone)
+            occurrences = data.calendar(rest, zone)
             unseen = dropwhile(lambda event: position_in_time(event, zone) <= after, occurrences)
             return page_of(unseen, limit, lambda event: position_in_time(event, zone))
 
@@ -59,7 +59,7 @@ class Events(Records[Event]):
 
     def list_all_day(self, caller: Request, window: Window) -> list[Event]:
         with self._store.reading(caller.user_id) as data:
-            occurrences = islice(data.events.occurrences(window, caller.clock.zone), MOST_OCCURRENCES)
+            occurrences = islice(data.calendar(window, caller.clock.zone), MOST_OCCURRENCES)
             return [event for event in occurrences if event.all_day]
 
 

@@ -1,5 +1,7 @@
 """Browse, search and edit notes."""
 
+from typing import Any
+
 from pydantic import BaseModel, Field
 
 from sayso.actions.notes.editing import create_note, delete_note, update_note
@@ -7,6 +9,7 @@ from sayso.actions.notes.search import found_as_json
 from sayso.app.records import Records
 from sayso.domain.notes import Note
 from sayso.domain.paging import Page
+from sayso.domain.receipts import Receipt
 from sayso.domain.users import Request
 
 
@@ -26,6 +29,13 @@ class Notes(Records[Note]):
     kind = "note"
     required = ("content",)
     _create, _update, _delete = create_note, update_note, delete_note
+
+    async def create(self, caller: Request, fields: dict[str, Any]) -> Receipt:
+        return await super().create(caller, fields | {"as_new": True})
+
+    async def update(self, caller: Request, record_id: str, fields: dict[str, Any]) -> Receipt:
+        """Whoever edits a note by its id has its text before them, and is not asked again."""
+        return await super().update(caller, record_id, fields and fields | {"confirmed": True})
 
     def list_page(
         self, caller: Request, *, limit: int, cursor: str | None, newest_first: bool = False

@@ -11,6 +11,7 @@ from sayso.domain.errors import InvalidInput
 
 STORED = re.compile(r"(?P<year>[0-9]{4}|-)-(?P<month>[0-9]{2})-(?P<day>[0-9]{2})")
 YEAR = re.compile(r"\b[0-9]{4}\b")
+SHORT_YEAR = re.compile(r"(?:\d[/.-]\d+[/.-]|['’])\d\d$")
 # It stands in for an unknown year, as it has a 29 February.
 LEAP_YEAR = 2000
 
@@ -42,7 +43,7 @@ def read_birthday(words: str, clock: when.Clock) -> str:
         born = day_of_birth(birthday)
     except (ValueError, when.UnclearTime):
         raise InvalidInput(
-            f"birthday: “{words}” is no day of the year. Write 14 March, or 1990-03-14."
+            f"birthday: “{words}” cannot be read as one day. Write 14 March, or 1990-03-14."
         ) from None
     if year_of(birthday) and born > clock.today:
         raise InvalidInput(f"birthday: {show_birthday(birthday)} is in the future. Leave the year out.")
@@ -53,6 +54,8 @@ def _read_words(words: str, clock: when.Clock) -> str:
     said = when.resolve(YEAR.sub(str(LEAP_YEAR), words), clock)
     if not (said.start and said.has_date) or said.end or said.loose:
         raise ValueError("not one day")
+    if SHORT_YEAR.search(words):
+        raise ValueError("the century is unclear")
     year = YEAR.search(words)
     return f"{year[0] if year else '-'}-{said.start:%m-%d}"
 

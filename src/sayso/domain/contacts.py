@@ -6,16 +6,19 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
-from sayso.domain.birthdays import Birthday
+from sayso.domain.birthdays import Birthday, day_of_birth, year_of
+from sayso.domain.events import Event
+from sayso.domain.notes import clipped
 from sayso.domain.record import Kind, Record
 from sayso.domain.relations import QUALIFIERS, RELATIONS, relation_words
-from sayso.domain.values import Line, Name, Text, new_id, one_line, short
+from sayso.domain.values import MAX_TITLE, Line, Name, Text, new_id, one_line, short
 from sayso.domain.words import words_of
 
 # No "?", with which an address could pose as an encoded word, and no quotation mark at the start.
 ADDRESS = re.compile(r"[\w+-][\w.!#$%&'*+/=^`{|}~-]*@[\w-]+(?:\.[\w-]+)+")
 SOMEONE_ELSES = re.compile(r"\w['’]s\s")
 FEWEST_PHONE_DIGITS = 3
+FIRST_SHOWN_YEAR = 1904  # a leap year, before anyone alive was born
 
 
 def _an_address(text: str) -> str:
@@ -60,6 +63,25 @@ class Contact(Record):
     def searchable(self) -> str:
         return " ".join(filter(None, [self.name, self.relation, self.address, self.phone, self.notes[:2000]]))
 
+    def birthday_event(self) -> Event:
+        """Its birthday as a yearly event, which is never stored. 29 February falls on the month's last day."""
+        assert self.birthday
+        born = day_of_birth(self.birthday)
+        first = born if (year_of(self.birthday) or 0) >= FIRST_SHOWN_YEAR else born.replace(FIRST_SHOWN_YEAR)
+        is_leap_day = (born.month, born.day) == (2, 29)
+        return Event(
+            event_id=self.id,
+            uid=f"contact:{self.id}",
+            title=clipped(f"{self.name}'s birthday", MAX_TITLE - 1),
+            start_time=first,
+            end_time=first,
+            recurrence="FREQ=YEARLY;BYMONTH=2;BYMONTHDAY=-1" if is_leap_day else "FREQ=YEARLY",
+            busy=False,
+            reminders=[],
+            created_at=self.created_at,
+            updated_at=self.updated_at,
+        )
+
 
 def find_contacts(text: str, contacts: Sequence[Contact]) -> list[Contact]:
     """Those whom an id, an address, a name or a relation may mean. A whole name comes before a part of one."""
@@ -69,14 +91,19 @@ def find_contacts(text: str, contacts: Sequence[Contact]) -> list[Contact]:
     return []
 
 
+def is_related_as(contact: Contact, text: str) -> bool:
+    relation = relation_words(contact.relation or "")
+    return bool(relation) and relation_words(text) in (relation, relation - QUALIFIERS)
+
+
 def _has_key(contact: Contact, text: str) -> bool:
     return text.lower() in (contact.id, short(contact.id), contact.address and contact.address.lower())
 
 
 def _is_known_as(contact: Contact, text: str) -> bool:
     """By the whole name, or by the relation: "my mother" is also a contact named Mum."""
-    wanted, relation = relation_words(text), relation_words(contact.relation or "")
-    return bool(wanted) and wanted in (relation_words(contact.name), relation, relation - QUALIFIERS)
+    wanted = relation_words(text)
+    return bool(wanted) and (wanted == relation_words(contact.name) or is_related_as(contact, text))
 
 
 def _has_in_name(contact: Contact, text: str) -> bool:

@@ -1,9 +1,15 @@
 """Queries on contacts."""
 
+from sqlalchemy import func
+
 from sayso.domain.contacts import Contact
+from sayso.domain.events import Event
+from sayso.domain.moments import DAY, Window
 from sayso.domain.paging import Page
 from sayso.store import tables
 from sayso.store.records import Records
+
+DAYS_A_YEAR = 365
 
 
 class Contacts(Records[Contact]):
@@ -16,6 +22,17 @@ class Contacts(Records[Contact]):
 
     def all(self) -> list[Contact]:
         return list(self._each(self._select().order_by(self.table.c.title)))
+
+    def birthdays_near(self, window: Window) -> list[Event]:
+        """Those that may fall in the window, in any zone, as yearly events."""
+        birthday = self.table.c.birthday
+        query = self._select(birthday.is_not(None))
+        if window.length.days < DAYS_A_YEAR:
+            days = (window.start + n * DAY for n in range(-1, window.length.days + 3))
+            month_and_day = func.substr(birthday, func.length(birthday) - 4)
+            wanted = {f"{day:%m-%d}" for day in days} | {"02-29"}
+            query = query.where(month_and_day.in_(wanted))
+        return [contact.birthday_event() for contact in self._each(query)]
 
     def has_twin_of(self, contact: Contact) -> bool:
         """Whether another has the same name and address or, with no address, nothing else to tell them apart."""

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import tzinfo
 from typing import Any
 
 from sqlalchemy import Connection, select
 
+from sayso.domain.events import Event
+from sayso.domain.moments import Window
 from sayso.domain.record import Change, Kind, Record
 from sayso.domain.sync import Remote
 from sayso.store import schema, tables
@@ -15,7 +18,7 @@ from sayso.store.backlog import Backlog
 from sayso.store.conflicts import Conflicts
 from sayso.store.contacts import Contacts
 from sayso.store.database import Database
-from sayso.store.events import Events
+from sayso.store.events import Events, occurrences_of
 from sayso.store.history import History
 from sayso.store.idempotency import IdempotencyKeys
 from sayso.store.links import Links
@@ -56,6 +59,12 @@ class UserData:
 
     def links(self, remote: Remote) -> Links:
         return Links(self._connection, self._user_id, remote)
+
+    def calendar(self, window: Window, zone: tzinfo) -> Iterator[Event]:
+        """What a calendar shows, in order: the events' occurrences, and the contacts' birthdays."""
+        return occurrences_of(
+            [*self.events.touching(window), *self.contacts.birthdays_near(window)], window, zone
+        )
 
     def records(self, kind: Kind) -> Records[Any]:
         tables: dict[Kind, Records[Any]] = {

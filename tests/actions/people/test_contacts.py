@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.person import statuses
+
 
 def book(person):
     return {contact["name"]: contact["address"] for contact in person.items("/contacts/")}
@@ -56,6 +58,93 @@ def test_the_command(sayso):
     with sayso.serving() as (_, owner):
         sayso("contacts", "add", "Kim Lee", "kim@example.org")
         sayso("contacts", "edit", "kim", "lee@example.org")
-        assert "lee@example.org" in sayso("contacts")
+        sayso("contacts", "add", "Ana", "--relation", "sister", "--phone", "555 0100")
+        assert {"lee@example.org", "sister", "0100"} <= {*sayso("contacts").split()}
+        sayso("contacts", "delete", "my sister")
         sayso("contacts", "delete", "Kim")
         assert not book(owner)
+
+
+@pytest.mark.both_databases
+def test_each_write_names_a_receipt_that_undoes_it(me):
+    added = me.request("POST", "/contacts/", {"name": "Ana", "phone": "555 0100", "birthday": "14 March"})
+    path = f"/contacts/{added.json()['contact_id']}"
+    changed = me.request("PATCH", path, {"name": "Ana Silva", "phone": None, "notes": "likes tulips"})
+    assert (changed.json()["phone"], changed.json()["birthday"]) == (None, "--03-14")
+    deleted = me.request("DELETE", path)
+    for write, left in ((deleted, [changed.json()]), (changed, [added.json()]), (added, [])):
+        me.post(f"/receipts/{write.headers['Sayso-Receipt']}/undo")
+        assert me.items("/contacts/") == left
+
+
+def test_saving_fills_in_the_one_whom_the_name_means(me):
+    me.do("save_contact", name="April Lee", relation="sister", notes="vegan", birthday="--03-14")
+    me.do("save_contact", name="april", phone="555 0100", notes="likes tulips")
+    assert "Old" not in me.do("save_contact", name="my sister", birthday="1990-03-14")["summary"]
+    assert "Old phone: 555 0100" in me.do("save_contact", name="April", phone="555 0199")["summary"]
+    april = me.only("contacts")
+    assert (april["name"], april["phone"], april["notes"]) == ("April Lee", "555 0199", "vegan\nlikes tulips")
+
+
+def test_saving_asks_where_it_may_be_someone_else(me):
+    me.do("save_contact", name="Kim Lee", relation="colleague")
+    cousin = {"name": "Kim", "relation": "cousin"}
+    _, someone_new = me.cannot(422, "save_contact", **cousin)["details"]["options"]
+    me.do("save_contact", **cousin, **someone_new["args"])
+    assert [contact["relation"] for contact in me.items("/contacts/")] == ["colleague", "cousin"]
+
+
+@pytest.mark.parametrize("fields", [{"phone": "soon"}, {"address": "ana"}, {"name": " "}])
+def test_a_bad_detail_is_named(me, fields):
+    assert next(iter(fields)) in str(me.refused(422, "POST", "/contacts/", {"name": "Ana"} | fields))
+    assert not book(me)
+
+
+def test_a_relation_finds_one(me):
+    for name, relation in [
+        ("Ana", "older sister"),
+        ("Bea", "sister-in-law"),
+        ("Sister Mary", None),
+        ("Cleo", "my mother"),
+        ("Tom's mum", None),
+        ("Dad", None),
+        ("Tom Hale", None),
+    ]:
+        me.post("/contacts/", name=name, relation=relation, address=f"{name[:3].lower()}@example.org")
+    for words, name in [
+        ("my sister", "Ana"),
+        ("my sister Ana", "Ana"),
+        ("my sister in law", "Bea"),
+        ("Mum", "Cleo"),
+        ("my mom", "Cleo"),
+        ("my father", "Dad"),
+        ("Tom", "Tom Hale"),
+    ]:
+        assert me.do("send_email", to=words, body="Hi")["args"]["to"] == book(me)[name]
+        assert me.do("update_contact", contact_id=words, phone="555 0100")["result"]["name"] == name
+    lunch = me.do("schedule_event", title="lunch", start_time="friday noon", attendees=["my sister", "Tom"])
+    lunch = me.do("update_event", event_id="lunch", add_attendees=["my mum"])
+    assert lunch["result"]["attendees"] == ["Ana", "Tom", "Cleo"]
+    me.cannot(404, "delete_contact", contact_id="my brother")
+
+
+def test_two_sisters_get_a_question_and_an_address_goes_onto_the_chosen_one(me):
+    me.post("/contacts/", name="Ana", relation="sister", address="ana@example.org")
+    me.post("/contacts/", name="Bea", relation="sister")
+    me.cannot(422, "delete_contact", contact_id="my sister")
+    asked = me.cannot(422, "schedule_event", title="lunch", start_time="friday noon", attendees=["my sister"])
+    assert [option["args"]["attendees"] for option in asked["details"]["options"]] == [["Ana"], ["Bea"]]
+
+    assert "Which" in me.say("email my sister saying the demo is off")["response"]
+    assert "address of “Bea”" in me.say("Bea")["response"]
+    assert me.say("bea@example.org")["tool_calls"][0]["args"]["to"] == "bea@example.org"
+    assert book(me) == {"Ana": "ana@example.org", "Bea": "bea@example.org"}
+
+
+def test_a_list_of_contacts_can_be_pointed_into(me):
+    for name in ("Kim Lee", "Kim Park", "Ana"):
+        me.post("/contacts/", name=name)
+    assert me.do("list_contacts", query="kim")["result"]["total"] == 2
+    me.do("delete_contact", contact_id="the second one")
+    assert list(book(me)) == ["Kim Lee", "Ana"]
+    assert statuses(me.say("undo")) == ["undone"]

@@ -67,14 +67,15 @@ def list_events(ctx: Context, args: ListEvents) -> Outcome:
     elif open_ended:
         window, period = Window.onward(clock.now), "coming up"
     if described.words:
-        fitting = list(filter(described.finds, ctx.data.events.resembling(described.words)))
+        candidates = [*ctx.data.events.resembling(described.words), *ctx.data.contacts.birthdays_near(window)]
+        fitting = list(filter(described.finds, candidates))
         if open_ended:  # "when is yoga" wants the next one, not every one for years
             fitting = [upcoming for event in fitting if (upcoming := event.next_occurrence(clock))]
             found = iter(sorted(fitting, key=lambda event: instant(event.start_time, clock.zone)))
         else:
             found = occurrences_of(fitting, window, clock.zone)
     else:
-        found = ctx.data.events.occurrences(window, clock.zone)
+        found = ctx.data.calendar(window, clock.zone)
     events = list(islice(found, args.limit))
     about = f" matching “{args.query}”" if described.words else ""
     more = "The first " if args.limit == MAX_LINES and next(found, None) else ""
@@ -105,7 +106,7 @@ def check_conflicts(ctx: Context, args: CheckConflicts) -> Outcome:
     lines = [f"“{taken.record.title}” · {show_window(taken.window, clock)}" for taken in shown]
     period = show_window(window, clock)
     text = listing(f"You are busy during {period}:", lines, len(busy)) if busy else f"You are free {period}."
-    all_day = (event for event in ctx.data.events.occurrences(window, clock.zone) if event.all_day)
+    all_day = (event for event in ctx.data.calendar(window, clock.zone) if event.all_day)
     return Outcome(
         "\n".join([text, *(f"Also then: {line(event, clock)}" for event in islice(all_day, 5))]),
         result={"free": not busy, "conflicts": [as_json(taken, clock) for taken in shown]},
@@ -197,7 +198,7 @@ def on_day(ctx: Context, day: date, within: Window) -> list[Event | Task]:
         at = instant(record.due_date) if isinstance(record.due_date, datetime) else window.end
         return at, PRIORITIES.index(record.priority)
 
-    records: list[Event | Task] = [*ctx.data.events.occurrences(window, zone), *_tasks_in(ctx, window)]
+    records: list[Event | Task] = [*ctx.data.calendar(window, zone), *_tasks_in(ctx, window)]
     return sorted(records, key=order)
 
 

@@ -24,6 +24,7 @@ from sayso.actions.calendar.series import NO_LATER_CHANGE
 from sayso.actions.calendar.timing import EventTiming, Timing, changed_timing, new_timing
 from sayso.actions.counted_times import takes_counted_time
 from sayso.actions.deletion import AND_LATER, deletion
+from sayso.actions.people.guests import name_guests
 from sayso.actions.reminders.timing import TakesReminders, with_reminders
 from sayso.domain.display import days_of, line
 from sayso.domain.errors import InvalidInput, NotFound
@@ -105,9 +106,8 @@ def update_event(ctx: Context, args: UpdateEvent) -> Outcome:
         raise ask_time("start_time", f"When should “{part.title}” be?", **target)
     fields = _details(ctx, args) | {"title": args.title or part.title}
     if args.add_attendees:
-        fields["attendees"] = list(
-            dict.fromkeys([*fields.get("attendees", part.attendees), *args.add_attendees])
-        )
+        added = name_guests(ctx, "add_attendees", args.add_attendees)
+        fields["attendees"] = list(dict.fromkeys([*fields.get("attendees", part.attendees), *added]))
     edited, resolved, movable = part.changed(**fields), target, target
     if args.names_a_time or args.timezone or args.given("recurrence"):
         timing = changed_timing(ctx.clock, args, part)
@@ -173,6 +173,8 @@ def _details(ctx: Context, args: EventDetails) -> dict[str, Any]:
     empty: dict[str, Any] = {"description": "", "attendees": []}
     fields = args.given("location", "join_url", "busy", "linked_task_id")
     fields |= {name: value or empty[name] for name, value in args.given(*empty).items()}
+    if args.attendees:
+        fields["attendees"] = name_guests(ctx, "attendees", args.attendees)
     if args.linked_task_id:
         fields["linked_task_id"] = targets.one(ctx, "task", args.linked_task_id, "linked_task_id").record.id
     return fields

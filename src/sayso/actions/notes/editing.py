@@ -1,18 +1,35 @@
 """Adding, changing and deleting notes."""
 
-from typing import Annotated, Any
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from sayso.actions.action import Context, Effect, Outcome, Wording, action
-from sayso.actions.arguments import Arguments, Ask, EveryMatch, Refers, Target, Targets, Verbatim
+from sayso.actions.arguments import (
+    Arguments,
+    Ask,
+    AsNew,
+    EveryMatch,
+    NotForModels,
+    NotInDrafts,
+    Refers,
+    Target,
+    Targets,
+    Verbatim,
+)
 from sayso.actions.deletion import deletion
-from sayso.domain.display import line
+from sayso.actions.notes.parts import drops_most, list_changed_lines, remove_part, replace_part
+from sayso.domain.display import EXCERPT_LENGTH, line
+from sayso.domain.errors import InvalidInput
+from sayso.domain.facts import read_fact
 from sayso.domain.moments import instant
-from sayso.domain.notes import Note, title_from
+from sayso.domain.notes import Note, clipped, title_from
 from sayso.domain.receipts import NeedsInput, Question
 from sayso.domain.record import Change
 from sayso.domain.values import Line, Tags, Text
+from sayso.domain.words import stems
 from sayso.references import targets
 
 
@@ -25,21 +42,42 @@ def _not_blank(text: str) -> str:
 Content = Annotated[Text, AfterValidator(_not_blank)]
 
 
-class CreateNote(Arguments):
+class NoteFields(Arguments):
     content: Annotated[Content, Verbatim(), Ask("What should the note say?")]
     title: Line | None = None
     tags: Tags | None = None
+
+
+class CreateNote(NoteFields):
+    as_new: AsNew = False
 
 
 class NoteChanges(Arguments):
     title: Line | None = None
     content: Annotated[Content | None, Verbatim(), Field(description="Replaces the whole text")] = None
     append: Annotated[Content | None, Verbatim(), Field(description="Is added at the end")] = None
+    replace: Annotated[Content | None, Verbatim(), Field(description="A part of the text, quoted")] = None
+    replace_with: Annotated[Text | None, Verbatim()] = None
+    remove: Annotated[Content | None, Verbatim(), Field(description="A part of the text, quoted")] = None
     tags: Tags | None = None
+
+    @model_validator(mode="after")
+    def _check_parts(self) -> Self:
+        if self.content and (self.replace or self.remove):
+            raise ValueError("content replaces the whole text, so it cannot go with replace or remove")
+        if self.replace_with is not None and not self.replace:
+            raise ValueError("replace_with needs replace, the part that it stands in for")
+        return self
 
 
 class UpdateNote(NoteChanges):
     note_id: Annotated[Target, Refers("note"), Ask("Which note?")]
+    confirmed: Annotated[
+        bool,
+        NotForModels(),
+        NotInDrafts(),
+        Field(description="Do not ask, even if most of the text is dropped"),
+    ] = False
 
 
 class DeleteNote(Arguments):
@@ -52,21 +90,32 @@ def create_note(ctx: Context, args: CreateNote) -> Outcome:
     """Keep a fact, an idea or any text as a note."""
     title = args.title or title_from(args.content)
     note = Note(title=title, content=args.content, tags=args.tags or [], written_at=instant(ctx.clock.now))
-    return _saved(ctx, note, Change.adding(note), {})
+    if not args.as_new and (earlier := _find_earlier_tellings(ctx, note)):
+        return _retell(ctx, note, earlier)
+    return _saved(ctx, note, [Change.adding(note)])
 
 
 @action("knowledge", Effect.CHANGE, Wording("Updated", "Update"), target="note")
 def update_note(ctx: Context, args: UpdateNote) -> Outcome:
-    """Add to a note, replace its text, or rename it."""
+    """Add to a note, replace or remove a part of it, or rename it."""
     old: Note = targets.one(ctx, "note", args.note_id).record
     target = {"note_id": old.note_id}
-    if not args.model_fields_set - {*target}:
+    if not args.model_fields_set - {*target, "confirmed"}:
         raise NeedsInput(Question(question=f"What should I add to “{old.title}”?", argument="append"), target)
-    content = "\n".join(filter(None, [args.content or old.content, args.append]))
+    if args.replace and args.replace_with is None:
+        question = f"What should “{clipped(args.replace, EXCERPT_LENGTH)}” become?"
+        raise NeedsInput(Question(question=question, argument="replace_with"), target)
+    content = _edit_text(old.content, args)
     keeps_title = old.is_titled and not args.given("title")
     title = old.title if keeps_title else args.title or title_from(content)
     note = old.changed(title=title, content=content, tags=args.given("tags").get("tags", old.tags) or [])
-    return _saved(ctx, note, Change.replacing(old, note), target)
+    asks = drops_most(old.content, content) and not args.confirmed
+    remarks = list_changed_lines("Dropped" if asks else "Was", old.content, content)
+    if args.replace:
+        remarks += list_changed_lines("Now", content, old.content)
+    return replace(
+        _saved(ctx, note, [Change.replacing(old, note)], remarks), resolved=target, is_proposal=asks
+    )
 
 
 @action("knowledge", Effect.DELETE, Wording("Deleted", "Delete"), target="note")
@@ -76,6 +125,36 @@ def delete_note(ctx: Context, args: DeleteNote) -> Outcome:
     return deletion(ctx, matches, [Change.removing(match.record) for match in matches])
 
 
-def _saved(ctx: Context, note: Note, change: Change, resolved: dict[str, Any]) -> Outcome:
-    text = f"note {line(note, ctx.clock)}"
-    return Outcome(text, note.as_json(), resolved, changes=[change], mentions=[note.mention()])
+def _find_earlier_tellings(ctx: Context, note: Note) -> list[Note]:
+    """The notes that answer the same question, the latest first."""
+    if (fact := read_fact(note)) is None:
+        return []
+    earlier = [old for old in ctx.data.notes.resembling(stems(note.content)) if read_fact(old) == fact]
+    return sorted(earlier, key=lambda old: old.updated_at, reverse=True)
+
+
+def _retell(ctx: Context, note: Note, earlier: Sequence[Note]) -> Outcome:
+    """The latest takes the new text, and so keeps its id. The others go, or they would still be answers."""
+    latest, *others = earlier
+    note = latest.changed(title=note.title, content=note.content, written_at=note.written_at)
+    outdated = [old for old in earlier if old.content != note.content]
+    remarks = [f"In place of “{old.content.strip()}”" for old in outdated]
+    outcome = _saved(ctx, note, [Change.replacing(latest, note), *map(Change.removing, others)], remarks)
+    return replace(outcome, overwrites=bool(outdated or others), deletes=len(outdated))
+
+
+def _edit_text(text: str, args: NoteChanges) -> str:
+    text = args.content or text
+    if args.replace:
+        text = replace_part(text, args.replace, args.replace_with or "")
+    if args.remove:
+        text = remove_part(text, args.remove)
+    text = "\n".join(filter(None, [text, args.append]))
+    if (args.replace or args.remove) and not text.strip():
+        raise InvalidInput("That would leave the note empty. Delete the note instead.")
+    return text
+
+
+def _saved(ctx: Context, note: Note, changes: Sequence[Change], remarks: Sequence[str] = ()) -> Outcome:
+    text = "\n  ".join([f"note {line(note, ctx.clock)}", *remarks])
+    return Outcome(text, note.as_json(), changes=changes, mentions=[note.mention()])

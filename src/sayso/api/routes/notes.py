@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import Response
 from pydantic import Field
 
-from sayso.actions.notes.editing import CreateNote, NoteChanges
+from sayso.actions.notes.editing import NoteChanges, NoteFields
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
 from sayso.api.routes.common import DEFAULT_LIMIT, Limit, render_record
@@ -17,7 +17,7 @@ from sayso.domain.values import Message, Value
 router = access.make_router("notes", "/notes")
 
 
-class NewNote(CreateNote, Body):
+class NewNote(NoteFields, Body):
     pass
 
 
