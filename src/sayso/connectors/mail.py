@@ -53,11 +53,12 @@ class Mail:
                 "From": utils.formataddr((sender.name, sender.address)),
                 "Date": utils.formatdate(usegmt=True),
                 "Message-ID": message_id(sender, key),
-            }
+            },
+            sender,
         )
 
     def as_draft(self) -> bytes:
-        return self._render_message({"X-Unsent": "1"})  # has mail programs open it for editing
+        return self._render_message({"X-Unsent": "1"}, None)  # has mail programs open it for editing
 
     def as_link(self) -> str:
         """A mailto link, without the body where that would make it too long to open."""
@@ -66,15 +67,18 @@ class Mail:
             del fields["body"]
         return f"mailto:{quote(','.join(self.to), safe='@,')}?{urlencode(fields, quote_via=quote)}"
 
-    def _render_message(self, headers: dict[str, str]) -> bytes:
+    def _render_message(self, headers: dict[str, str], sender: Sender | None) -> bytes:
         is_plain = self.subject.isascii() and self.subject.isprintable() and "=?" not in self.subject
         subject = Header(check_header(self.subject), "us-ascii" if is_plain else "utf-8", 76, "Subject")
         addressed = {"To": ",\n ".join(map(check_header, self.to)), "Subject": subject.encode()}
         message = EmailMessage(POLICY)
         for name, value in (headers | addressed).items():
             message.set_raw(name, value)
-        message.set_content(self.body)
+        self._fill(message, sender)
         return message.as_bytes()
+
+    def _fill(self, message: EmailMessage, sender: Sender | None) -> None:
+        message.set_content(self.body)
 
 
 def message_id(sender: Sender, key: str) -> str:

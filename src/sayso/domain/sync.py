@@ -29,6 +29,11 @@ class Remote(Value):
     read_only: bool = False
     takes_new: list[Kind] = Field(default=[], description="What is made in Sayso and sent here")
     cursor: str | None = Field(default=None, exclude=True)
+    needs_rereading: bool = Field(
+        default=False,
+        exclude=True,
+        description="An earlier release read less of its items than this one does",
+    )
     tried_at: datetime | None = None
     synced_at: datetime | None = None
     failures: int = Field(default=0, description="In a row")
@@ -71,6 +76,8 @@ class Link:
     """The item went in a way that may be the remote's fault, and the user has yet to decide."""
     refusal: str | None = None
     """Why the remote did not take the last change."""
+    awaited_parent: str | None = None
+    """The parent that the item names, while the task cannot be put under it."""
 
 
 class Conflict(Value):

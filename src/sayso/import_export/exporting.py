@@ -8,6 +8,7 @@ from sayso.import_export import bundles, ical, markdown, sheets
 from sayso.import_export.archive import document
 from sayso.import_export.identity import digest
 from sayso.import_export.options import Format
+from sayso.import_export.subtasks import name_parents_by_uid
 from sayso.store import Store
 from sayso.store.archive import Archive
 
@@ -29,11 +30,11 @@ def export(store: Store, user: User, kind: Format) -> Export:
             return Export(document.write(store, user), "json", "application/json")
         case "ics":
             stored = archive.read(["events", "tasks"])
-            return Export(
-                ical.write([*stored["events"], *stored["tasks"]], name=CALENDAR_NAME), "ics", CALENDAR_TYPE
-            )
+            records = [*stored["events"], *name_parents_by_uid(stored["tasks"])]
+            return Export(ical.write(records, name=CALENDAR_NAME), "ics", CALENDAR_TYPE)
         case "csv":
-            return Export(sheets.write(archive.read(["tasks"])["tasks"]), "csv", "text/csv; charset=utf-8")
+            tasks = name_parents_by_uid(archive.read(["tasks"])["tasks"])
+            return Export(sheets.write(tasks), "csv", "text/csv; charset=utf-8")
         case "markdown":
             return Export(
                 bundles.packed(markdown.write(archive.read(["notes"])["notes"])), "zip", "application/zip"

@@ -1,6 +1,7 @@
 """Take a write back, by applying its changes in reverse."""
 
 from sayso.actions.action import Context
+from sayso.actions.calendar.offers import NOT_TOLD
 from sayso.domain.errors import WrongState
 from sayso.domain.mcp_servers import server_of
 from sayso.domain.receipts import Receipt
@@ -22,7 +23,8 @@ def undo(ctx: Context, receipt: Receipt) -> Receipt:
     for change in reversed(receipt.changes):
         _check_untouched(data, change)
         changes.apply(ctx, _without_dead_link(data, change.inverse()))
-    return receipt.settled("undone", "Undone: " + receipt.summary.partition(TRUST_REMARK)[0])
+    what, not_told, _offer = receipt.summary.partition(TRUST_REMARK)[0].partition(NOT_TOLD)
+    return receipt.settled("undone", f"Undone: {what}{not_told}")
 
 
 def _check_untouched(data: UserData, change: Change) -> None:

@@ -54,6 +54,10 @@ class Links:
         query = self._select_links().where(links.c.missing == true())
         return [Link(**row._asdict()) for row in self._connection.execute(query)]
 
+    def awaiting_parent(self) -> list[Link]:
+        query = self._select_links().where(links.c.awaited_parent.is_not(None))
+        return [Link(**row._asdict()) for row in self._connection.execute(query)]
+
     def counts(self) -> tuple[int, int]:
         """How many items are there, and how many are missing."""
         counts = (func.count().filter(*IS_THERE), func.count().filter(links.c.missing == true()))

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, false, func, or_, select, true, update
+from sqlalchemy import Text, bindparam, cast, false, func, or_, select, true, update
 
 from sayso.domain.paging import Page
 from sayso.domain.receipts import Receipt, Status
-from sayso.domain.record import Mention
+from sayso.domain.record import Change, Mention
 from sayso.store import tables
 from sayso.store.rows import Rows
 
@@ -47,6 +47,18 @@ class Receipts(Rows[Receipt]):
         return self._page(
             columns.action.in_(actions), ended, limit=limit, cursor=None, newest_first=True
         ).items
+
+    def about_event(self, actions: Sequence[str], event_id: str) -> list[Receipt]:
+        """Those of these actions whose `event_id` is, or begins with, that one. Oldest first."""
+        named = columns.args["event_id"].as_string().startswith(event_id, autoescape=True)
+        return list(self._each(self._select(columns.action.in_(actions), named).order_by(columns.updated_at)))
+
+    def find_removal(self, record_id: str) -> Change | None:
+        """The latest change that deleted the record with this id or short id."""
+        holds_it = cast(columns.changes, Text).contains(record_id, autoescape=True)
+        latest = self._each(self._select(holds_it).order_by(columns.updated_at.desc()))
+        changes = (change for receipt in latest for change in receipt.changes if change.after is None)
+        return next((change for change in changes if change.id.startswith(record_id)), None)
 
     def of_workflow(self, workflow_id: str) -> list[Receipt]:
         rows = self._connection.execute(OF_WORKFLOW, {"which": workflow_id}).mappings()

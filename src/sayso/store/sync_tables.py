@@ -1,6 +1,18 @@
 """The tables of sync."""
 
-from sqlalchemy import JSON, Boolean, Column, ForeignKey, Index, Integer, LargeBinary, String, Table, Text
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    String,
+    Table,
+    Text,
+    false,
+)
 
 from sayso.store.columns import Instant
 from sayso.store.tables import ID, metadata, required, user_column
@@ -17,6 +29,7 @@ remotes = Table(
     required("read_only", Boolean),
     required("takes_new", JSON),
     Column("cursor", Text),
+    required("needs_rereading", Boolean, server_default=false()),
     Column("tried_at", Instant),
     Column("synced_at", Instant),
     required("failures", Integer),
@@ -42,6 +55,7 @@ links = Table(
     Column("stamp", Instant),
     required("missing", Boolean),
     Column("refusal", Text),
+    Column("awaited_parent", Text),
     Column("body", LargeBinary),
     Column("base", JSON(none_as_null=True)),
     Column("sent", JSON(none_as_null=True)),

@@ -8,9 +8,11 @@ from sayso.domain.notes import clipped
 from sayso.domain.record import Change, Record
 from sayso.domain.sync import Conflict, Remote
 from sayso.domain.tasks import Task
+from sayso.import_export.subtasks import check_parent
 from sayso.runner.changes import apply
 from sayso.store import UserData
-from sayso.sync.merging import OCCURRENCE, TIME, copy_aspects
+from sayso.sync.merging import OCCURRENCE, REMINDERS, TIME, copy_aspects
+from sayso.sync.parents import parent_of, with_parent
 from sayso.when import Clock
 
 EXCERPT_LENGTH = 120
@@ -38,6 +40,7 @@ def restore(ctx: Context, conflict_id: str) -> Conflict:
     if conflict.lost:
         lost = records.model.model_validate(conflict.lost)
         wanted = copy_aspects(current, lost, conflict.aspects) if current else lost.changed()
+        wanted = with_parent(wanted, check_parent(wanted.id, parent_of(wanted), ctx.data.tasks.get))
         apply(ctx, Change.replacing(current, wanted) if current else Change.adding(wanted))
     elif current:
         delete(ctx, current)
@@ -55,6 +58,8 @@ def dismiss(data: UserData, conflict_id: str) -> Conflict:
 def delete(ctx: Context, record: Record) -> None:
     for event in ctx.data.events.linked_to(record.id) if record.kind == "task" else ():
         apply(ctx, Change.replacing(event, event.changed(linked_task_id=None)))
+    for child in ctx.data.tasks.children_of(record.id) if record.kind == "task" else ():
+        apply(ctx, Change.replacing(child, child.changed(parent_id=None)))
     apply(ctx, Change.removing(record))
 
 
@@ -68,6 +73,8 @@ def _conflict(
 def _describe_aspect(record: Record, aspect: str, clock: Clock) -> str:
     if aspect.startswith(OCCURRENCE):
         return "other changes to single occurrences"
+    if aspect == REMINDERS:
+        return "other reminders"
     if aspect == TIME:
         return _time_of(record, clock)
     value, name = getattr(record, aspect), aspect.replace("_", " ")

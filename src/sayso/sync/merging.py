@@ -12,10 +12,12 @@ from typing import Any
 from sayso.domain.events import Event, Override
 from sayso.domain.moments import instant
 from sayso.domain.record import Record
+from sayso.domain.reminders import MAX_REMINDERS, Reminder
 
 Aspects = dict[str, Any]
 
 TIME = "time"
+REMINDERS = "reminders"
 OCCURRENCE = "occurrence "
 TIME_FIELDS = {
     "event": ("start_time", "end_time", "recurrence"),
@@ -23,9 +25,18 @@ TIME_FIELDS = {
 }
 NO_ASPECTS = {"created_at", "updated_at", "uid", "source", "timezone", "overrides", "original_start"}
 # Worth syncing where a remote can hold them, but no reason to bring back what was deleted there.
-INCIDENTAL = {"snoozed_until", "linked_task_id"}
+INCIDENTAL = {"snoozed_until", "linked_task_id", "parent_id"}
 # iCalendar has no property for these, and other programs may drop the ones in which Sayso writes them.
-SAYSOS_OWN = {"due_kind", "duration_minutes", "list_name", "metadata", "evidence", *INCIDENTAL}
+SAYSOS_OWN = {
+    "due_kind",
+    "duration_minutes",
+    "list_name",
+    "metadata",
+    "evidence",
+    "repeat_from",
+    "snoozed_until",
+    "linked_task_id",
+}
 
 
 @dataclass(frozen=True)
@@ -48,6 +59,10 @@ def merge_records(
     if sent:
         news &= _diff_aspects(aspects(sent), yours)
     edits = _diff_aspects(aspects(base), mine)
+    if REMINDERS in news and REMINDERS in mine and REMINDERS in yours:
+        theirs = theirs.model_copy(update={REMINDERS: _merge_reminders(ours, theirs, before)})
+        edits -= {REMINDERS}
+        news &= differences(ours, theirs)
     timing = {name for name in unlike if name == TIME or name.startswith(OCCURRENCE)}
     if TIME in timing & (news | edits) and news & timing and edits & timing:
         # A changed occurrence means nothing in a series that the other side has moved.
@@ -89,6 +104,8 @@ def aspects(record: Record | None) -> Aspects:
         if name not in NO_ASPECTS and name not in timed and name != f"{record.kind}_id"
         if value not in (defaults[name].default, [], {})
     }
+    if (reminders := getattr(record, REMINDERS, None)) is not None:  # an empty list is not the default
+        found[REMINDERS] = frozenset(reminders)
     if any(getattr(record, name) != defaults[name].default for name in timed):
         fields = dict(record)
         repeats_by_the_clock = fields["recurrence"] and isinstance(fields[timed[0]], datetime)
@@ -98,6 +115,13 @@ def aspects(record: Record | None) -> Aspects:
         times = (_comparable(override.start_time), _comparable(override.end_time))
         found[_name_of(override)] = "cancelled" if override.cancelled else (*times, override.details)
     return found
+
+
+def _merge_reminders(ours: Record, theirs: Record, before: Record | None) -> list[Reminder]:
+    """One by one, so that those which the remote cannot hold outlast a change to the others."""
+    mine, yours, earlier = (getattr(record, REMINDERS, None) or [] for record in (ours, theirs, before))
+    kept = [reminder for reminder in mine if reminder in yours or reminder not in earlier]
+    return [*kept, *(new for new in yours if new not in earlier and new not in mine)][:MAX_REMINDERS]
 
 
 def _diff_aspects(one: Aspects, other: Aspects) -> set[str]:

@@ -12,8 +12,10 @@ from sayso.domain.words import counted
 from sayso.runner.changes import apply
 from sayso.sync.adapter import Changes, Item, Source
 from sayso.sync.identity import Recogniser
+from sayso.sync.parents import Parents
 from sayso.sync.receiving import Arrival, Receiver
 from sayso.sync.run import Run, batches
+from sayso.sync.upgrading import reread_items
 
 # Beyond this, the user is asked before most of what a remote held is deleted.
 MOST_LOST = 10
@@ -25,11 +27,14 @@ class Pull:
         self._run = run
         self._source = source
         self._recogniser = Recogniser(run.user.user_id, run.remote)
+        self._parents = Parents(run.user.user_id, run.remote)
         self._gone: set[str] = set()
         self._unreadable: dict[str, str] = {}
         self._has_held = False
 
     async def execute(self) -> None:
+        if self._run.remote.needs_rereading:
+            reread_items(self._run, self._source)
         changes = await self._source.changes(self._run.remote.cursor, self)
         self._unreadable |= changes.unreadable
         self._gone |= set(changes.deleted)
@@ -40,6 +45,7 @@ class Pull:
             self._receive([arrival for item in items if (arrival := self._read(item))])
         for keys in batches(sorted(key for key in self._gone if key in self._record_ids)):
             self._delete(keys)
+        self._attach_subtasks()
         self._finish_pull(changes)
 
     def versions(self) -> dict[str, str]:
@@ -104,7 +110,7 @@ class Pull:
 
     def _receive(self, arrivals: list[Arrival]) -> None:
         with self._run.writing() as (ctx, links):
-            receiver = Receiver(self._run, ctx, links)
+            receiver = Receiver(self._run, ctx, links, self._parents)
             for found in arrivals:
                 arrival = replace(found, theirs=self._recogniser.relink_task(ctx.data, found.theirs))
                 link = links.get(record_id) if (record_id := self._record_ids.get(arrival.item.key)) else None
@@ -149,12 +155,19 @@ class Pull:
 
     def _delete(self, keys: Sequence[str]) -> None:
         with self._run.writing() as (ctx, links):
-            receiver = Receiver(self._run, ctx, links)
+            receiver = Receiver(self._run, ctx, links, self._parents)
             for key in keys:
                 link = links.get(self._record_ids[key])
                 if link and link.key == key and link.version is not None and not link.missing:
                     receiver.delete(link)
             receiver.announce()
+
+    def _attach_subtasks(self) -> None:
+        with self._run.links() as links:
+            if not links.awaiting_parent():
+                return
+        with self._run.writing() as (ctx, links):
+            self._parents.attach_waiting(ctx, links)
 
     def _finish_pull(self, changes: Changes) -> None:
         remote = self._run.remote

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from sayso.domain.record import Kind, Record
 from sayso.domain.sync import UNSENT, Link
 from sayso.sync.adapter import Adapter, Item, Refused, Stale
+from sayso.sync.parents import name_parent, parent_of
 from sayso.sync.run import Run, batches
 
 # Smaller than a pull's: records are read when their batch begins, and each then takes a request.
@@ -17,6 +18,8 @@ class Write:
     link: Link
     record: Record | None
     """None to delete the item."""
+    outgoing: Record | None
+    """The record with its parent as the remote names it."""
 
 
 class Push:
@@ -59,7 +62,8 @@ class Push:
                 if record:
                     version = record.as_json()
                     links.put(replace(link, base=link.base or version, sent=version, stamp=UNSENT))
-                writes.append(Write(link, record))
+                outgoing = record and name_parent(ctx.data, self._run.remote, record, link)
+                writes.append(Write(link, record, outgoing))
         return writes
 
     async def _send_all(self, writes: list[Write]) -> None:
@@ -87,18 +91,21 @@ class Push:
     async def _send(self, write: Write) -> Link:
         link, record, tally = write.link, write.record, self._run.tally
         there = None if link.version is None else Item(link.key, link.version, link.body or b"")
-        if record is None:
+        if record is None or write.outgoing is None:
             if there:
                 await self._adapter.delete(there)
                 tally.deleted_there += 1
             # The link stays, so that an undo puts the record back where it was.
             return Link(link.record_id, link.kind, link.key, body=link.body, stamp=None)
         if there:
-            item = await self._adapter.update(there, record)
+            item = await self._adapter.update(there, write.outgoing)
         else:
-            item = await self._adapter.create(link.key, record, link.body)
+            item = await self._adapter.create(link.key, write.outgoing, link.body)
         tally.sent += item != there
-        return Link(link.record_id, link.kind, **vars(item), base=record.as_json(), stamp=record.updated_at)
+        settled = Link(
+            link.record_id, link.kind, **vars(item), base=record.as_json(), stamp=record.updated_at
+        )
+        return settled if parent_of(record) else replace(settled, awaited_parent=link.awaited_parent)
 
 
 def _mark_refused(write: Write, error: Stale | Refused) -> Link:

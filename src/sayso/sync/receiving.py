@@ -11,6 +11,7 @@ from sayso.store.links import Links
 from sayso.sync import conflicts
 from sayso.sync.adapter import Item
 from sayso.sync.merging import INCIDENTAL, differences, fill_local_fields, merge_records
+from sayso.sync.parents import Parents, await_return, parent_of, with_parent
 from sayso.sync.run import Run
 
 
@@ -20,6 +21,7 @@ class Arrival:
     theirs: Record
     before: Record | None
     """As the remote had it at the last sync."""
+    awaited_parent: str | None = None
 
 
 @dataclass
@@ -27,9 +29,11 @@ class Receiver:
     run: Run
     ctx: Context
     links: Links
+    parents: Parents
     conflicts: list[Conflict] = field(default_factory=list)
 
     def add(self, arrival: Arrival, record_id: str) -> Record:
+        arrival = self._localize(arrival, record_id, None)
         theirs = arrival.theirs
         record = theirs.model_copy(update={f"{theirs.kind}_id": record_id, **self._provenance(theirs)})
         apply(self.ctx, Change.adding(record))
@@ -41,6 +45,7 @@ class Receiver:
 
     def merge(self, arrival: Arrival, ours: Record, link: Link | None) -> None:
         """With no link, this is the first time that the two meet."""
+        arrival = self._localize(arrival, ours.id, link)
         remote, theirs = self.run.remote, arrival.theirs
         if remote.read_only and self.links.in_another_calendar(ours.id, two_way=True):
             self._link(arrival, ours, base=ours, is_level=True)  # a feed lags behind the calendar itself
@@ -89,6 +94,7 @@ class Receiver:
             if not remote.read_only:
                 self.links.put(Link(link.record_id, link.kind, link.key, body=link.body))
         else:
+            await_return(self.ctx.data, remote, ours)
             conflicts.delete(self.ctx, ours)
             self.run.tally.deleted_here += 1
 
@@ -97,6 +103,14 @@ class Receiver:
             lines = [conflict.summary for conflict in self.conflicts]
             advice = "What lost is kept: see `sayso sync conflicts`, or Settings."
             self.run.notify_user(self.ctx.data, "changed on both sides", lines, advice)
+
+    def _localize(self, arrival: Arrival, record_id: str, link: Link | None) -> Arrival:
+        """With the parents of both its versions by their ids here."""
+        theirs = self.parents.localize(self.ctx.data, arrival.theirs, record_id)
+        before = arrival.before and self.parents.localize(self.ctx.data, arrival.before, record_id)
+        if before and link and link.awaited_parent:  # if it has come since, that is news
+            before = with_parent(before, None)
+        return Arrival(arrival.item, theirs, before, None if parent_of(theirs) else parent_of(arrival.theirs))
 
     def _fill_local_fields(self, theirs: Record, ours: Record) -> Record:
         return fill_local_fields(theirs, ours) if self.run.remote.is_calendar else theirs
@@ -108,7 +122,8 @@ class Receiver:
 
     def _link(self, arrival: Arrival, record: Record, *, base: Record, is_level: bool) -> None:
         stamp = record.updated_at if is_level else UNSENT
-        self.links.put(Link(record.id, record.kind, **vars(arrival.item), base=base.as_json(), stamp=stamp))
+        link = Link(record.id, record.kind, **vars(arrival.item), base=base.as_json(), stamp=stamp)
+        self.links.put(replace(link, awaited_parent=arrival.awaited_parent))
 
     def _provenance(self, record: Record) -> dict[str, Any]:
         """Marks the text as from outside, and a calendar's record as not to be copied into another."""

@@ -20,6 +20,7 @@ from sayso.actions.arguments import (
     Urgency,
 )
 from sayso.actions.calendar.conflicts import refuse_overlap
+from sayso.actions.calendar.offers import offers_invitation
 from sayso.actions.calendar.series import NO_LATER_CHANGE
 from sayso.actions.calendar.timing import EventTiming, Timing, changed_timing, new_timing
 from sayso.actions.counted_times import takes_counted_time
@@ -78,6 +79,7 @@ class DeleteEvent(Arguments):
 
 
 @action("calendar", Effect.CREATE, Wording("Scheduled", "Schedule"), target="event")
+@offers_invitation
 @takes_counted_time("event", "start_time")
 def schedule_event(ctx: Context, args: ScheduleEvent) -> Outcome:
     """Put a meeting, appointment or other event in the calendar. It checks for conflicts by itself."""
@@ -95,6 +97,7 @@ def schedule_event(ctx: Context, args: ScheduleEvent) -> Outcome:
 
 
 @action("calendar", Effect.CHANGE, Wording("Updated", "Update"), target="event")
+@offers_invitation
 @takes_counted_time("event", "start_time")
 def update_event(ctx: Context, args: UpdateEvent) -> Outcome:
     """Move, lengthen, rename or otherwise change an event. Pass only what changes."""
@@ -133,6 +136,7 @@ def update_event(ctx: Context, args: UpdateEvent) -> Outcome:
 
 
 @action("calendar", Effect.DELETE, Wording("Deleted", "Delete"), target="event")
+@offers_invitation
 def delete_event(ctx: Context, args: DeleteEvent) -> Outcome:
     """Cancel an event, or one occurrence of a repeating one."""
     matches = targets.several(ctx, "event", args.event_id, every_match=args.every_match)

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import StringConstraints
 
 from sayso.accounts.connections import Accounts, Google, look_up
-from sayso.actions.action import Context, Effect, Outcome, Wording, action
+from sayso.actions.action import Context, Delivery, Effect, Outcome, Wording, action
 from sayso.actions.arguments import Arguments, Ask, Verbatim
 from sayso.actions.outbound.drafts import Draft, lacking, or_draft, quoted
 from sayso.actions.people import recipients
@@ -17,6 +17,7 @@ from sayso.connectors.mail import Mail, Sender
 from sayso.domain.delivery import Journal
 from sayso.domain.notes import clipped
 from sayso.domain.receipts import NeedsInput
+from sayso.domain.users import User
 from sayso.domain.values import MAX_TEXT, Storable
 
 SUBJECT_LENGTH = 60
@@ -34,12 +35,22 @@ class SendEmail(Arguments):
 @action("outbound", Effect.SEND, Wording("Sent", "Send"), risk="hard", unconnected=lacking(Accounts.mail))
 def send_email(ctx: Context, args: SendEmail) -> Outcome:
     """Email people, by name or address."""
-    user = ctx.request.user
     to = recipients.resolve(ctx, "to", args.to, args.address)
     if not to.addresses:
         raise NeedsInput(SendEmail.question_for("to"))
     subject = args.subject or clipped(args.body.partition("\n")[0], SUBJECT_LENGTH)
     mail = Mail(to.addresses, subject, args.body)
+
+    return Outcome(
+        f"mail to {', '.join(mail.to)}\n  Subject: {subject}{quoted(mail.body)}",
+        resolved={"to": ", ".join(mail.to), "subject": subject, "address": None},
+        delivery=delivery_of(ctx.request.user, mail),
+        contacts=to.learnt,
+    )
+
+
+def delivery_of(user: User, mail: Mail) -> Delivery:
+    """By the user's mail server or Gmail, or else as a draft."""
 
     async def send(services: Services, journal: Journal) -> Outcome:
         account = await look_up(services, user, Accounts.mail)
@@ -47,12 +58,7 @@ def send_email(ctx: Context, args: SendEmail) -> Outcome:
             return await _by_gmail(services, account, mail, journal)
         return await _by_smtp(account, mail, journal)
 
-    return Outcome(
-        f"mail to {', '.join(mail.to)}\n  Subject: {subject}{quoted(mail.body)}",
-        resolved={"to": ", ".join(mail.to), "subject": subject, "address": None},
-        delivery=or_draft(user, send, lambda: Draft("eml", mail.as_draft().decode(), mail.as_link())),
-        contacts=to.learnt,
-    )
+    return or_draft(user, send, lambda: Draft("eml", mail.as_draft().decode(), mail.as_link()))
 
 
 async def _by_smtp(account: smtp.Account, mail: Mail, journal: Journal) -> Outcome:

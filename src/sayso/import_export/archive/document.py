@@ -13,7 +13,7 @@ from sayso.import_export.options import File
 from sayso.store import Store
 from sayso.store.archive import SECTIONS, Archive
 
-VERSION = 1
+VERSION = 2
 
 
 class Document(BaseModel):

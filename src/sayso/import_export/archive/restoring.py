@@ -10,6 +10,7 @@ from sayso.domain.contacts import Contact
 from sayso.domain.events import Event
 from sayso.domain.record import Change, Record
 from sayso.domain.routines import Watch
+from sayso.domain.tasks import Task
 from sayso.domain.trust import APPROVALS_TO_EARN, AuditEntry
 from sayso.domain.users import Profile
 from sayso.domain.values import utc_now
@@ -19,8 +20,9 @@ from sayso.import_export.archive.renumbering import new_ids, renumber_references
 from sayso.import_export.archive.sanitizing import sanitize_row
 from sayso.import_export.field_limits import quoted
 from sayso.import_export.job import Job
-from sayso.import_export.merging import KEPT
+from sayso.import_export.merging import KEPT, NO_PARENT
 from sayso.import_export.problems import Problem, reason
+from sayso.import_export.subtasks import check_parent, sort_parents_first
 from sayso.runner import changes
 from sayso.store.archive import SECTIONS
 
@@ -38,7 +40,9 @@ class Restorer:
             self._profile(self._document.profile)
         sections = self._document.sections.items()
         rows = [(section, place, row) for section, rows in sections for place, row in enumerate(rows, 1)]
-        self._job.in_batches(rows, lambda ctx, row: self._take(ctx, *row))
+        self._job.in_batches(
+            sort_parents_first(rows, _name_with_parent), lambda ctx, row: self._take(ctx, *row)
+        )
         self._approvals()
 
     def _profile(self, profile: Profile) -> None:
@@ -63,6 +67,8 @@ class Restorer:
         except (ValueError, OverflowError) as error:
             self._report_problem(f"Item {place:,} of {section}: {reason(error)}", left_out=True)
             return
+        if isinstance(row, Task) and row.parent_id:
+            row = self._check_parent(ctx, row)
         stored = rows.get(getattr(row, SECTIONS[section].key_name))
         if stored is None and not (isinstance(row, Contact) and ctx.data.contacts.has_twin_of(row)):
             self._store(ctx, section, None, row)
@@ -75,6 +81,12 @@ class Restorer:
         else:
             report.count("differing", section)
             self._report_problem(f"{quoted(row.title)} {KEPT}")
+
+    def _check_parent(self, ctx: Context, task: Task) -> Task:
+        parent_id = check_parent(task.id, task.parent_id, ctx.data.tasks.get)
+        if parent_id is None and not self._job.options.dry_run:  # a dry run has stored no parent
+            self._report_problem(f"{quoted(task.title)}: {NO_PARENT}")
+        return task.model_copy(update={"parent_id": parent_id})
 
     def _store(self, ctx: Context, section: str, stored: Any, row: Any) -> None:
         if self._job.options.dry_run:
@@ -117,6 +129,12 @@ class Restorer:
 
     def _report_problem(self, message: str, *, left_out: bool = False) -> None:
         self._job.report.add_problem(self._file, Problem(None, message, left_out))
+
+
+def _name_with_parent(listed: tuple[str, int, Any]) -> tuple[str, str | None]:
+    section, _, row = listed
+    is_task = section == "tasks" and isinstance(row, dict)
+    return (str(row.get("task_id")), str(row.get("parent_id") or "") or None) if is_task else ("", None)
 
 
 def _gist(row: Record) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from sayso.domain.events import Event
 from sayso.domain.moments import DAY, between, instant, later
 from sayso.import_export.field_limits import fit_line
-from sayso.import_export.ical import fields
+from sayso.import_export.ical import fields, join_links
 from sayso.import_export.ical.components import Component, Property
 from sayso.import_export.ical.times import Times, is_midnight, time_property, wall_day
 from sayso.when import Moment
@@ -51,6 +51,7 @@ def read_details(component: Component, times: Times) -> dict[str, Any]:
         "location": location or None,
         "attendees": guests[:MAX_GUESTS],
         "busy": component.keyword("TRANSP") != "TRANSPARENT",
+        **join_links.read(component),
     }
 
 
@@ -62,6 +63,7 @@ def properties(event: Event) -> list[Property]:
         start,
         time_property("DTEND", event.end_time + DAY if event.all_day else event.end_time, zone),
         *fields.text_properties(SUMMARY=event.title, DESCRIPTION=event.description, LOCATION=event.location),
+        *join_links.properties(event.join_url),
         *map(fields.guest_property, event.attendees),
         Property.of("TRANSP", "OPAQUE" if event.busy else "TRANSPARENT"),
         *fields.zone_property(event, start),

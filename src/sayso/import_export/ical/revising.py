@@ -5,9 +5,11 @@ from datetime import datetime
 
 from sayso.domain.events import Event, Override
 from sayso.domain.moments import instant
+from sayso.domain.reminders import Reminder
+from sayso.domain.series_dates import needs_component
 from sayso.domain.tasks import Task
 from sayso.domain.values import utc_now
-from sayso.import_export.ical import composing, events, fields, series, todos
+from sayso.import_export.ical import alarms, composing, events, fields, join_links, series, todos
 from sayso.import_export.ical.components import Component, Property
 from sayso.import_export.ical.reading import Item
 from sayso.import_export.ical.times import Times, stamp_property
@@ -47,6 +49,7 @@ def _revise_task(item: Item, old: Task, new: Task, times: Times) -> list[Compone
     if "DUE" in changed and start and not new.recurrence:
         fits = due and type(start) is type(due) and instant(start) <= instant(due)
         lead.replace([] if fits else ["DTSTART"])
+    _update_alarms(lead, new.reminders, times)
     return [lead] if "RRULE" in changed else item.components
 
 
@@ -59,6 +62,7 @@ def _revise_event(item: Item, old: Event, new: Event, times: Times) -> list[Comp
     master = series.master_of(item.components)
     if master is None and not old.recurrence:  # one occurrence of somebody else's series
         _update(item.components[0], events.properties(old), events.properties(new), times)
+        _update_alarms(item.components[0], new.reminders, times)
         return item.components
     exceptions = {
         instant(series.original_start(component, old.local_start, times)): component
@@ -66,18 +70,21 @@ def _revise_event(item: Item, old: Event, new: Event, times: Times) -> list[Comp
     }
     if master:
         _update(master, composing.series_properties(old), composing.series_properties(new), times)
+        _update_alarms(master, new.reminders, times)
     before, after = _by_start(old.overrides), _by_start(new.overrides)
     for at, exception in list(exceptions.items()):
         original = series.original_start(exception, old.local_start, times)
         was, now = old.occurrence_at(original), new.occurrence_at(original)
         if was and now:
             _update(exception, events.properties(was), events.properties(now), times)
+            if (reminders := alarms.of_occurrence(new, now)) != alarms.of_occurrence(old, was):
+                _update_alarms(exception, reminders, times)
         elif was and not master:  # there is no series to exclude it from
             _update(exception, exception.all("STATUS"), [Property.of("STATUS", "CANCELLED")], times)
         elif was or now:
             del exceptions[at]
     for at, override in after.items():
-        if at not in exceptions and override != before.get(at) and composing.needs_component(new, override):
+        if at not in exceptions and override != before.get(at) and needs_component(new, override):
             exceptions[at] = _exception(master or item.components[0], new, override, times)
     others = (component for component in item.components if not series.is_exception(component))
     return [*others, *exceptions.values()]
@@ -89,11 +96,19 @@ def rewrite(item: Item, new: Event | Task) -> list[Component]:
     lead = series.master_of(item.components) or item.components[0]
     lead.replace([*TIMING, "DURATION", *(["STATUS"] if series.is_cancelled(lead) else [])])
     written = todos.properties(new) if isinstance(new, Task) else composing.series_properties(new)
-    names = {"SUMMARY", "DESCRIPTION", "LOCATION", "ATTENDEE", *(found.name for found in written)}
+    names = {
+        "SUMMARY",
+        "DESCRIPTION",
+        "LOCATION",
+        "ATTENDEE",
+        join_links.STANDARD,
+        *(found.name for found in written),
+    }
     _update(lead, [found for found in lead.properties if found.name in names], written, times)
+    _update_alarms(lead, new.reminders, times)
     if isinstance(new, Task):
         return [lead]
-    needed = (override for override in new.overrides if composing.needs_component(new, override))
+    needed = (override for override in new.overrides if needs_component(new, override))
     return [lead, *(_exception(lead, new, override, times) for override in needed)]
 
 
@@ -103,6 +118,7 @@ def _exception(master: Component, event: Event, override: Override, times: Times
     exception.replace([*TIMING, "DURATION"], [composing.recurrence_id(event, override)])
     inherited = [found for found in events.properties(event) if found.name not in TIMING]
     _update(exception, inherited, composing.occurrence_properties(event, override), times)
+    _update_alarms(exception, alarms.of_occurrence(event, event.overridden(override)), times)
     return exception
 
 
@@ -117,15 +133,29 @@ def _update(component: Component, before: list[Property], after: list[Property],
         elif name == "ATTENDEE":
             known = {fields.read_guest(found): found for found in component.all(name)}
             component.replace([name], [known.get(fields.read_guest(found), found) for found in new.all(name)])
+        elif name in (join_links.STANDARD, "URL"):
+            join_links.revise(component, join_links.read(new).get("join_url"))
+        elif name == todos.RELATION:
+            others = [found for found in component.all(name) if not todos.names_parent(found)]
+            component.replace([name], [*new.all(name), *others])
         else:
             component.replace([name], new.all(name))
     if changed:
-        now = utc_now()
-        marks = [stamp_property("DTSTAMP", now), stamp_property("LAST-MODIFIED", now)]
-        if changed & TIMING:
-            marks.append(Property.of("SEQUENCE", str(component.number("SEQUENCE") + 1)))
-        component.replace([mark.name for mark in marks], marks)
+        _mark_modified(component, is_retimed=bool(changed & TIMING))
     return changed
+
+
+def _update_alarms(component: Component, reminders: list[Reminder] | None, times: Times) -> None:
+    if alarms.revise(component, reminders, times):
+        _mark_modified(component, is_retimed=False)
+
+
+def _mark_modified(component: Component, *, is_retimed: bool) -> None:
+    now = utc_now()
+    marks = [stamp_property("DTSTAMP", now), stamp_property("LAST-MODIFIED", now)]
+    if is_retimed:
+        marks.append(Property.of("SEQUENCE", str(component.number("SEQUENCE") + 1)))
+    component.replace([mark.name for mark in marks], marks)
 
 
 def _update_dates(component: Component, name: str, old: Component, new: Component, times: Times) -> None:

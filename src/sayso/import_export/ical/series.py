@@ -7,7 +7,7 @@ from typing import Any
 from sayso import when
 from sayso.domain.events import Event, Override, rule_falls_on
 from sayso.domain.moments import DAY, between, in_zone, instant, later
-from sayso.import_export.ical import events, fields, rules
+from sayso.import_export.ical import alarms, events, fields, rules
 from sayso.import_export.ical.components import Component
 from sayso.import_export.ical.times import Times, as_stored, is_midnight, wall_day
 from sayso.when import BadRule, Moment
@@ -89,6 +89,7 @@ class Series:
             **identity,
             **self._details | ({"busy": False} if is_instant else {}),
             **fields.read_stamps(self._lead),
+            **alarms.read(self._lead, self._times),
             **fields.read_own(self._lead, events.OWN_FIELDS),
             start_time=as_stored(self._start),
             end_time=as_stored(self._end),
@@ -179,7 +180,8 @@ class Series:
         details = events.read_details(exception, self._times)
         if not exception.first("SUMMARY"):
             del details["title"]
-        return {name: value for name, value in details.items() if value != self._details[name]}
+        own = {name: value for name, value in details.items() if value != self._details.get(name)}
+        return own | alarms.read_own(exception, self._lead, self._times)
 
     def _replaced_by(self, exception: Component) -> Moment:
         return original_start(exception, self._start, self._times)

@@ -37,14 +37,16 @@ class Times:
                 first, _, last = value.partition("/")
                 start = self._moment(component, found, first)
                 if "P" in last.upper():
-                    yield start, shifted(start, _duration(last))
+                    yield start, shifted(start, parse_duration(last))
                 else:
                     yield start, self._moment(component, found, last) if last else None
 
     def end(self, component: Component, name: str, start: Moment | None) -> Moment | None:
         """DTEND or DUE, which may be given as a DURATION instead."""
         length = component.text("DURATION")
-        return self.one(component, name) or (shifted(start, _duration(length)) if start and length else None)
+        return self.one(component, name) or (
+            shifted(start, parse_duration(length)) if start and length else None
+        )
 
     def _moment(self, component: Component, found: Property, value: str) -> Moment:
         moment = _parse_moment(found.name, value)
@@ -72,7 +74,7 @@ def _parse_moment(name: str, value: str) -> Moment:
     return check_year(moment)
 
 
-def _duration(text: str) -> timedelta:
+def parse_duration(text: str) -> timedelta:
     try:
         return cast(timedelta, vDuration.from_ical(text.strip().upper()))  # type: ignore[no-untyped-call]
     except ValueError:

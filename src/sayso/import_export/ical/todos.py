@@ -9,7 +9,7 @@ from icalendar.parser import split_on_unescaped_comma
 from sayso import when
 from sayso.domain.moments import in_zone, instant
 from sayso.domain.tasks import Priority, Status, Task
-from sayso.import_export.ical import fields, rules, series
+from sayso.import_export.ical import alarms, fields, rules, series
 from sayso.import_export.ical.components import Component, Property, escape_text
 from sayso.import_export.ical.times import Times, as_stored, stamp_property, time_property, wall_day
 from sayso.when import BadRule, Moment
@@ -22,11 +22,20 @@ STATUSES: dict[str, Status] = {
 }
 STATUS_WORDS = {status: word for word, status in STATUSES.items()}
 RANKS: dict[Priority, int] = {"critical": 1, "high": 3, "medium": 5, "low": 9}
-OWN_FIELDS = ("due_kind", "duration_minutes", "list_name", "metadata", "evidence", "snoozed_until")
+OWN_FIELDS = (
+    "due_kind",
+    "duration_minutes",
+    "list_name",
+    "metadata",
+    "evidence",
+    "snoozed_until",
+    "repeat_from",
+)
 SERIES_FIELDS = ("series_start", "occurrence")
 # Other programs count a rule from the present due date, and Sayso from the first.
 WHOLE_RULE = "X-SAYSO-RRULE"
 WRITTEN_FOR = "X-SAYSO-WRITTEN-FOR"
+RELATION = "RELATED-TO"
 
 
 def read_task(components: list[Component], times: Times, identity: dict[str, Any]) -> Task:
@@ -39,6 +48,8 @@ def read_task(components: list[Component], times: Times, identity: dict[str, Any
         **fields.read_words(lead, times.remark),
         **fields.read_stamps(lead),
         **fields.read_own(lead, OWN_FIELDS),
+        **alarms.read(lead, times),
+        **_read_parent(lead),
         status=_status(lead),
         priority=_priority(lead.number("PRIORITY")),
         due_date=due and as_stored(due),
@@ -64,6 +75,7 @@ def properties(task: Task) -> list[Property]:
         Property.of("STATUS", STATUS_WORDS[task.status]),
         Property.of("PRIORITY", str(RANKS[task.priority])),
         *([due] if due else []),
+        *fields.text_properties(**{RELATION: task.parent_id}),
         *fields.zone_property(task, due),
         *fields.own_properties(task, OWN_FIELDS),
     ]
@@ -80,6 +92,16 @@ def properties(task: Task) -> list[Property]:
             *fields.text_properties(**{WRITTEN_FOR: instant(task.due_date).isoformat()}),
         ]
     return written
+
+
+def names_parent(relation: Property) -> bool:
+    return relation.parameter("RELTYPE").upper() in ("", "PARENT")
+
+
+def _read_parent(component: Component) -> dict[str, str]:
+    """By its uid: see `import_export.subtasks`."""
+    uid = next((found.text.strip() for found in component.all(RELATION) if names_parent(found)), None)
+    return {"parent_id": uid} if uid else {}
 
 
 def _status(component: Component) -> Status:

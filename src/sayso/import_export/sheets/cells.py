@@ -3,7 +3,7 @@
 import csv
 import re
 
-from sayso.domain.tasks import Priority, Status, priority_named
+from sayso.domain.tasks import Priority, RepeatFrom, Status, priority_named
 from sayso.import_export.sheets.headers import plain
 
 STATUS_WORDS: dict[Status, str] = {
@@ -41,6 +41,7 @@ OTHER_PRIORITIES: dict[str, Priority] = {
     "hoch": "high",
     "niedrig": "low",
 }
+REPEAT_FROM: dict[str, RepeatFrom] = {"due": "due", "completion": "completion"}
 
 
 def whole_number_in(cell: str) -> int | None:
@@ -66,6 +67,10 @@ def priority_in(cell: str) -> Priority | None:
         or priority_named(cell[:100])
         or OTHER_PRIORITIES.get(plain(cell))
     )
+
+
+def repeat_from_in(cell: str) -> RepeatFrom | None:
+    return REPEAT_FROM.get(plain(cell).removesuffix("date"))
 
 
 def tags_in(cell: str) -> list[str]:

@@ -26,6 +26,9 @@ HEADERS = {
     "due_kind": "due kind",
     "minutes": "duration minutes, minutes",
     "uid": "sayso id",
+    "parent": "sayso parent id",
+    "reminders": "reminders",
+    "repeat_from": "repeat from",
 }
 
 

@@ -16,7 +16,7 @@ from sayso.import_export.field_limits import fit_line, paragraphs, quoted
 from sayso.import_export.identity import digest, record_id
 from sayso.import_export.options import File
 from sayso.import_export.problems import Problem, reason
-from sayso.import_export.sheets import cells, dates, headers, todoist, writing
+from sayso.import_export.sheets import cells, dates, headers, reminders, todoist, writing
 from sayso.import_export.sheets.dates import Due
 from sayso.import_export.sheets.table import Row, read_table
 from sayso.when import Clock, Moment
@@ -60,6 +60,8 @@ class _Reader:
         # Todoist keeps a date as it was typed, in any language, and nobody edits its export to mend that.
         self._forgives_dates = forgives_dates
         self._seen: Counter[str] = Counter()
+        self._uids: dict[int | None, str] = {}
+        """By line."""
 
     def task(self, row: Row, remark: Callable[[str], None]) -> Task:
         title, whole_title = fit_line(row["title"])
@@ -85,7 +87,14 @@ class _Reader:
         priority = parse_cell("priority", cells.priority_in)
         if due.moment and not (due.is_fixed or due.recurrence):
             remark(f"{quoted(row['due'])} was read as {when.show(due.moment, clock)}.")
-        uid = row["uid"] or self._uid(row, due)
+        uid = self._uids[row.line] = row["uid"] or self._uid(row, due)
+        if_said = {
+            "parent_id": row["parent"] or self._uids.get(row.parent_line),
+            "reminders": parse_cell("reminders", lambda cell: reminders.read(cell, clock.zone))
+            if row["reminders"]
+            else None,
+            "repeat_from": parse_cell("repeat_from", cells.repeat_from_in) if row["repeat_from"] else None,
+        }
         return Task(
             task_id=record_id(self._user_id, "task", uid),
             uid=uid,
@@ -97,6 +106,7 @@ class _Reader:
             list_name=row["list"].lower() or None,
             tags=cells.tags_in(row["tags"]),
             **({"metadata": others} if others else {}),
+            **{name: value for name, value in if_said.items() if value is not None},
             **_timing(row, due, clock),
         )
 

@@ -24,7 +24,7 @@ def is_todoist(table: Table) -> bool:
 
 def as_plain_rows(table: Table) -> list[Row]:
     tasks: list[Row] = []
-    section, parents = "", list[str]()
+    section, parents = "", list[Row]()
     for row in table.rows:
         match headers.plain(row.other("type")):
             case "section":
@@ -34,8 +34,8 @@ def as_plain_rows(table: Table) -> list[Row]:
                 tasks[-1] = replace(tasks[-1], fields=tasks[-1].fields | {"description": comments})
             case "task" | "note" | "":
                 del parents[(whole_number_in(row.other("indent")) or 1) - 1 :]
-                tasks.append(_task(row, section, parents[-1] if parents else ""))
-                parents.append(tasks[-1]["title"])
+                tasks.append(_task(row, section, parents[-1] if parents else None))
+                parents.append(tasks[-1])
             case "meta":
                 pass
             case other:
@@ -45,7 +45,7 @@ def as_plain_rows(table: Table) -> list[Row]:
     return tasks
 
 
-def _task(row: Row, section: str, parent: str) -> Row:
+def _task(row: Row, section: str, parent: Row | None) -> Row:
     duration = whole_number_in(row.other("duration"))
     unit = MINUTES_IN.get(headers.plain(row.other("durationunit")).removesuffix("s"))
     fields = {
@@ -58,4 +58,6 @@ def _task(row: Row, section: str, parent: str) -> Row:
     others = {
         header.lower(): cell for header, cell in row.others.items() if headers.plain(header) not in LAYOUT
     }
-    return Row(row.line, row.fields | fields, others | ({"parent": parent} if parent else {}))
+    if parent:
+        return Row(row.line, row.fields | fields, others | {"parent": parent["title"]}, parent.line)
+    return Row(row.line, row.fields | fields, others)

@@ -8,21 +8,23 @@ from zoneinfo import ZoneInfo
 from sayso.domain.moments import in_zone
 from sayso.domain.tasks import Task
 from sayso.import_export.identity import uid_of
+from sayso.import_export.sheets import reminders
 from sayso.import_export.sheets.table import FORMULA
 
 HEADER = "title description status priority due_date due_kind duration_minutes recurrence timezone list tags".split()
+AFTER_ID = ["sayso_parent_id", "reminders", "repeat_from"]
 
 
 def write(tasks: Iterable[Task]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)  # so that no other delimiter can begin a cell
-    writer.writerow([*HEADER, "sayso_id"])
-    writer.writerows(map(_as_text, [*_cells(task), uid_of(task)]) for task in tasks)
+    writer.writerow([*HEADER, "sayso_id", *AFTER_ID])
+    writer.writerows(map(_as_text, [*_cells(task), uid_of(task), *_cells_after_id(task)]) for task in tasks)
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel reads the local code page
 
 
 def gist(task: Task) -> object:
-    return [cell.split() for cell in _cells(task)]
+    return [cell.split() for cell in (*_cells(task), *_cells_after_id(task))]
 
 
 def _cells(task: Task) -> list[str]:
@@ -41,6 +43,10 @@ def _cells(task: Task) -> list[str]:
         task.list_name or "",
         ", ".join(tags),
     ]
+
+
+def _cells_after_id(task: Task) -> list[str]:
+    return [task.parent_id or "", reminders.write(task.reminders, ZoneInfo(task.timezone)), task.repeat_from]
 
 
 def _as_text(cell: str) -> str:

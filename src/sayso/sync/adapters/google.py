@@ -16,6 +16,7 @@ from sayso.domain.record import Record
 from sayso.domain.users import User
 from sayso.import_export import identity
 from sayso.sync.adapter import Changes, Item, Known, Refused, Stale, one_write
+from sayso.sync.adapters import google_reminders
 from sayso.sync.adapters.google_events import Series, event_of, fields_of, recurrence_of
 from sayso.sync.run import Run
 
@@ -89,10 +90,13 @@ class GoogleCalendar:
             found = await changes.find(self._api, key)
             if found and not found.is_cancelled:
                 raise Stale("Google has another version of it.")
+            reminders = google_reminders.changes(record.reminders, found.get("reminders") if found else None)
             if found:
-                master = await changes.patch(self._api, found, fields | {"status": "confirmed"})
+                master = await changes.patch(self._api, found, fields | reminders | {"status": "confirmed"})
             else:
-                master = await changes.insert(self._api, self.key_for(record), _drop_empty_fields(fields))
+                master = await changes.insert(
+                    self._api, self.key_for(record), _drop_empty_fields(fields) | reminders
+                )
             return await self._with_occurrences(master.id, Series(master=master), record)
 
     async def update(self, item: Item, record: Record) -> Item:
@@ -100,7 +104,9 @@ class GoogleCalendar:
         series, theirs = Series.model_validate_json(item.body), self.read(item.key, item.body)
         assert theirs is not None
         lead = series.master or next(found for found in series.resources if not found.is_cancelled)
-        fields = _diff_fields(theirs, record)
+        fields = _diff_fields(theirs, record) | google_reminders.changes(
+            record.reminders, lead.get("reminders")
+        )
         if series.master:
             has_exdates = any(line.startswith("EXDATE") for line in lead.get("recurrence") or ())
             lines = recurrence_of(record, with_exdates=has_exdates)
@@ -131,11 +137,23 @@ class GoogleCalendar:
                 fields = _diff_fields(have, wanted) if have else fields_of(wanted) | {"status": "confirmed"}
             else:
                 fields = {"status": "cancelled"} if have else {}
-            if fields and (found := await changes.occurrence(self._api, key, start.isoformat())):
-                series.add(await changes.patch(self._api, series.exceptions.get(found.id, found), fields))
-            elif fields and wanted:
-                raise Refused(f"Google's series has no occurrence at {start.isoformat()}.")
+            if fields or (have and wanted and google_reminders.differ(have.reminders, wanted.reminders)):
+                await self._patch_occurrence(key, series, start.isoformat(), wanted, fields)
         return _item(key, series)
+
+    async def _patch_occurrence(
+        self, key: str, series: Series, start: str, wanted: Event | None, fields: dict[str, Any]
+    ) -> None:
+        found = await changes.occurrence(self._api, key, start)
+        if found is None:
+            if wanted:
+                raise Refused(f"Google's series has no occurrence at {start}.")
+            return
+        reminders = google_reminders.changes(wanted.reminders, found.get("reminders")) if wanted else {}
+        if fields or reminders:
+            series.add(
+                await changes.patch(self._api, series.exceptions.get(found.id, found), fields | reminders)
+            )
 
 
 def _item(key: str, series: Series) -> Item:

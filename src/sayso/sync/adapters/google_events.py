@@ -17,10 +17,11 @@ from sayso.domain.moments import DAY, in_zone
 from sayso.domain.users import User
 from sayso.import_export import identity
 from sayso.import_export.field_limits import UNTITLED, quoted
-from sayso.import_export.ical import composing, fields
+from sayso.import_export.ical import alarms, composing, fields, join_links
 from sayso.import_export.ical.components import Component, Property, escape_text
 from sayso.import_export.ical.times import time_property
 from sayso.import_export.ical.zones import named
+from sayso.sync.adapters import google_reminders
 from sayso.sync.adapters.calendar_text import record_in
 from sayso.when import Moment
 
@@ -58,7 +59,7 @@ def event_of(key: str, series: Series, user: User) -> Event | None:
         return None
     uid = live[0].get("iCalUID") or f"{key}@google.com"
     try:
-        components = [Component("VEVENT", list(_properties(resource, uid))) for resource in series.resources]
+        components = [_component(resource, uid) for resource in series.resources]
     except (ValueError, TypeError, KeyError, AttributeError, OverflowError):
         raise InvalidInput(f"{quoted(str(live[0].get('summary') or UNTITLED))} cannot be read.") from None
     event = record_in(Component("VCALENDAR", children=components).as_bytes(), user)
@@ -92,6 +93,11 @@ def _time(moment: Moment, zone: str) -> dict[str, str | None]:
     return {"date": moment.isoformat(), "dateTime": None, "timeZone": None}
 
 
+def _component(resource: Resource, uid: str) -> Component:
+    reminders = google_reminders.read(resource.get("reminders"))
+    return alarms.write(Component("VEVENT", list(_properties(resource, uid))), reminders)
+
+
 def _properties(resource: Resource, uid: str) -> Iterator[Property]:
     yield Property.of("UID", escape_text(uid))
     if resource.series_id:
@@ -106,6 +112,7 @@ def _properties(resource: Resource, uid: str) -> Iterator[Property]:
         DESCRIPTION=resource.get("description"),
         LOCATION=resource.get("location"),
     )
+    yield from join_links.properties(_join_url(resource))
     lines = (Property.parse(line) for line in resource.get("recurrence") or ())
     yield from (found for found in lines if found.name in REPEATS)
     guests = resource.get("attendees") or ()
@@ -116,6 +123,14 @@ def _properties(resource: Resource, uid: str) -> Iterator[Property]:
     has_declined = any(guest.get("self") and guest.get("responseStatus") == "declined" for guest in guests)
     if has_declined or resource.get("transparency") == "transparent":
         yield Property.of("TRANSP", "TRANSPARENT")
+
+
+def _join_url(resource: Resource) -> str | None:
+    """Meet's link is in both fields, and that of an add-on such as Zoom only in the first."""
+    entries = (resource.get("conferenceData") or {}).get("entryPoints") or ()
+    videos = (entry.get("uri") for entry in entries if entry.get("entryPointType") == "video")
+    link: str | None = next(videos, None) or resource.get("hangoutLink")
+    return link if link and link.isprintable() else None
 
 
 def _time_property(name: str, time: dict[str, str]) -> Property:

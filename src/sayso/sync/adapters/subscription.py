@@ -116,5 +116,5 @@ def _fingerprint_response(response: httpx2.Response) -> Seen:
 
 
 def _version(components: list[Component]) -> str:
-    lines = (found for component in components for found in component.properties)
+    lines = (found for c in components for part in (c, *c.children) for found in part.properties)
     return identity.digest(*(found.source for found in lines if found.name != "DTSTAMP"))

@@ -16,6 +16,8 @@ def upgrade() -> None:
 
     _upgrade_events()
 
+    _upgrade_sync()
+
     _upgrade_reminders()
 
 
@@ -49,6 +51,20 @@ def _upgrade_tasks() -> None:
     op.add_column("tasks", sa.Column("repeat_from", sa.String(20), nullable=False, server_default="due"))
     op.add_column("tasks", sa.Column("parent_id", sa.String(32)))
     op.create_index("ix_tasks_parent", "tasks", ["parent_id"])
+
+
+def _upgrade_sync() -> None:
+    op.add_column("sync_links", sa.Column("awaited_parent", sa.Text()))
+    op.add_column(
+        "sync_remotes", sa.Column("needs_rereading", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
+    op.execute("UPDATE sync_remotes SET needs_rereading = true WHERE kind IN ('caldav', 'google-calendar')")
+    # A subscription's items are kept only as they were read, so its file is fetched again.
+    op.execute("UPDATE sync_remotes SET cursor = NULL WHERE kind = 'ics'")
+    op.execute(
+        "UPDATE sync_links SET version = '' WHERE version IS NOT NULL"
+        " AND remote_id IN (SELECT remote_id FROM sync_remotes WHERE kind = 'ics')"
+    )
 
 
 def _upgrade_events() -> None:

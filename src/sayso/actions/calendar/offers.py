@@ -1,0 +1,68 @@
+"""A change to an event mails no one. Its receipt says so, and names the action that would."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import wraps
+
+from sayso.actions.action import Args, Context, Outcome
+from sayso.actions.counted_times import Handler
+from sayso.domain.events import Event
+from sayso.domain.guests import facts_of, guests_of, is_own
+from sayso.domain.moments import instant
+from sayso.domain.record import Change
+from sayso.domain.values import short
+from sayso.when import Moment
+
+NOT_TOLD = "\n  Guests were not told."
+MOST_OFFERS = 5
+
+
+def offers_invitation(handler: Handler[Args]) -> Handler[Args]:
+    @wraps(handler)
+    def handle(ctx: Context, args: Args) -> Outcome:
+        outcome = handler(ctx, args)
+        untold = [offer for change in outcome.changes if change.kind == "event" for offer in _offers(change)]
+        if not untold:
+            return outcome
+        offers = list(filter(None, untold))
+        more = [f"… and {len(offers) - MOST_OFFERS} more."] if len(offers) > MOST_OFFERS else []
+        remark = "\n  ".join([*offers[:MOST_OFFERS], *more])
+        return replace(outcome, text=f"{outcome.text}{NOT_TOLD} {remark}".rstrip())
+
+    return handle
+
+
+def _offers(change: Change) -> Iterator[str | None]:
+    """None stands for guests whom it is not the user's part to tell."""
+    old, new = (Event.model_validate(fields) if fields else None for fields in (change.before, change.after))
+    event = new or old
+    assert event is not None
+    for start, was, now in _changed_parts(old, new):
+        had, has = (guests_of(part) if part else [] for part in (was, now))
+        which = f"event_id={short(event.id)}" + (f" occurrence={start.isoformat()}" if start else "")
+        if not is_own(event):
+            yield from [None] * bool(had or has)
+            continue
+        if has:
+            purpose = "send them an invitation with the change" if had else "invite them"
+            yield f"To {purpose}: sayso action send_invitation {which}"
+        if set(had) - set(has):
+            purpose = "tell those who were taken off" if now else "send them a cancellation"
+            yield f"To {purpose}: sayso action cancel_invitation {which}"
+
+
+def _changed_parts(
+    old: Event | None, new: Event | None
+) -> list[tuple[Moment | None, Event | None, Event | None]]:
+    """The one occurrence that changed, with its original start, or else the whole. Each as it was and is."""
+    if not (old and new) or facts_of(old) != facts_of(new):
+        return [(None, old, new)]
+    differing = [
+        o for o in (*old.overrides, *new.overrides) if o not in old.overrides or o not in new.overrides
+    ]
+    starts = {instant(override.original_start): override.original_start for override in differing}.values()
+    parts = [(start, old.occurrence_at(start), new.occurrence_at(start)) for start in starts]
+    changed = [
+        (start, was, now) for start, was, now in parts if (was and facts_of(was)) != (now and facts_of(now))
+    ]
+    return [(None, old, new)] if len(changed) > 1 else [*changed]
