@@ -7,7 +7,7 @@ import argparse
 import sys
 from contextlib import ExitStack
 
-from benchmarks import beside_adk, crowd, growth, lengths, note_search, resting
+from benchmarks import beside_adk, crowd, growth, lengths, resting, search
 from benchmarks.harness import Bench
 from tests.support.postgres import Postgres, missing
 
@@ -15,7 +15,7 @@ PARTS = {
     "adk": beside_adk.measure,
     "growth": growth.measure,
     "lengths": lengths.measure,
-    "notes": note_search.measure,
+    "search": search.measure,
     "crowd": crowd.measure,
     "commands": resting.commands,
     "idle": resting.idle,

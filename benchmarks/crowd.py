@@ -43,7 +43,7 @@ def keep_asking(url, token, until):
             write,
             lambda _: me.say("what's on tomorrow?"),
             write,
-            lambda _: me.post("/notes/search", query="what is in the shed"),
+            lambda _: me.post("/search", query="what is in the shed"),
             write,
             lambda _: me.get("/tasks/"),
         )

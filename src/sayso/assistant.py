@@ -34,6 +34,7 @@ from sayso.app.planner import Planner
 from sayso.app.receipts import Receipts
 from sayso.app.requests import Query, start_request
 from sayso.app.routines import Routines
+from sayso.app.search import Search
 from sayso.app.sync import Sync
 from sayso.app.tasks import Tasks
 from sayso.app.tokens import Tokens
@@ -53,7 +54,7 @@ from sayso.inference.model_choice import choose_model
 from sayso.inference.synthesis import Synthesizer
 from sayso.inference.transcriber import Transcriber
 from sayso.planner.adapter import FrozenPlanner
-from sayso.references.note_index import NoteIndex
+from sayso.references.search_index import SearchIndex
 from sayso.runner import Runner
 from sayso.runner.engine import CLOSING_SECONDS, Engine
 from sayso.settings import Settings
@@ -90,7 +91,7 @@ class Core:
         self.registry = Registry.built_in()
         self.external = ExternalTools(settings)
         self.registry.servers.update(self.external.servers)
-        self.services = Services(settings, self.store, NoteIndex(self.store, self.encoder), model)
+        self.services = Services(settings, self.store, SearchIndex(self.store, self.encoder), model)
         self._model_plans = model is not None and settings.planner != "local"
         self.syncer = Syncer(self.services)
         self.engine = Engine(self.services, self.registry, self.syncer)
@@ -128,6 +129,7 @@ class Core:
             events=Events(services, actions),
             notes=Notes(services, actions),
             contacts=Contacts(services, actions),
+            search=Search(services),
             connections=Connections(services),
             sync=Sync(services, self.syncer),
             import_export=ImportExport(services, registry),
@@ -170,6 +172,7 @@ class Core:
             self._team  # noqa: B018
         self.external.start()
         self.engine.keep_time()
+        self.services.index.embedder.keep_up()
         database = self.store.database
         log.info("started", database=database.location)
         if not (database.is_sqlite or self.settings.secret_key):
@@ -187,6 +190,7 @@ class Core:
         self.syncer.stop()
         self.engine.close()
         self.external.close()
+        self.services.index.embedder.close()
         self.store.close()
 
 

@@ -38,6 +38,9 @@ def test_a_write_asks_after_any_read_that_showed_one(me, gemini):
         (call("list_events", start_time="friday"), "pending_approval"),  # as "also due"
         (call("check_conflicts", start_time="thursday 2pm"), "pending_approval"),
         (call("list_tasks"), "pending_approval"),
+        (call("search_records", query="Eve"), "pending_approval"),
+        (call("search_records", query="when is Eve due"), "pending_approval"),
+        (call("search_records", query="my own"), "done"),
         (call("list_events", start_time="saturday"), "done"),
     ]:
         me.session_id = str(read)

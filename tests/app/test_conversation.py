@@ -183,10 +183,12 @@ def test_the_first_one_is_never_the_first_of_the_month(me):
     assert me.titles("events") == []
 
 
-def test_a_question_is_answered_from_the_notes_only_where_they_bear_on_it(me):
+def test_a_question_is_answered_from_the_records_only_where_they_bear_on_it(me):
     me.post("/notes/", content="Sam is allergic to shellfish")
     assert "shellfish" in me.say("can Sam eat prawns?")["response"]
     assert "shellfish" not in me.say("why is the sky blue?")["response"]
+    me.post("/contacts/", name="Ravi", notes="Allergic to peanuts")
+    assert "peanuts" in me.say("why is Ravi allergic to peanuts?")["response"]
 
 
 @pytest.mark.parametrize(

@@ -159,6 +159,10 @@ def find_notes(me):
         ("boathouse", "Coast walk"),
     ):
         assert me.post("/notes/search", query=query)["items"][0]["title"] == title
+    for kind in ("task", "event", "note", "contact"):
+        for record in me.items(f"/{kind}s/")[:3]:
+            found = me.post("/search", query=record["title"])["items"]
+            assert record[f"{kind}_id"] in [item["id"] for item in found if item["score"] == 1]
 
 
 def go_on_syncing(me, items, radicale):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sayso.domain.errors import Unavailable
 from sayso.inference.language_model import LanguageModel
 from sayso.inference.model_choice import HOW_TO_CONNECT
-from sayso.references.note_index import NoteIndex
+from sayso.references.search_index import SearchIndex
 from sayso.settings import Settings
 from sayso.store import Store
 
@@ -16,7 +16,7 @@ NO_MODEL = f"That needs a language model, and none is connected. {HOW_TO_CONNECT
 class Services:
     settings: Settings
     store: Store
-    notes: NoteIndex
+    index: SearchIndex
     model: LanguageModel | None
 
     def require_model(self) -> LanguageModel:

@@ -19,7 +19,7 @@ from sayso.domain.words import stems
 
 # How long a request waits for a server that is starting, unless it is plainly for that server.
 PATIENCE_SECONDS = 5
-SEARCHES = {"research", "search_notes"}
+SEARCHES = {"research", "search_notes", "search_records"}
 COMMON_IN_TOOLS = stems("get set return tool use given specific specified id name new current data run")
 ENOUGH = 4
 

@@ -17,6 +17,7 @@ OPEN_TO_AGENTS = {
     "/notes/": {"GET", "POST"},
     "/notes/search": {"POST"},
     "/notes/{note_id}": _RECORD,
+    "/search": {"POST"},
     "/receipts/": {"GET"},
     "/receipts/{receipt_id}": {"GET"},
     "/receipts/{receipt_id}/answer": {"POST"},

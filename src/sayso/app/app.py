@@ -15,6 +15,7 @@ from sayso.app.notifications import Notifications
 from sayso.app.operations import Operations
 from sayso.app.receipts import Receipts
 from sayso.app.routines import Routines
+from sayso.app.search import Search
 from sayso.app.sync import Sync
 from sayso.app.tasks import Tasks
 from sayso.app.tokens import Tokens
@@ -50,6 +51,7 @@ class App:
     events: Events
     notes: Notes
     contacts: Contacts
+    search: Search
     connections: Connections
     sync: Sync
     import_export: ImportExport

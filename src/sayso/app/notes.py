@@ -2,27 +2,24 @@
 
 from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import ConfigDict
 
 from sayso.actions.notes.editing import create_note, delete_note, update_note
-from sayso.actions.notes.search import found_as_json
+from sayso.actions.search.results import found_as_json
 from sayso.app.records import Records
+from sayso.app.search import Match, Results
 from sayso.domain.notes import Note
 from sayso.domain.paging import Page
 from sayso.domain.receipts import Receipt
 from sayso.domain.users import Request
 
 
-class FoundNote(Note):
-    score: float = Field(description="From 0 to 1")
-    excerpt: str = Field(description="The passage that matched")
+class FoundNote(Match, Note):
+    model_config = ConfigDict(extra="ignore")
 
 
-class SearchResults(BaseModel):
+class SearchResults(Results):
     items: list[FoundNote]
-    by_meaning: bool = Field(
-        description="False when the embedding model is missing, and only keywords counted"
-    )
 
 
 class Notes(Records[Note]):
@@ -44,5 +41,5 @@ class Notes(Records[Note]):
             return data.notes.page(limit=limit, cursor=cursor, newest_first=newest_first)
 
     def search(self, caller: Request, query: str, limit: int) -> SearchResults:
-        found = self._services.notes.search(caller.user_id, query, limit)
+        found = self._services.index.search(caller.user_id, query, limit, ["note"])
         return SearchResults.model_validate(found_as_json(found))

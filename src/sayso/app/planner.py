@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from sayso.actions.action import Context
-from sayso.actions.notes.search import search_notes
 from sayso.actions.registry import Registry
+from sayso.actions.search.answers import answer_question
+from sayso.actions.search.questions import Question
+from sayso.actions.search.records import search_records
 from sayso.actions.services import Services
 from sayso.adk.brief import WORKFLOW, Brief, Consult, Proposal, Read
 from sayso.adk.guardrails import NOTHING_SAVED
@@ -120,17 +122,17 @@ class Planner:
         plan = local.plan
         if local.is_decision:
             return plan
-        if self._consult is None and self._is_answered_by_notes(request, local):
-            return Plan(steps=[Step(action=search_notes.name, args={"query": request.message})])
+        if self._consult is None and self._is_answered_by_records(request, local):
+            return Plan(steps=[Step(action=search_records.name, args={"query": request.message})])
         left_over = [(command.verb, command.text) for command in local.left_over]
         remarks = remark_on(left_over, did_something=bool(plan.steps or plan.remarks))
         return track_goal(plan, self._registry).remarking(*remarks)
 
-    def _is_answered_by_notes(self, request: Request, local: Interpretation) -> bool:
+    def _is_answered_by_records(self, request: Request, local: Interpretation) -> bool:
         if {command.verb for command in local.commands} != {"question"}:
             return False
-        found = self._services.notes.search(request.user_id, request.message, 1)
-        return any(hit.score >= BEARS_ON_A_QUESTION for hit in found.hits)
+        answer, found = answer_question(self._services, request, Question.read(request.message))
+        return answer is not None or any(hit.score >= BEARS_ON_A_QUESTION for hit in found.hits)
 
     def _review(self, request: Request, local: Interpretation, proposal: Proposal) -> Plan:
         with self._services.store.reading(request.user_id) as data:

@@ -66,7 +66,7 @@ class Sync:
         with self._open_transaction(caller) as ctx:
             conflict = conflicts.restore(ctx, conflict_id)
         if conflict.kind == "note":
-            self._services.notes.catch_up_if_ready(caller.user_id)
+            self._services.index.embedder.catch_up_if_ready(caller.user_id)
         return conflict
 
     def dismiss_conflict(self, caller: Request, conflict_id: str) -> Conflict:

@@ -6,6 +6,7 @@ from typing import Any
 
 from sayso.actions.action import Action, Effect
 from sayso.actions.registry import Registry
+from sayso.actions.search.records import search_records
 from sayso.actions.services import Services
 from sayso.app.actions import Actions
 from sayso.app.receipts import Receipts
@@ -14,13 +15,19 @@ from sayso.domain.receipts import Receipt
 from sayso.domain.trust import Risk
 from sayso.domain.users import Request
 
+
+def _keeps_to_knowledge(action: Action[Any]) -> bool:
+    """A search of every record would show the tasks and the calendar too."""
+    return action.area == "knowledge" and action is not search_records
+
+
 TOOLSETS: dict[str, Callable[[Action[Any]], bool]] = {
     "task": lambda action: action.area == "tasks",
     "calendar": lambda action: action.area == "calendar",
-    "knowledge": lambda action: action.area == "knowledge",
+    "knowledge": _keeps_to_knowledge,
     # Remembering and recalling, with no way to change or lose what is kept, nor to open the address book.
     "memory": lambda action: (
-        action.area == "knowledge"
+        _keeps_to_knowledge(action)
         and action.effect in (Effect.READ, Effect.CREATE)
         and action.target != "contact"
     ),

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import re
 import sys
 
 from sayso.cli import (  # noqa: F401  # each adds its commands
@@ -14,6 +15,11 @@ from sayso.cli import (  # noqa: F401  # each adds its commands
     sync_commands,
 )
 from sayso.cli.commands import app, list_command_names
+
+# "sayso search the web for flights" is a sentence, though it begins with a command's name.
+SPOKEN_SEARCH = re.compile(
+    r"(?i)search (for|(in )?(my |the )?(notes|web|internet|online|google) (for|about|on))\b"
+)
 
 
 def main() -> None:
@@ -39,7 +45,7 @@ def _insert_default_command(args: list[str]) -> list[str]:
     first = next((arg for arg in args if arg == "-" or (not arg.startswith("--") and arg != "-h")), None)
     if first is None:
         return args
-    if first in list_command_names():
+    if first in list_command_names() and not SPOKEN_SEARCH.match(" ".join(args[args.index(first) :])):
         args.remove(first)
         return [first, *args]
     return ["say", *args]

@@ -123,6 +123,18 @@ def notes(query: Words = None, json: Json = False) -> None:
 
 
 @app.command()
+def search(
+    query: Annotated[list[str], typer.Argument(help="Words, the start of one, or a question.")],
+    limit: Annotated[int, typer.Option(min=1, max=100)] = 10,
+    json: Json = False,
+) -> None:
+    """Search tasks, events, notes and contacts, or ask about them."""
+    from sayso.cli import records
+
+    records.show_search(" ".join(query), limit, as_json=json)
+
+
+@app.command()
 def undo(
     receipt: Annotated[str | None, typer.Argument(help="A receipt's id.")] = None, json: Json = False
 ) -> None:

@@ -91,6 +91,12 @@ def show_notes(query: str, *, as_json: bool) -> None:
     show_json({"items": items}) if as_json else show_table(headings, rows, "Nothing found.")
 
 
+def show_search(query: str, limit: int, *, as_json: bool) -> None:
+    with connect() as client:
+        receipt = client.call_action("search_records", query=query, limit=limit)
+    show_json(receipt["result"]) if as_json else show(receipt["summary"])
+
+
 def edit_profile(changes: list[str], *, as_json: bool) -> None:
     fields = {
         name: value.split(",") if name == "work_days" else value or None

@@ -1,7 +1,5 @@
-"""Notes, and the passages by which they are searched."""
+"""Notes."""
 
-import re
-import textwrap
 from datetime import datetime
 from typing import ClassVar
 
@@ -10,10 +8,7 @@ from pydantic import Field
 from sayso.domain.record import Kind, Record
 from sayso.domain.values import Tags, Text, new_id, utc_now
 
-# Short enough that one sentence still shapes its passage's vector.
-PASSAGE_LENGTH = 280
 TITLE_LENGTH = 80
-SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+")
 
 
 class Note(Record):
@@ -34,18 +29,6 @@ class Note(Record):
     def is_titled(self) -> bool:
         """Whether the title says more than the content's own opening."""
         return self.title != title_from(self.content)
-
-    def passages(self) -> list[str]:
-        """The whole note in short runs of sentences, the first of them led by its title and tags."""
-        heading = " ".join([self.title] * self.is_titled + [f"#{tag}" for tag in self.tags])
-        passages: list[str] = []
-        for sentence in SENTENCE_END.split(f"{heading}\n{self.content}"):
-            for piece in textwrap.wrap(sentence, PASSAGE_LENGTH):
-                if passages and len(passages[-1]) + len(piece) < PASSAGE_LENGTH:
-                    passages[-1] += f" {piece}"
-                else:
-                    passages.append(piece)
-        return passages
 
 
 def title_from(content: str) -> str:

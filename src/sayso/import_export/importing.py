@@ -58,7 +58,7 @@ def import_files(
     merge(job, [(name, found) for name, found in read if isinstance(found, Contents)])
     if (job.report.added["notes"] or job.report.replaced["notes"]) and not options.dry_run:
         progress("indexing", 0, 0)
-        services.notes.catch_up_if_ready(request.user_id)
+        services.index.embedder.catch_up_if_ready(request.user_id)
     return job.report
 
 

@@ -23,6 +23,7 @@ MAX_PIECES = 256
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 _START, _END, _UNKNOWN = 101, 102, 100  # BERT's [CLS], [SEP] and [UNK]
 _ROOM = MAX_PIECES - 2
+_LETTERS_PER_PIECE = 3
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,11 @@ class Encoder:
         lengths = np.array([len(word) for word in spelled])
         sums = np.add.reduceat(vectors, lengths.cumsum() - lengths)
         return np.asarray(sums / lengths[:, None], dtype=np.float32)
+
+    def knows(self, word: str) -> bool:
+        """Whether it means something to the model. Nonsense falls into many short pieces."""
+        pieces = self._ensure_loaded().pieces(word)
+        return _UNKNOWN not in pieces and len(pieces) <= max(1, len(word) // _LETTERS_PER_PIECE)
 
     def vocabulary(self) -> list[str]:
         """The word pieces that the model knows, the common ones first."""

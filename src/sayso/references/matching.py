@@ -23,6 +23,7 @@ from sayso.when import Moment, When
 PARTIAL_FIT = 0.5
 ONWARD = ".."
 POINTING_WORDS = {"it", "that", "this", "them", "those", "these", "they", "both"}
+PERSONAL_PRONOUNS = {"she", "her", "hers", "he", "him", "his", "their"}
 CLOSED_AS: dict[str, Status] = {
     **{stem(word): "done" for word in ("done", "completed", "finished")},
     **{stem(word): "cancelled" for word in ("cancelled", "canceled")},
@@ -148,6 +149,8 @@ def _by_name(scope: Scope, text: str) -> Matches:
     """A name is never a time, though it be April. A near miss is only offered, as it may be someone else."""
     if named := find_contacts(text, scope.data.contacts.all()):
         return Matches([Match(contact) for contact in named])
+    if text.lower() in PERSONAL_PRONOUNS:
+        return _from_focus(scope, "contact", "that", Description(frozenset(), frozenset({"person"})))
     described = Description.read(text, scope.clock)
     if described.words or described.time:
         return replace(_by_words(scope, "contact", Description.literal(text)), certain=False, fit=0)

@@ -147,7 +147,7 @@ def transaction(
         steps.advance()
     steps.log.flush()
     if steps.wrote_notes:
-        services.notes.catch_up_if_ready(request.user_id)
+        services.index.embedder.catch_up_if_ready(request.user_id)
 
 
 def _receipt_for(step: Step, workflow: Workflow, position: int) -> Receipt:

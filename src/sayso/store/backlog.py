@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import select, true
+from sqlalchemy import or_, select, true
 
 from sayso.store.database import Database
-from sayso.store.tables import alarms, notifications, receipts
+from sayso.store.passages import of_other_models
+from sayso.store.tables import alarms, notifications, passages, receipts, users
 
 BATCH = 200
 
@@ -48,3 +49,10 @@ class Backlog:
             jobs += [Job("push", user, key) for user, key in connection.execute(pushes.limit(BATCH))]
             rows = connection.execute(watches.limit(BATCH)) if with_watches else ()
             return jobs + [Job("watch", user, key, at.isoformat()) for user, key, at in rows]
+
+    def users_lacking_vectors(self, model: str) -> list[str]:
+        """Those who have a passage with no vector of this model."""
+        theirs = select(passages.c.passage_id).where(passages.c.user_id == users.c.user_id)
+        lacking = or_(*(theirs.where(other).exists() for other in of_other_models(model)))
+        with self._database.reading() as connection:
+            return list(connection.scalars(select(users.c.user_id).where(lacking)))

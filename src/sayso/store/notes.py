@@ -1,7 +1,5 @@
 """Queries on notes."""
 
-from sqlalchemy import delete, insert
-
 from sayso.domain.moments import Window
 from sayso.domain.notes import Note
 from sayso.domain.paging import Page
@@ -13,14 +11,6 @@ class Notes(Records[Note]):
     table = tables.notes
     key_name = "note_id"
     model = Note
-
-    def put(self, item: Note) -> None:
-        """Store the note with its passages, which keywords find at once. Their vectors come later."""
-        super().put(item)
-        self._connection.execute(delete(tables.passages).where(tables.passages.c.note_id == item.note_id))
-        shared = {"user_id": self._user_id, "note_id": item.note_id, "model": ""}
-        if rows := [shared | {"text": text} for text in item.passages()]:
-            self._connection.execute(insert(tables.passages), rows)
 
     def page(self, *, limit: int, cursor: str | None = None, newest_first: bool = False) -> Page[Note]:
         return self._page(limit=limit, cursor=cursor, newest_first=newest_first)

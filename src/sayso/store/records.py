@@ -5,7 +5,19 @@ from datetime import timedelta
 from functools import cache
 from typing import Any, TypeVar
 
-from sqlalchemy import CompoundSelect, Table, bindparam, case, false, func, literal, select, true, union_all
+from sqlalchemy import (
+    CompoundSelect,
+    Connection,
+    Table,
+    bindparam,
+    case,
+    false,
+    func,
+    literal,
+    select,
+    true,
+    union_all,
+)
 
 from sayso.domain.moments import DAY, Window
 from sayso.domain.record import Record
@@ -23,6 +35,19 @@ OPENING = 3
 
 
 class Records(Rows[R]):
+    def __init__(self, connection: Connection, user_id: str) -> None:
+        super().__init__(connection, user_id)
+        self.written: dict[str, R | None] = {}
+        """What this transaction has put or removed. The search index takes it in all at once, at the end."""
+
+    def put(self, item: R) -> None:
+        super().put(item)
+        self.written[item.id] = item
+
+    def remove(self, key: str) -> None:
+        super().remove(key)
+        self.written[key] = None
+
     def resembling(self, words: Iterable[str], *conditions: Condition) -> list[R]:
         """Candidates for a description: records that share its words, those sharing most first."""
         openings = sorted(set(map(_word_prefix, words)))[:MAX_WORDS]

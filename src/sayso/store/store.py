@@ -9,6 +9,7 @@ from sqlalchemy import Connection, select
 
 from sayso.domain.events import Event
 from sayso.domain.moments import Window
+from sayso.domain.passages import SEARCHED_KINDS
 from sayso.domain.record import Change, Kind, Record
 from sayso.domain.sync import Remote
 from sayso.store import schema, tables
@@ -29,6 +30,7 @@ from sayso.store.receipts import Receipts
 from sayso.store.records import Records
 from sayso.store.remotes import Remotes, Rota
 from sayso.store.routines import Routines, Watches
+from sayso.store.search import Search
 from sayso.store.secrets import Secrets
 from sayso.store.tasks import Tasks
 from sayso.store.trust import Trust
@@ -41,6 +43,7 @@ class UserData:
         self.events = Events(connection, user_id)
         self.notes = Notes(connection, user_id)
         self.passages = Passages(connection, user_id)
+        self.search = Search(connection, user_id)
         self.receipts = Receipts(connection, user_id)
         self.history = History(connection, user_id)
         self.contacts = Contacts(connection, user_id)
@@ -112,7 +115,10 @@ class Store:
             if not self.database.is_sqlite:
                 mine = select(tables.users.c.user_id).where(tables.users.c.user_id == user_id)
                 connection.execute(mine.with_for_update(key_share=True))
-            yield UserData(connection, user_id)
+            data = UserData(connection, user_id)
+            yield data
+            for kind in SEARCHED_KINDS:
+                data.passages.index(kind, data.records(kind).written)
 
     def close(self) -> None:
         self.database.close()

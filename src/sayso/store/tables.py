@@ -151,11 +151,15 @@ passages = Table(
     metadata,
     required("passage_id", Integer, primary_key=True),
     user_column(),
-    required("note_id", ID, ForeignKey("notes.note_id", ondelete="CASCADE")),
+    required("kind", String(20)),
+    required("record_id", ID),
+    Column("title", Text),  # only on a record's first passage
     required("text", Text),
+    required("words", Text),
     required("model", Text),  # empty until the passage has a vector
     Column("vector", Embedding),
-    Index("ix_passages_note", "note_id"),
+    Index("ix_passages_record", "record_id"),
+    Index("ix_passages_title", "user_id", "kind", "title"),
     Index("ix_passages_model", "user_id", "model"),
     sqlite_autoincrement=True,  # a vector made for a deleted passage must never find its id reused
 )

@@ -15,7 +15,8 @@ from sayso.store.columns import DIMENSIONS, STORED_AS, Vector
 MOST_VECTORS = 200_000  # 300 MB. The user who searched last is kept, whatever their number
 GROWTH = 1.25
 
-Batch = tuple[Sequence[int], Vector]
+Batch = tuple[Sequence[int], Sequence[int], Vector]
+"""Passages' ids, a number for the kind of each one's record, and their vectors."""
 
 
 class Matrix:
@@ -24,22 +25,26 @@ class Matrix:
     def __init__(self) -> None:
         self.count = 0
         self._ids = np.empty(0, np.int64)
+        self._kinds = np.empty(0, np.int8)
         self._rows = np.empty((0, DIMENSIONS), STORED_AS)
         self._lock = threading.Lock()
 
     def catch_up(self, newer_than: Callable[[int], Iterable[Batch]]) -> None:
         with self._lock:
-            for ids, rows in newer_than(int(self._ids[self.count - 1]) if self.count else 0):
+            for ids, kinds, rows in newer_than(int(self._ids[self.count - 1]) if self.count else 0):
                 end = self.count + len(ids)
                 if end > len(self._ids):
                     self._grow(int(end * GROWTH))
                 self._ids[self.count : end], self._rows[self.count : end] = ids, rows
+                self._kinds[self.count : end] = kinds
                 self.count = end
 
-    def nearest(self, vector: Vector, limit: int) -> list[int]:
+    def nearest(self, vector: Vector, kinds: Sequence[int], limit: int) -> list[int]:
         with self._lock:
             ids, rows = self._ids[: self.count], self._rows[: self.count]
+            is_unwanted = ~np.isin(self._kinds[: self.count], kinds)
         likeness = np.nan_to_num(np.einsum("ij,j", rows, vector), nan=-2)  # a BLAS would start threads
+        likeness[is_unwanted] = -2
         best = np.argpartition(-likeness, limit)[:limit] if len(ids) > limit else np.arange(len(ids))
         return [int(passage_id) for passage_id in ids[best[likeness[best] > -2]]]
 
@@ -50,7 +55,7 @@ class Matrix:
     def _grow(self, room: int) -> None:
         ids, rows = np.empty(room, np.int64), np.empty((room, DIMENSIONS), STORED_AS)
         ids[: self.count], rows[: self.count] = self._ids[: self.count], self._rows[: self.count]
-        self._ids, self._rows = ids, rows
+        self._ids, self._kinds, self._rows = ids, np.resize(self._kinds, room), rows
 
 
 class VectorCache:

@@ -40,7 +40,7 @@ def sync(run: Run) -> None:
                 ctx.data, tried_at=utc_now(), synced_at=utc_now(), failures=0, retry_at=None, problem=None
             )
     if run.tally.received and "note" in run.remote.holds:
-        run.services.notes.catch_up_if_ready(run.user.user_id)
+        run.services.index.embedder.catch_up_if_ready(run.user.user_id)
 
 
 async def _exchange(run: Run) -> None:

@@ -46,7 +46,9 @@ def _find_ids(
     """None if the words point at nothing in the conversation."""
     if isinstance(words, list):
         return [_find_ids(scope, kind, one, argument, every=False) or one for one in words]
-    if not isinstance(words, str) or Description.read(words, scope.clock).words:
+    if not isinstance(words, str):
+        return None
+    if words.lower() not in matching.PERSONAL_PRONOUNS and Description.read(words, scope.clock).words:
         return None
     if every and not matching.is_pronoun(scope, words):
         return None

@@ -45,8 +45,8 @@ def draft_document(ctx: Context, args: DraftDocument) -> Outcome:
     tasks = [task.title for task in related if described.fit(task) >= 1 and task.title != args.topic]
 
     async def write(services: Services) -> Outcome:
-        notes = await asyncio.to_thread(services.notes.search, user_id, subject, POINTS)
-        points = [*tasks, *(hit.excerpt for hit in notes.hits if hit.note.title != title)][:POINTS]
+        notes = await asyncio.to_thread(services.index.search, user_id, subject, POINTS, ["note"])
+        points = [*tasks, *(hit.excerpt for hit in notes.hits if hit.record.title != title)][:POINTS]
         numbered = [f"{number}. {point}" for number, point in enumerate(points, start=1)]
         content = "\n\n".join(filter(None, [title, "\n".join(facts), "\n".join(numbered)]))
         remark = "" if points else f" {NOTHING_STORED}"

@@ -1,19 +1,19 @@
 """Searching notes and past conversation."""
 
 import asyncio
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
 from sayso import when
 from sayso.actions.action import Context, Effect, Outcome, action
 from sayso.actions.arguments import Arguments, NotForModels, Time
+from sayso.actions.search.results import as_excerpt, found_as_json, render_caveat, render_more
 from sayso.actions.services import Services
-from sayso.domain.display import EXCERPT_LENGTH, line, listing
-from sayso.domain.notes import Note, clipped
+from sayso.domain.display import line, listing
+from sayso.domain.notes import clipped
 from sayso.domain.values import Line, Message
 from sayso.domain.words import content_words, counted
-from sayso.references.note_index import Found, Hit
 from sayso.references.times import read_window
 
 Limit = Annotated[int, Field(ge=1, le=100)]
@@ -32,7 +32,7 @@ class GetHistory(Arguments):
 
 @action("knowledge", Effect.READ, target="note")
 def search_notes(ctx: Context, args: SearchNotes) -> Outcome:
-    """Search the user's notes by meaning. Use it for any question about their own life or facts."""
+    """Search only the user's notes, or list the latest."""
     clock, user_id, query = ctx.clock, ctx.request.user_id, args.query
     if query is None:
         notes = ctx.data.notes.page(limit=args.given("limit").get("limit", 10), newest_first=True).items
@@ -45,17 +45,15 @@ def search_notes(ctx: Context, args: SearchNotes) -> Outcome:
         )
 
     async def search(services: Services) -> Outcome:
-        found = await asyncio.to_thread(services.notes.search, user_id, query, args.limit)
-        lines = [line(_as_excerpt(hit), clock) for hit in found.hits]
+        found = await asyncio.to_thread(services.index.search, user_id, query, args.limit, ["note"])
+        lines = [line(as_excerpt(hit), clock) for hit in found.hits]
         text = (
-            listing(f"Found {counted(len(lines), 'note')}:", lines)
+            listing(f"Found {counted(len(lines), 'note')}:", lines) + render_more(found.more)
             if lines
             else "Nothing found in your notes."
         )
-        caveat = "" if found.by_meaning else "\nOnly keywords were compared: the on-device model is missing."
-        return Outcome(
-            text + caveat, found_as_json(found), mentions=[hit.note.mention() for hit in found.hits]
-        )
+        mentions = [hit.record.mention() for hit in found.hits]
+        return Outcome(text + render_caveat(found), found_as_json(found), mentions=mentions)
 
     return Outcome(fetch=search)
 
@@ -76,14 +74,3 @@ def get_history(ctx: Context, args: GetHistory) -> Outcome:
             "items": [t.model_dump(mode="json", include={"message", "response", "sent_at"}) for t in past]
         },
     )
-
-
-def found_as_json(found: Found) -> dict[str, Any]:
-    items = [hit.note.as_json() | {"score": hit.score, "excerpt": hit.excerpt} for hit in found.hits]
-    return {"items": items, "by_meaning": found.by_meaning}
-
-
-def _as_excerpt(hit: Hit) -> Note:
-    """A long note is shown by the passage that matched, which may be its last."""
-    is_short = len(hit.note.content) <= EXCERPT_LENGTH
-    return hit.note if is_short else hit.note.model_copy(update={"content": hit.excerpt})

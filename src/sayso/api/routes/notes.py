@@ -3,16 +3,15 @@
 from typing import Any
 
 from fastapi import Response
-from pydantic import Field
 
 from sayso.actions.notes.editing import NoteChanges, NoteFields
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
 from sayso.api.routes.common import DEFAULT_LIMIT, Limit, render_record
+from sayso.api.routes.search import Search
 from sayso.app.notes import SearchResults
 from sayso.domain.notes import Note
-from sayso.domain.paging import MAX_PAGE, Page
-from sayso.domain.values import Message, Value
+from sayso.domain.paging import Page
 
 router = access.make_router("notes", "/notes")
 
@@ -23,11 +22,6 @@ class NewNote(NoteFields, Body):
 
 class NotePatch(NoteChanges, Body):
     pass
-
-
-class Search(Value, Body):
-    query: Message
-    limit: int = Field(default=10, ge=1, le=MAX_PAGE)
 
 
 @router.post("/", status_code=201, response_model=Note)

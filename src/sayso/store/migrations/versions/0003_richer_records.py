@@ -1,12 +1,38 @@
 """Reminders, subtasks, people, and one index for search."""
 
+from collections.abc import Iterator
+from itertools import islice, starmap
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
 
+from sayso.domain.passages import split_passages
+from sayso.domain.terms import index_words, title_key
 from sayso.domain.words import stems
 
 revision = "0003"
 down_revision = "0002"
+
+SQLITE_SEARCH = (
+    """CREATE VIRTUAL TABLE passages_fts USING fts5(
+        words, content='passages', content_rowid='passage_id', tokenize='ascii', detail='none', columnsize=0
+    )""",
+    "INSERT INTO passages_fts(passages_fts) VALUES ('rebuild')",
+    """CREATE TRIGGER passages_added AFTER INSERT ON passages BEGIN
+        INSERT INTO passages_fts(rowid, words) VALUES (new.passage_id, new.words);
+    END""",
+    """CREATE TRIGGER passages_removed AFTER DELETE ON passages BEGIN
+        INSERT INTO passages_fts(passages_fts, rowid, words) VALUES ('delete', old.passage_id, old.words);
+    END""",
+)
+POSTGRESQL_SEARCH = (
+    """ALTER TABLE passages ADD words_fts tsvector
+    GENERATED ALWAYS AS (array_to_tsvector(string_to_array(words, ' '))) STORED""",
+    "CREATE INDEX passages_fts ON passages USING gin (words_fts)",
+    "CREATE INDEX passages_hnsw ON passages USING hnsw (vector vector_ip_ops)",
+    "ANALYZE passages",
+)
 
 
 def upgrade() -> None:
@@ -19,6 +45,8 @@ def upgrade() -> None:
     _upgrade_sync()
 
     _upgrade_reminders()
+
+    _upgrade_search()
 
 
 def _upgrade_contacts() -> None:
@@ -74,3 +102,95 @@ def _upgrade_events() -> None:
 def _upgrade_reminders() -> None:
     for table in ("tasks", "events"):
         op.add_column(table, sa.Column("reminders", sa.JSON()))
+
+
+def _upgrade_search() -> None:
+    """The notes' passages keep their vectors. The other records get theirs later, in the background."""
+    connection = op.get_bind()
+    is_sqlite = connection.dialect.name == "sqlite"
+    op.execute("CREATE TABLE old_passages AS SELECT passage_id, note_id, text, model, vector FROM passages")
+    op.drop_table("passages")
+    op.execute("DROP TABLE IF EXISTS passages_fts")
+    op.create_table(
+        "passages",
+        sa.Column("passage_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.String(32), nullable=False),
+        sa.Column("kind", sa.String(20), nullable=False),
+        sa.Column("record_id", sa.String(32), nullable=False),
+        sa.Column("title", sa.Text()),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("words", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("vector", sa.LargeBinary()),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.user_id"], name=op.f("fk_passages_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("passage_id", name=op.f("pk_passages")),
+        sqlite_autoincrement=True,
+    )
+    if not is_sqlite:
+        op.execute("ALTER TABLE passages ALTER vector TYPE vector(384) USING NULL")
+    add = sa.text(
+        "INSERT INTO passages (user_id, kind, record_id, title, text, words, model, vector)"
+        " VALUES (:user_id, :kind, :record_id, :title, :text, :words, :model, :vector)"
+    )
+    for rows in (_carry_note_passages(), _make_passages()):
+        while batch := list(islice(rows, 1000)):
+            connection.execute(add, batch)
+    op.drop_table("old_passages")
+    op.create_index("ix_passages_model", "passages", ["user_id", "model"])
+    op.create_index("ix_passages_record", "passages", ["record_id"])
+    op.create_index("ix_passages_title", "passages", ["user_id", "kind", "title"])
+    for statement in SQLITE_SEARCH if is_sqlite else POSTGRESQL_SEARCH:
+        op.execute(statement)
+
+
+def _carry_note_passages() -> Iterator[dict[str, Any]]:
+    stored = """SELECT user_id, notes.note_id AS id, title, text, model, vector
+        FROM old_passages JOIN notes ON notes.note_id = old_passages.note_id ORDER BY passage_id"""
+    for row in op.get_bind().execute(sa.text(stored)):
+        passage = _make_passage("note", row, row.text, is_headline=row.text == row.title)
+        yield passage | {"model": row.model, "vector": row.vector}
+
+
+def _make_passages() -> Iterator[dict[str, Any]]:
+    stored = sa.text("SELECT record_id FROM passages WHERE title IS NOT NULL")
+    has_headline = set(op.get_bind().scalars(stored))
+    for row in _read_records("note"):
+        if row.id not in has_headline:
+            yield _make_passage("note", row, row.title, is_headline=True)
+    for row in _read_records("contact", address=sa.Text):
+        yield from _split_record("contact", row, [], row.address)
+    for row in _read_records("task", description=sa.Text, list_name=sa.Text, tags=sa.JSON):
+        yield from _split_record("task", row, [row.list_name, *row.tags], row.description)
+    for row in _read_records(
+        "event", description=sa.Text, location=sa.Text, attendees=sa.JSON, overrides=sa.JSON
+    ):
+        changed = [override["details"] for override in row.overrides]
+        details = [row.location, *row.attendees, *(own.get("title") for own in changed)]
+        body = [row.description, *(own.get(name) for own in changed for name in ("location", "description"))]
+        yield from _split_record("event", row, details, "\n".join(dict.fromkeys(filter(None, body))))
+
+
+def _read_records(kind: str, **types: Any) -> sa.Result[Any]:
+    columns = {"user_id": sa.Text, "title": sa.Text} | types
+    query = sa.select(sa.column(f"{kind}_id", sa.Text).label("id"), *starmap(sa.column, columns.items()))
+    return op.get_bind().execute(query.select_from(sa.table(f"{kind}s")).order_by(sa.text("created_at")))
+
+
+def _split_record(kind: str, row: sa.Row[Any], details: list[str | None], body: str) -> list[dict[str, Any]]:
+    texts = split_passages(" ".join(filter(None, [row.title, *details])), row.title, body)
+    return [_make_passage(kind, row, text, is_headline=not n) for n, text in enumerate(texts)]
+
+
+def _make_passage(kind: str, record: sa.Row[Any], text: str, *, is_headline: bool) -> dict[str, Any]:
+    return {
+        "user_id": record.user_id,
+        "kind": kind,
+        "record_id": record.id,
+        "title": title_key(record.title) if is_headline else None,
+        "text": text,
+        "words": " ".join(sorted(index_words(text))),
+        "model": "",
+        "vector": None,
+    }

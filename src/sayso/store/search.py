@@ -1,0 +1,164 @@
+"""Find passages in the search index: by title, by keyword and by vector."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+import numpy as np
+from sqlalchemy import Connection, Float, TextClause, bindparam, column, func, select, text
+
+from sayso.domain.passages import SEARCHED_KINDS, SearchedKind
+from sayso.domain.terms import Term
+from sayso.store import keywords, tables
+from sayso.store.columns import Vector
+from sayso.store.passages import of_other_models
+from sayso.store.vector_cache import Batch, VectorCache
+
+LOADED_AT_ONCE = 5000
+# An iterative scan goes on until it has enough of this user's passages, among all users' in the index.
+HNSW_SETTINGS = text(
+    "SELECT set_config('hnsw.ef_search', '200', true), set_config('hnsw.iterative_scan', 'relaxed_order', true)"
+)
+
+columns = tables.passages.c
+
+
+@dataclass(frozen=True)
+class Passage:
+    passage_id: int
+    kind: SearchedKind
+    record_id: str
+    title: str | None
+    """Its record's `title_key`, if it is the headline."""
+    text: str
+    words: frozenset[str]
+    likeness: float
+    """The cosine between its vector and the one sought, or 0 without either."""
+
+
+@dataclass(frozen=True)
+class Sought:
+    kinds: Sequence[SearchedKind]
+    title: str
+    terms: Sequence[Term]
+    model: str
+    vector: Vector | None
+    limit: int
+    """How many candidates each way of searching may give."""
+
+
+class Search:
+    def __init__(self, connection: Connection, user_id: str) -> None:
+        self._connection = connection
+        self._is_sqlite = connection.dialect.name == "sqlite"
+        self._keywords = keywords.SQLITE if self._is_sqlite else keywords.POSTGRESQL
+        self._user_id = user_id
+
+    def find_candidates(self, sought: Sought) -> list[Passage]:
+        ids = {*self._by_title(sought), *self._by_words(sought), *self._by_vector(sought)}
+        return self._load(ids, sought)
+
+    def find_nearest_in_time(
+        self, kind: Literal["task", "event"], terms: Sequence[Term], now: datetime, limit: int
+    ) -> set[str]:
+        """Of the records whose headline has all the terms: the latest, the soonest, and the last changed."""
+        words = self._keywords.query(terms, prefixes=False)
+        statement = self._bind(self._keywords.matches, words, [kind])
+        matches = statement.columns(column("passage_id"), column("record_id"), column("title")).subquery()
+        records = (tables.tasks if kind == "task" else tables.events).c
+        key = records[f"{kind}_id"]
+        ids = select(key).where(key.in_(select(matches.c.record_id).where(matches.c.title.is_not(None))))
+        queries = (
+            ids.where(records.starts_at < now).order_by(records.ends_at.desc()),
+            ids.where(records.ends_at >= now).order_by(records.starts_at),
+            ids.order_by(records.updated_at.desc()),
+        )
+        return {key for query in queries for key in self._connection.scalars(query.limit(limit))}
+
+    def _by_title(self, sought: Sought) -> Sequence[int]:
+        titled = select(columns.passage_id).filter_by(user_id=self._user_id, title=sought.title)
+        # Sorted here: an ORDER BY would tempt the database to walk the primary key.
+        ids = self._connection.scalars(titled.where(columns.kind.in_(sought.kinds)))
+        return sorted(ids)[-sought.limit :]
+
+    def _by_words(self, sought: Sought) -> Iterator[int]:
+        """Ranking every match is slow. So it takes some with all the words, and some with each: all, of a rare one."""
+        syntax = self._keywords
+        samples = {syntax.query([term], prefixes=True): syntax.some for term in sought.terms}
+        for prefixes in (False, True) if sought.terms else ():
+            samples[syntax.query(sought.terms, prefixes=prefixes)] = syntax.newest
+        for words, sql in samples.items():
+            yield from self._connection.scalars(self._bind(sql, words, sought.kinds), {"limit": sought.limit})
+
+    def _bind(self, sql: str, words: str, kinds: Sequence[SearchedKind]) -> TextClause:
+        return text(sql).bindparams(
+            bindparam("kinds", list(kinds), expanding=True), words=words, user=self._user_id
+        )
+
+    def _by_vector(self, sought: Sought) -> Collection[int]:
+        if sought.vector is None:
+            return []
+        if self._is_sqlite:
+            return self._scan_cache(sought.vector, sought)
+        self._connection.execute(HNSW_SETTINGS)
+        mine = select(columns.passage_id).filter_by(user_id=self._user_id, model=sought.model)
+        nearest = mine.where(columns.kind.in_(sought.kinds)).order_by(_distance(sought.vector))
+        return self._connection.scalars(nearest.limit(sought.limit)).all()
+
+    def _scan_cache(self, vector: Vector, sought: Sought) -> set[int]:
+        cache: VectorCache = self._connection.get_execution_options()["vector_cache"]
+        matrix = cache.of(self._user_id, sought.model)
+        matrix.catch_up(lambda last: self._vectors_after(last, sought.model))
+        # Another search may have added passages that are too new for this transaction to see.
+        newest = self._connection.scalar(text("SELECT seq FROM sqlite_sequence WHERE name = 'passages'")) or 0
+        kinds = [SEARCHED_KINDS.index(kind) for kind in sought.kinds]
+        while True:
+            best = {key for key in matrix.nearest(vector, kinds, sought.limit) if key <= newest}
+            stored = self._connection.scalars(select(columns.passage_id).where(columns.passage_id.in_(best)))
+            if not (gone := best - set(stored)):
+                return best
+            matrix.remove_rows(list(gone))
+
+    def _vectors_after(self, last: int, model: str) -> Iterator[Batch]:
+        """In order, and only up to the first that still lacks its vector, so that none is passed over."""
+        query = select(columns.passage_id, columns.kind, columns.vector).filter_by(
+            user_id=self._user_id, model=model
+        )
+        first = select(func.min(columns.passage_id)).where(columns.user_id == self._user_id)
+        gaps = [self._connection.scalar(first.where(other)) for other in of_other_models(model)]
+        if any(gaps):
+            query = query.where(columns.passage_id < min(filter(None, gaps)))
+        query = query.where(columns.passage_id > last).order_by(columns.passage_id)
+        for rows in self._connection.execute(query).partitions(LOADED_AT_ONCE):
+            ids, kinds, vectors = zip(*rows, strict=True)
+            yield ids, [SEARCHED_KINDS.index(kind) for kind in kinds], np.stack(vectors)
+
+    def _load(self, ids: Collection[int], sought: Sought) -> list[Passage]:
+        """The ids are known to be the user's: naming the user would tempt SQLite away from the key."""
+        query = select(*columns["passage_id", "kind", "record_id", "title", "text", "words", "model"])
+        if sought.vector is not None:
+            measure = columns.vector if self._is_sqlite else _distance(sought.vector)
+            query = query.add_columns(measure.label("measure"))
+        return [
+            Passage(
+                row.passage_id,
+                row.kind,
+                row.record_id,
+                row.title,
+                row.text,
+                frozenset(row.words.split()),
+                self._likeness(row, sought),
+            )
+            for row in self._connection.execute(query.where(columns.passage_id.in_(ids)))
+        ]
+
+    def _likeness(self, row: Any, sought: Sought) -> float:
+        if sought.vector is None or row.model != sought.model:
+            return 0
+        return float(row.measure @ sought.vector if self._is_sqlite else -row.measure)
+
+
+def _distance(vector: Vector) -> Any:
+    """pgvector's negative inner product."""
+    return columns.vector.op("<#>", return_type=Float)(bindparam(None, vector, type_=columns.vector.type))
