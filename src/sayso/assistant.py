@@ -32,6 +32,7 @@ from sayso.app.notifications import Notifications
 from sayso.app.operations import Operations
 from sayso.app.planner import Planner
 from sayso.app.receipts import Receipts
+from sayso.app.reminders import Reminders
 from sayso.app.requests import Query, start_request
 from sayso.app.routines import Routines
 from sayso.app.search import Search
@@ -125,6 +126,7 @@ class Core:
             routines=Routines(services),
             trust=Trust(store, registry),
             notifications=Notifications(store),
+            reminders=Reminders(store, actions),
             tasks=Tasks(services, actions),
             events=Events(services, actions),
             notes=Notes(services, actions),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from sayso.actions import automations, calendar, lookups, notes, outbound, people, search, tasks
+from sayso.actions import automations, calendar, lookups, notes, outbound, people, reminders, search, tasks
 from sayso.actions.action import Action
 from sayso.actions.mcp_servers.server import ExternalServer, of_removed_server
 from sayso.actions.provenance import shows_sourced_record
@@ -15,7 +15,7 @@ from sayso.domain.receipts import Receipt
 from sayso.domain.users import User
 from sayso.store import UserData
 
-AREAS = (tasks, calendar, notes, search, people, lookups, automations, outbound)
+AREAS = (tasks, calendar, notes, search, people, lookups, reminders, automations, outbound)
 
 
 class Registry:

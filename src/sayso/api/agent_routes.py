@@ -28,6 +28,9 @@ OPEN_TO_AGENTS = {
     "/workflows/{workflow_id}": {"GET"},
     "/workflows/{workflow_id}/cancel": {"POST"},
     "/notifications/": {"GET"},
+    "/reminders/": {"GET"},
+    "/reminders/open": {"GET"},
+    "/reminders/{reminder_id}/dismiss": {"POST"},
     "/trust_ladder": {"GET"},
     "/me": {"GET"},
 }

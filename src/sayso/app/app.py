@@ -14,6 +14,7 @@ from sayso.app.notes import Notes
 from sayso.app.notifications import Notifications
 from sayso.app.operations import Operations
 from sayso.app.receipts import Receipts
+from sayso.app.reminders import Reminders
 from sayso.app.routines import Routines
 from sayso.app.search import Search
 from sayso.app.sync import Sync
@@ -47,6 +48,7 @@ class App:
     routines: Routines
     trust: Trust
     notifications: Notifications
+    reminders: Reminders
     tasks: Tasks
     events: Events
     notes: Notes

@@ -35,7 +35,7 @@ class Events(Records[Event]):
         with self._store.reading(caller.user_id) as data:
             if start is None and end is None:
                 return data.events.page(limit=limit, cursor=cursor)
-            window, zone = _resolve_range(start or DAWN_OF_TIME, end or END_OF_TIME, caller.clock.zone)
+            window, zone = resolve_range(start or DAWN_OF_TIME, end or END_OF_TIME, caller.clock.zone)
             after = position_of(cursor) if cursor else (DAWN_OF_TIME, "")
             # The last page may have ended among events that began before the range did.
             rest = replace(window, start=min(max(window.start, after[0]), window.end))
@@ -63,7 +63,7 @@ class Events(Records[Event]):
             return [event for event in occurrences if event.all_day]
 
 
-def _resolve_range(first: Moment, last: Moment, home: tzinfo) -> tuple[Window, tzinfo]:
+def resolve_range(first: Moment, last: Moment, home: tzinfo) -> tuple[Window, tzinfo]:
     """The window, and the zone in which whole days count: that of the caller's offset, if it gives one."""
     first, last = _add_zone(first, home), _add_zone(last, home)
     zone = home

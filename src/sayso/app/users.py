@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 from sayso.domain.errors import Forbidden, InvalidInput, NotFound, Unavailable
 from sayso.domain.users import Profile, Request, User
 from sayso.machine import machine_profile
+from sayso.runner.retiming import change_profile
 from sayso.store import Store
 
 
@@ -21,6 +22,7 @@ class Credentials(BaseModel):
 
 class Users:
     def __init__(self, store: Store, home: Path) -> None:
+        self._store = store
         self._accounts = store.accounts
         self._home = home
 
@@ -47,7 +49,8 @@ class Users:
             profile = Profile.model_validate(dict(caller.user.profile) | changes)
         except ValidationError as error:
             raise InvalidInput.from_validation(error) from None
-        return self._accounts.set_profile(caller.user, profile).profile
+        change_profile(self._store, caller.user_id, profile, caller.clock.now)
+        return profile
 
     def delete(self, caller: Request, user_id: str) -> User:
         """Work in hand ends by itself: a write must mark its journal before it calls, and the journal is gone."""

@@ -12,6 +12,7 @@ from sayso.cli import (  # noqa: F401  # each adds its commands
     backup_commands,
     errand_commands,
     import_export_commands,
+    reminder_commands,
     sync_commands,
 )
 from sayso.cli.commands import app, list_command_names

@@ -1,93 +1,138 @@
-"""When each record next needs Sayso's attention."""
+"""When each record next needs Sayso's attention. An alarm marks a record's place among its rings."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import datetime, time, timedelta
-from typing import Any
+from datetime import datetime, timedelta
+from itertools import chain
+from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
 from sayso import when
 from sayso.domain.events import Event
 from sayso.domain.moments import DAY, Window, in_zone, instant
-from sayso.domain.record import Change, Kind, Record
-from sayso.domain.routines import Routine, Watch
+from sayso.domain.record import Kind
+from sayso.domain.rings import BY_TIME, Ring, count_ring, find_occurrence, list_distances, list_rings
+from sayso.domain.routines import Routine
+from sayso.domain.rung import RungReminder
 from sayso.domain.tasks import Task
 from sayso.domain.users import Profile
 
 LATE_AFTER = timedelta(minutes=2)
 WATCH_INTERVAL = timedelta(hours=1)
-TIMING = ("due_date", "start_time", "recurrence", "overrides", "snoozed_until")
 
 
 @dataclass(frozen=True)
 class Alarm:
-    kind: Kind
+    kind: Kind | Literal["profile"]
     record_id: str
     at: datetime
     about: when.Moment | None = None
     """The due time or the start that it announces."""
     memory: dict[str, Any] = field(default_factory=dict)
-    """What a watch has seen so far."""
+    """What a watch has seen so far, or how far a change of the profile has got."""
 
 
-def moves_alarm(change: Change) -> bool:
-    """Any other change leaves the alarm alone, as it may be due and not yet delivered."""
-    if not (change.before and change.after):
-        return True
-    was_closed = change.before.get("status") in ("done", "cancelled")
-    is_closed = change.after.get("status") in ("done", "cancelled")
-    return was_closed != is_closed or any(
-        change.before.get(name) != change.after.get(name) for name in TIMING
-    )
+def plan_run(routine: Routine, since: datetime) -> Alarm | None:
+    """Its first run from `since` on."""
+    start = in_zone(routine.series_start, ZoneInfo(routine.timezone))
+    run = next(when.occurrences(routine.recurrence, start, since), None)
+    return Alarm(routine.kind, routine.id, instant(run), run) if run else None
 
 
-def first_alarm(record: Record, now: datetime, profile: Profile) -> Alarm | None:
-    """For a record that has just been made or moved."""
-    if isinstance(record, Watch):
-        return Alarm(record.kind, record.id, instant(now))
-    if (snoozed := getattr(record, "snoozed_until", None)) and instant(snoozed) > instant(now):
-        return next_alarm(record, now, profile)
-    return _earliest(record, instant(now) - timedelta(seconds=1), profile, fresh=True)
+def plan_alarm(
+    record: Task | Event, profile: Profile, now: datetime, pending: Alarm | None, last: RungReminder | None
+) -> Alarm | None:
+    """For a record that has just been made or changed. `pending` is the alarm that it had."""
+    since = _first_unrung(now, pending, last)
+    rings = [next(list_rings(record, profile, since), None), _ring_at_start(record, profile, since, last)]
+    return _alarm_for(record, min(filter(None, rings), key=BY_TIME, default=None))
 
 
-def next_alarm(record: Record, now: datetime, profile: Profile) -> Alarm | None:
-    """For a record whose alarm has just gone off. Others that were missed meanwhile are passed over."""
-    return _earliest(record, instant(now), profile, fresh=False)
+def retime_alarm(
+    record: Task | Event, profile: Profile, now: datetime, pending: Alarm | None, last: RungReminder | None
+) -> Alarm | None:
+    """After a change of the profile. Nothing rings again for that, and what it puts in the past rings now."""
+    since = _first_unrung(now, pending, last)
+    if pending and pending.about and _has_no_ring_left(record, pending.about, profile, since):
+        return Alarm(record.kind, record.id, since, pending.about)
+    rings = _without_default(list_rings(record, profile, since), last.due if last else None)
+    return _alarm_for(record, next(rings, None))
 
 
-def _earliest(record: Record, after: datetime, profile: Profile, *, fresh: bool) -> Alarm | None:
-    if isinstance(record, Task) and not record.is_open:
+def list_pending(record: Task | Event, profile: Profile, alarm: Alarm, since: datetime) -> Iterator[Ring]:
+    """What has yet to ring from `since` on, beginning with the alarm itself."""
+    rings = list_rings(record, profile, max(since, alarm.at))
+    if alarm.at < since:
+        return _without_default(rings, alarm.about)
+    first = next(rings, None)
+    if first and first.at == alarm.at:
+        return chain([first], rings)
+    # It rings at a time that the record no longer gives, such as the start of an event that was added late.
+    later = chain([first] if first else [], rings)
+    return chain([Ring(alarm.at, alarm.about)], _without_default(later, alarm.about))
+
+
+def spend_alarm(
+    record: Task | Event, profile: Profile, alarm: Alarm, now: datetime
+) -> tuple[list[Ring], Alarm | None]:
+    """What rings now, and the next alarm. The missed repeats of one reminder come as one."""
+    due: list[Ring] = []
+    for ring in list_pending(record, profile, alarm, alarm.at):
+        if ring.at > now:
+            return due, _alarm_for(record, ring)
+        due = [earlier for earlier in due if not (is_late(earlier.at, now) and _repeats(ring, earlier))]
+        due.append(ring)
+    return due, None
+
+
+def is_late(at: datetime, now: datetime) -> bool:
+    return now - at > LATE_AFTER
+
+
+def _repeats(ring: Ring, earlier: Ring) -> bool:
+    return bool(ring.about and earlier.about) and ring.minutes_before == earlier.minutes_before
+
+
+def _alarm_for(record: Task | Event, ring: Ring | None) -> Alarm | None:
+    return Alarm(record.kind, record.id, ring.at, ring.about) if ring else None
+
+
+def _without_default(rings: Iterator[Ring], about: when.Moment | None) -> Iterator[Ring]:
+    return (ring for ring in rings if not (ring.is_default and ring.is_about(about)))
+
+
+def _first_unrung(now: datetime, pending: Alarm | None, last: RungReminder | None) -> datetime:
+    """An alarm may be due and not yet delivered, and a request's clock may lag behind the last ring."""
+    since = min(instant(now), pending.at) if pending else instant(now)
+    if last and last.at < now + DAY:  # one from further ahead rang by a wrong clock
+        return max(since, instant(last.at) + timedelta.resolution)
+    return since
+
+
+def _ring_at_start(
+    record: Task | Event, profile: Profile, since: datetime, last: RungReminder | None
+) -> Ring | None:
+    """What is too near for any of its reminders rings when it starts, unless it has been announced."""
+    start = _next_start(record, since, profile.zone)
+    if not (isinstance(start, datetime) and _has_no_ring_left(record, start, profile, since)):
         return None
-    alarms = []
-    snoozed = getattr(record, "snoozed_until", None)
-    if snoozed and instant(snoozed) > after:
-        alarms.append(Alarm(record.kind, record.id, instant(snoozed)))
-    for at, about in _times(record, after, profile):
-        if at <= after and fresh and isinstance(about, datetime):
-            at = instant(about)  # too near for its usual notice
-        if at > after:
-            alarms.append(Alarm(record.kind, record.id, at, about))
-            break
-    return min(alarms, key=lambda alarm: alarm.at, default=None)
+    if last and last.due and instant(last.due) >= instant(start) and last.applies_to(record, profile.zone):
+        return None
+    return Ring(profile.after_quiet_hours(start) if record.reminders is None else instant(start), start)
 
 
-def _times(record: Record, after: datetime, profile: Profile) -> Iterator[tuple[datetime, when.Moment]]:
-    if not isinstance(record, Task | Event | Routine):
-        return
-    zone, window, notice = ZoneInfo(record.timezone), Window.onward(after - DAY), timedelta()
-    moments: Iterator[when.Moment]
+def _next_start(record: Task | Event, since: datetime, zone: ZoneInfo) -> when.Moment | None:
+    window = Window.onward(since)
     if isinstance(record, Task):
-        moments = record.due_in(window, zone)
-    elif isinstance(record, Event):
-        moments = (event.start_time for event in record.occurrences(window, zone))
-        notice = timedelta(minutes=profile.event_notice_minutes)
-    else:
-        moments = when.occurrences(record.recurrence, in_zone(record.series_start, zone), window.start)
-    for moment in moments:
-        yield _alarm_time(moment, notice, profile.morning, zone), moment
+        return next(record.due_in(window, zone), None) if record.is_open else None
+    starts = (event.start_time for event in record.occurrences(window, zone))
+    return next((start for start in starts if instant(start, zone) >= since), None)
 
 
-def _alarm_time(moment: when.Moment, notice: timedelta, morning: time, zone: ZoneInfo) -> datetime:
-    if isinstance(moment, datetime):
-        return instant(moment) - notice
-    return instant(datetime.combine(moment, morning, zone))
+def _has_no_ring_left(record: Task | Event, about: when.Moment, profile: Profile, since: datetime) -> bool:
+    """Whether that occurrence has reminders, and the times of all of them have passed."""
+    part = find_occurrence(record, about, profile.zone)
+    if part is None:
+        return False
+    times = [count_ring(part, about, minutes, profile).at for minutes in list_distances(part)]
+    return bool(times) and max(times) < since

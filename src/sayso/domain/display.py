@@ -1,6 +1,7 @@
 """Records in words, as receipts show them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from sayso import when
@@ -10,11 +11,14 @@ from sayso.domain.events import Event
 from sayso.domain.moments import Window, day_of, instant, later
 from sayso.domain.notes import Note, clipped
 from sayso.domain.record import Record
+from sayso.domain.reminders import Reminder
+from sayso.domain.rings import is_series, time_of
 from sayso.domain.tasks import Task
 from sayso.domain.values import short
 from sayso.when import Clock, Moment
 
 MAX_LINES = 50
+MAX_REMINDERS_SHOWN = 6
 EXCERPT_LENGTH = 300
 
 
@@ -22,9 +26,9 @@ def line(record: Record, clock: Clock, *, dated: bool = True) -> str:
     """One record on one line, ending in its short id. Under a day's heading it need not be `dated`."""
     details: Sequence[str | None]
     if isinstance(record, Task):
-        details = _task_details(record, clock, dated)
+        details = [*_task_details(record, clock, dated), _reminders(record, clock) if dated else None]
     elif isinstance(record, Event):
-        details = _event_details(record, clock, dated)
+        details = [*_event_details(record, clock, dated), _reminders(record, clock) if dated else None]
     elif isinstance(record, Contact):
         details = _contact_details(record)
     else:
@@ -43,6 +47,23 @@ def listing(heading: str, lines: Sequence[str], total: int | None = None) -> str
 
 def show_window(window: Window, clock: Clock) -> str:
     return when.show_span(*bounds(window, clock), clock)
+
+
+def show_reminder(reminder: Reminder, record: Task | Event, clock: Clock) -> str:
+    if reminder.at:
+        return f"{'once on ' if is_series(record) else ''}{when.show(reminder.at, clock)}"
+    if reminder.minutes_before:
+        return f"{when.show_duration(timedelta(minutes=reminder.minutes_before))} before"
+    return "at the time" if isinstance(time_of(record), datetime) else "that morning"
+
+
+def _reminders(record: Task | Event, clock: Clock) -> str | None:
+    """The profile's default goes without saying."""
+    if not record.reminders:
+        return None if record.reminders is None else "no reminder"
+    shown = [show_reminder(one, record, clock) for one in record.reminders[:MAX_REMINDERS_SHOWN]]
+    hidden = len(record.reminders) - len(shown)
+    return f"rings {'; '.join(shown)}{f' and {hidden} more' if hidden else ''}"
 
 
 def _joined(title: str, details: Sequence[str | None], record: Record) -> str:
@@ -72,14 +93,13 @@ def _due(task: Task, due: Moment, clock: Clock, dated: bool) -> str | None:
 
 def _event_details(event: Event, clock: Clock, dated: bool) -> list[str | None]:
     # A series that is under way is shown by its next time, not by its first.
-    is_series = event.recurrence and not event.original_start
-    is_under_way = is_series and has_passed(event.start_time, clock)
+    is_under_way = is_series(event) and has_passed(event.start_time, clock)
     shown = (event.next_occurrence(clock) if is_under_way else None) or event
     return [
         _span(shown.start_time, shown.end_time, clock, dated),
         "all day" if event.all_day else None,
         None if event.busy or event.all_day else "free",
-        _repeat(event, clock),
+        _repeat(event, clock) or _own_time(event, clock),
         event.location and f"at {event.location}",
         event.join_url and f"join at {event.join_url}",
         f"with {', '.join(event.attendees)}" if _adds_to_title(event) else None,
@@ -102,6 +122,16 @@ def _repeat(record: Event | Task, clock: Clock) -> str | None:
         return None
     zone = "" if record.timezone == clock.zone.key else f", {record.timezone} time"
     return f"{when.describe_rule(record.recurrence, clock)}{zone}"
+
+
+def _own_time(event: Event, clock: Clock) -> str | None:
+    """Its start by its own zone's clock, where that differs. Other calendars often give UTC for no zone at all."""
+    start = event.local_start
+    if not isinstance(start, datetime) or (event.source and event.timezone == "UTC"):
+        return None
+    if start.utcoffset() == start.astimezone(clock.zone).utcoffset():
+        return None
+    return f"{when.show_time(start, replace(clock, now=start))} {event.timezone} time"
 
 
 def _adds_to_title(event: Event) -> bool:

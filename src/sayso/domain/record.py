@@ -8,7 +8,7 @@ from pydantic import Field
 
 from sayso.domain.values import Line, Moment, Value, utc_now
 
-Kind = Literal["task", "event", "note", "contact", "routine", "watch"]
+Kind = Literal["task", "event", "note", "contact", "routine", "watch", "reminder"]
 
 
 class Mention(Value):

@@ -1,10 +1,13 @@
 """When a task or an event rings."""
 
+from datetime import datetime
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, AwareDatetime, Field, TypeAdapter, model_validator
 
-from sayso.domain.values import Value, check_year
+from sayso.domain.moments import instant
+from sayso.domain.paging import Position
+from sayso.domain.values import Moment, Value, check_year
 
 MAX_REMINDERS = 100
 MAX_MINUTES_BEFORE = 366 * 24 * 60
@@ -29,6 +32,20 @@ class Reminder(Value):
     def _check_one_time(self) -> Self:
         check_one_time(self.minutes_before, self.at)
         return self
+
+
+class ComingReminder(Value):
+    """One time that a task or an event will ring."""
+
+    at: datetime
+    title: str
+    task_id: str | None = None
+    event_id: str | None = None
+    due: Moment | None = Field(description="The start or due time that it is counted from, if it is")
+
+    @property
+    def position(self) -> Position:
+        return instant(self.at), f"{self.task_id or self.event_id} {self.due and instant(self.due)}"
 
 
 Reminders = Annotated[

@@ -169,7 +169,9 @@ class Task(Record):
         """Done; or, for a repeating task, due again at its first repeat that is still to come."""
         if not self.is_open:
             raise WrongState(f"“{self.title}” is already {self.status}.")
-        return (self.advanced(clock) or self.changed(status="done")).changed(evidence=evidence)
+        return (self.advanced(clock) or self.changed(status="done")).changed(
+            evidence=evidence, snoozed_until=None
+        )
 
     def ended_before(self, day: date, zone: tzinfo) -> "Task | None":
         """The task with no repeat from that day on, or None if it is not due before."""

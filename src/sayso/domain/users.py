@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from pydantic import Field, model_validator
 
 from sayso.domain.errors import InvalidInput
+from sayso.domain.moments import DAY, instant
 from sayso.domain.values import Line, Name, Value, ZoneName, new_id, utc_now
 from sayso.when.clock import YEARS, Clock
 
@@ -31,15 +32,36 @@ class Profile(Value):
     work_days: list[Weekday] = Field(default=[0, 1, 2, 3, 4], min_length=1, max_length=7)
     morning: time = Field(default=time(8), description="When a reminder with no time of day arrives")
     event_notice_minutes: int = Field(default=10, ge=0, le=24 * 60)
+    quiet_start: time | None = Field(default=None, description="From when default reminders are held back")
+    quiet_end: time | None = Field(default=None, description="When those that were held back arrive")
     home_place: Line | None = None
 
     @model_validator(mode="after")
-    def _check_working_hours(self) -> Self:
-        if self.work_start.tzinfo or self.work_end.tzinfo or self.morning.tzinfo:
+    def _check_hours(self) -> Self:
+        if any(value.tzinfo for _, value in self if isinstance(value, time)):
             raise ValueError("times of day are in the profile's zone, and take no offset")
         if self.work_end <= self.work_start:
             raise ValueError("work_end must be after work_start")
+        if (self.quiet_start is None) != (self.quiet_end is None):
+            raise ValueError("quiet_start and quiet_end are set together, and cleared together")
+        if self.quiet_start is not None and self.quiet_start == self.quiet_end:
+            raise ValueError("quiet_end must differ from quiet_start")
         return self
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    def after_quiet_hours(self, moment: datetime) -> datetime:
+        """The moment itself in UTC, or the end of the quiet hours that it falls in."""
+        start, end, local = self.quiet_start, self.quiet_end, moment.astimezone(self.zone)
+        if start is None or end is None:
+            return instant(moment)
+        hour = local.time()
+        if not (start <= hour < end if start < end else hour >= start or hour < end):
+            return instant(moment)
+        day = local.date() if hour < end else local.date() + DAY
+        return instant(datetime.combine(day, end.replace(fold=local.fold), self.zone))
 
     def clock(self, now: datetime | None = None, timezone: str | None = None) -> Clock:
         """The user's clock at `now`. A `now` with no offset is the time on their wall."""

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, delete, insert, or_, select, update
+from sqlalchemy import ColumnElement, Select, delete, insert, or_, select
 from sqlalchemy.exc import IntegrityError
 
 from sayso.domain.errors import WrongState
@@ -55,11 +55,6 @@ class Accounts:
             connection.execute(delete(users).where(users.c.user_id == user.user_id))
             if self._database.is_sqlite:  # FTS5 only marks words as deleted, until its segments are merged
                 connection.exec_driver_sql("INSERT INTO passages_fts(passages_fts) VALUES ('optimize')")
-
-    def set_profile(self, user: User, profile: Profile) -> User:
-        with self._database.writing() as connection:
-            connection.execute(update(users).where(users.c.user_id == user.user_id).values(profile=profile))
-        return user.model_copy(update={"profile": profile})
 
     def issue_token(self, user: User, purpose: Purpose = "api", name: str | None = None) -> str:
         """A new secret. Only its hash is kept, so it cannot be shown again."""

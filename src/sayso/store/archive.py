@@ -12,6 +12,7 @@ from sayso.store.history import History
 from sayso.store.notes import Notes
 from sayso.store.notifications import Notifications
 from sayso.store.receipts import Receipts
+from sayso.store.reminders import RungReminders
 from sayso.store.routines import Routines, Watches
 from sayso.store.rows import Rows
 from sayso.store.tasks import Tasks
@@ -26,6 +27,7 @@ SECTIONS: dict[str, type[Rows[Any]]] = {
     "contacts": Contacts,
     "routines": Routines,
     "watches": Watches,
+    "reminders": RungReminders,
     "workflows": Workflows,
     "receipts": Receipts,
     "history": History,

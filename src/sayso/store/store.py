@@ -26,8 +26,10 @@ from sayso.store.links import Links
 from sayso.store.notes import Notes
 from sayso.store.notifications import Notifications
 from sayso.store.passages import Passages
+from sayso.store.profiles import StoredProfile
 from sayso.store.receipts import Receipts
 from sayso.store.records import Records
+from sayso.store.reminders import RungReminders
 from sayso.store.remotes import Remotes, Rota
 from sayso.store.routines import Routines, Watches
 from sayso.store.search import Search
@@ -51,6 +53,8 @@ class UserData:
         self.routines = Routines(connection, user_id)
         self.watches = Watches(connection, user_id)
         self.alarms = Alarms(connection, user_id)
+        self.reminders = RungReminders(connection, user_id)
+        self.profile = StoredProfile(connection, user_id)
         self.notifications = Notifications(connection, user_id)
         self.workflows = Workflows(connection, user_id)
         self.trust = Trust(connection, user_id)
@@ -77,6 +81,7 @@ class UserData:
             "contact": self.contacts,
             "routine": self.routines,
             "watch": self.watches,
+            "reminder": self.reminders,
         }
         return tables[kind]
 

@@ -314,6 +314,19 @@ alarms = Table(
     Index("ix_alarms_at", "at"),
 )
 
+rung_reminders = record_table(
+    "rung_reminders",
+    "reminder",
+    Column("task_id", ID),
+    Column("event_id", ID),
+    required("at", Instant),
+    Column("due", IsoMoment),
+    required("status", String(20)),
+    required("record_id", ID),
+    Index("ix_rung_reminders_record", "user_id", "record_id", "at"),
+    Index("ix_rung_reminders_status", "user_id", "status", "created_at"),
+)
+
 notifications = Table(
     "notifications",
     metadata,

@@ -5,9 +5,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from sayso.runner import engine, scheduler, watches
+from sayso.runner import scheduler, watches
 from tests.support.http_stub import HttpStub, Reply
 from tests.support.person import NOW
+from tests.support.time_travel import titles, travel
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.both_databases
@@ -20,26 +21,7 @@ def me(start, gemini):
 
 @pytest.fixture
 def news_at(me, monkeypatch):
-    """Moves the clock to a local time, and returns the notifications that this brings."""
-    seen = set()
-
-    def moved(time, fold=0):
-        me.now = datetime.fromisoformat(f"2035-{time}").replace(tzinfo=NOW.tzinfo, fold=fold)
-        for module in (engine, watches):
-            monkeypatch.setattr(module, "utc_now", lambda: me.now.astimezone(UTC))
-        assert (
-            me.http.post("/api/v1/cron/deferred", headers={"X-Cron-Secret": "dummy"}).json()["unfinished"]
-            == 0
-        )
-        fresh = [n for n in reversed(me.items("/notifications/")) if n["notification_id"] not in seen]
-        seen.update(n["notification_id"] for n in fresh)
-        return fresh
-
-    return moved
-
-
-def titles(news):
-    return [notification["title"] for notification in news]
+    return travel(me, monkeypatch)
 
 
 def test_a_reminder_arrives_once_at_its_time(me, news_at):

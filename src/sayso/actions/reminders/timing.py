@@ -9,10 +9,12 @@ from sayso.actions.arguments import Arguments, NotForModels, NotInDrafts, TimeWo
 from sayso.domain.display import has_passed
 from sayso.domain.errors import InvalidInput
 from sayso.domain.events import Event
-from sayso.domain.moments import Window
+from sayso.domain.moments import DAY, Window, day_of, in_zone, instant
 from sayso.domain.reminders import MAX_MINUTES_BEFORE, MAX_REMINDERS, MinutesBefore, Reminder, check_one_time
+from sayso.domain.rings import is_series, time_of
 from sayso.domain.tasks import Task
 from sayso.domain.values import Value
+from sayso.references.anchors import Counted
 from sayso.references.scope import Scope
 from sayso.references.times import is_iso, read_time
 from sayso.when import Clock, Moment
@@ -47,26 +49,37 @@ def with_reminders(scope: Scope, args: TakesReminders, old: Task | Event, new: R
     elif args.reminders is None:
         reminders = None
     else:
-        reminders = list(dict.fromkeys(_read_given(scope, one) for one in args.reminders))
+        reminders = list(dict.fromkeys(_read_given(scope, one, new) for one in args.reminders))
         if any(one.at is None and one not in (old.reminders or ()) for one in reminders):
             require_date(new, "reminders")
     return new.model_copy(update={"reminders": reminders})
 
 
-def read_reminder(scope: Scope, argument: str, words: str) -> Reminder:
-    """A length ("an hour", "2 days before") is a distance, and anything else a set time."""
-    said = read_time(scope.clock, argument, words)
+def read_reminder(scope: Scope, argument: str, words: str, record: Task | Event) -> Reminder:
+    """A length ("an hour", "the day before") is a distance, and anything else a set time."""
+    clock, start = scope.clock, next_time_of(record, scope.clock)
+    counted = Counted.read(clock, words)
+    if counted and counted.offset.sign <= 0:
+        return _count_back(scope, argument, counted, record)
+    said = read_time(clock, argument, words)
     if said.recurrence:
         raise InvalidInput(f"{argument}: a reminder repeats with its task or event, and not by itself")
     if said.start is None:
-        distance = said.duration or -(said.shift or MINUTE)
-        if not timedelta() <= distance <= MAX_MINUTES_BEFORE * MINUTE:
-            raise InvalidInput(f"{argument}: give a time, or a distance of up to a year before")
-        return Reminder(minutes_before=distance // MINUTE)
-    at = said.usual or said.start
-    if not isinstance(at, datetime):
-        at = datetime.combine(at, scope.request.user.profile.morning, scope.clock.zone)
+        return _distance(argument, said.duration or -(said.shift or MINUTE))
+    at = _hour_of(scope, said.usual or said.start)
+    if is_series(record) and isinstance(start, datetime) and not said.has_date:  # that hour before each
+        return _distance(argument, (start.astimezone(clock.zone) - at.astimezone(clock.zone)) % DAY)
     return Reminder(at=at)
+
+
+def read_distance(scope: Scope, argument: str, words: str, record: Task | Event) -> Reminder:
+    """As `read_reminder`, where "before" goes without saying."""
+    counted = Counted.read(scope.clock, words) or Counted.read(scope.clock, f"{words} before")
+    return (
+        _count_back(scope, argument, counted, record)
+        if counted
+        else read_reminder(scope, argument, words, record)
+    )
 
 
 def require_date(record: Task | Event, argument: str) -> None:
@@ -76,14 +89,49 @@ def require_date(record: Task | Event, argument: str) -> None:
         )
 
 
-def time_of(record: Task | Event) -> Moment | None:
-    return record.due_date if isinstance(record, Task) else record.start_time
+def next_time_of(record: Task | Event, clock: Clock) -> Moment | None:
+    """Its next start or due time. A whole day counts until it is over."""
+    if isinstance(record, Event) and record.original_start:
+        return None if has_passed(record.start_time, clock) else record.start_time
+    window = Window.onward(clock.now)
+    if isinstance(record, Task):
+        return next(record.due_in(window, clock.zone), None)
+    starts = (event.start_time for event in record.occurrences(window, clock.zone))
+    return next((start for start in starts if not has_passed(start, clock)), None)
 
 
-def _read_given(scope: Scope, given: GivenReminder) -> Reminder:
+def _count_back(scope: Scope, argument: str, counted: Counted, record: Task | Event) -> Reminder:
+    offset, clock = counted.offset, scope.clock
+    if offset.gap is not None:
+        return _distance(argument, -offset.gap * offset.sign)
+    require_date(record, argument)
+    start = in_zone(next_time_of(record, clock) or time_of(record) or clock.today, clock.zone)
+    day = day_of(start, clock.zone)
+    said = read_time(clock, argument, f"{offset.day_from(day)} {counted.details}")
+    at = said.usual or said.start or day
+    if not isinstance(at, datetime):
+        return _distance(argument, day - at)
+    if is_series(record) and at < (edge := instant(start, clock.zone).astimezone(clock.zone)):
+        return _distance(argument, edge - at)
+    return Reminder(at=at)
+
+
+def _distance(argument: str, length: timedelta) -> Reminder:
+    if not timedelta() <= length <= MAX_MINUTES_BEFORE * MINUTE:
+        raise InvalidInput(f"{argument}: give a time, or a distance of up to a year before")
+    return Reminder(minutes_before=length // MINUTE)
+
+
+def _hour_of(scope: Scope, moment: Moment) -> datetime:
+    if isinstance(moment, datetime):
+        return moment
+    return datetime.combine(moment, scope.request.user.profile.morning, scope.clock.zone)
+
+
+def _read_given(scope: Scope, given: GivenReminder, record: Task | Event) -> Reminder:
     if given.at is None:
         return Reminder(minutes_before=given.minutes_before)
-    reminder = read_reminder(scope, "reminders", given.at)
+    reminder = read_reminder(scope, "reminders", given.at, record)
     if reminder.at and has_passed(reminder.at, scope.clock) and not is_iso(given.at):
         raise InvalidInput(f"reminders: “{given.at}” has passed")
     return reminder
@@ -92,7 +140,7 @@ def _read_given(scope: Scope, given: GivenReminder) -> Reminder:
 def _follow_move(clock: Clock, reminder: Reminder, old: Task | Event, new: Task | Event) -> Reminder:
     """A set time stays, unless that makes it useless: it has passed, or it would now come too late."""
     before, after = time_of(old), time_of(new)
-    if not (reminder.at and before and after) or new.recurrence:
+    if not (reminder.at and before and after) or is_series(new):
         return reminder
     was, will_be = Window.of(before, before, clock.zone), Window.of(after, after, clock.zone)
     if reminder.at > clock.now and not will_be.end < reminder.at <= was.end:

@@ -1,23 +1,18 @@
 """/events"""
 
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import Query, Response
+from fastapi import Response
 
 from sayso.actions.arguments import TimeWords
 from sayso.actions.calendar.editing import EventChanges, ScheduleEvent
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
-from sayso.api.routes.common import DEFAULT_LIMIT, Limit, render_record
-from sayso.domain.errors import InvalidInput
+from sayso.api.routes.common import DEFAULT_LIMIT, Bound, Limit, parse_bound, render_record
 from sayso.domain.events import Event
 from sayso.domain.paging import Page
-from sayso.domain.values import check_year, from_iso
-from sayso.when import Moment
 
 router = access.make_router("events", "/events")
-
-Bound = Annotated[str | None, Query(description="ISO 8601. A bare date is a whole day, and is included.")]
 
 
 class NewEvent(ScheduleEvent, Body):
@@ -44,7 +39,7 @@ def list_events(
     cursor: str | None = None,
 ) -> Page[Event]:
     """Each occurrence in the range, in order. With no range, each series once."""
-    first, last = _parse_bound("start", start), _parse_bound("end", end)
+    first, last = parse_bound("start", start), parse_bound("end", end)
     return app.events.list_page(caller, first, last, limit=limit, cursor=cursor)
 
 
@@ -68,10 +63,3 @@ async def delete_event(
     """Deletes the whole series, unless `occurrence` gives the day or the `original_start` of one."""
     which = {"occurrence": occurrence} if occurrence else {}
     return render_record(await app.events.delete(caller, event_id, **which), response)
-
-
-def _parse_bound(name: str, text: str | None) -> Moment | None:
-    try:
-        return None if text is None else check_year(from_iso(text))
-    except ValueError:
-        raise InvalidInput(f"{name}: expected an ISO 8601 time or date. In a URL, write + as %2B.") from None

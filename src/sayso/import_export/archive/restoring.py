@@ -24,6 +24,7 @@ from sayso.import_export.merging import KEPT, NO_PARENT
 from sayso.import_export.problems import Problem, reason
 from sayso.import_export.subtasks import check_parent, sort_parents_first
 from sayso.runner import changes
+from sayso.runner.retiming import change_profile
 from sayso.store.archive import SECTIONS
 
 # A restore may change these on the way in, so they do not tell two versions of a record apart.
@@ -56,9 +57,8 @@ class Restorer:
         else:
             job.report.count("replaced", "profile")
             if not job.options.dry_run:  # before the records, whose alarms follow it
-                job.request = replace(
-                    job.request, user=job.services.store.accounts.set_profile(user, profile)
-                )
+                change_profile(job.services.store, user.user_id, profile, job.request.clock.now)
+                job.request = replace(job.request, user=user.model_copy(update={"profile": profile}))
 
     def _take(self, ctx: Context, section: str, place: int, given: Any) -> None:
         rows, report = getattr(ctx.data, section), self._job.report

@@ -102,6 +102,28 @@ def _upgrade_events() -> None:
 def _upgrade_reminders() -> None:
     for table in ("tasks", "events"):
         op.add_column(table, sa.Column("reminders", sa.JSON()))
+    op.create_table(
+        "rung_reminders",
+        sa.Column("reminder_id", sa.String(32), nullable=False),
+        sa.Column("user_id", sa.String(32), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("search_text", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.Column("task_id", sa.String(32)),
+        sa.Column("event_id", sa.String(32)),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("due", sa.String(40)),
+        sa.Column("status", sa.String(20), nullable=False),
+        sa.Column("record_id", sa.String(32), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.user_id"], name=op.f("fk_rung_reminders_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("reminder_id", name=op.f("pk_rung_reminders")),
+    )
+    op.create_index("ix_rung_reminders_created", "rung_reminders", ["user_id", "created_at", "reminder_id"])
+    op.create_index("ix_rung_reminders_record", "rung_reminders", ["user_id", "record_id", "at"])
+    op.create_index("ix_rung_reminders_status", "rung_reminders", ["user_id", "status", "created_at"])
 
 
 def _upgrade_search() -> None:

@@ -1,0 +1,50 @@
+"""List what will ring and what has rung, and dismiss the latter."""
+
+import asyncio
+from dataclasses import replace
+from itertools import dropwhile
+
+from sayso.actions.reminders.listing import list_coming
+from sayso.actions.reminders.rung import dismiss_reminder
+from sayso.app.actions import Actions
+from sayso.app.events import resolve_range
+from sayso.domain.errors import NotFound
+from sayso.domain.moments import DAWN_OF_TIME, END_OF_TIME
+from sayso.domain.paging import Page, page_of, position_of
+from sayso.domain.receipts import Receipt
+from sayso.domain.reminders import ComingReminder
+from sayso.domain.rung import RungReminder
+from sayso.domain.users import Request
+from sayso.references.scope import Scope
+from sayso.store import Store
+from sayso.when import Moment
+
+
+class Reminders:
+    def __init__(self, store: Store, actions: Actions) -> None:
+        self._store = store
+        self._actions = actions
+
+    def list_coming(
+        self, caller: Request, start: Moment | None, end: Moment | None, *, limit: int, cursor: str | None
+    ) -> Page[ComingReminder]:
+        window, _ = resolve_range(start or DAWN_OF_TIME, end or END_OF_TIME, caller.clock.zone)
+        after = position_of(cursor) if cursor else (DAWN_OF_TIME, "")
+        rest = replace(window, start=min(max(window.start, after[0]), window.end))
+        with self._store.reading(caller.user_id) as data:
+            unseen = dropwhile(lambda one: one.position <= after, list_coming(Scope(caller, data), rest))
+            return page_of(unseen, limit, lambda one: one.position)
+
+    def list_open(self, caller: Request, *, limit: int, cursor: str | None) -> Page[RungReminder]:
+        with self._store.reading(caller.user_id) as data:
+            return data.reminders.page_open(limit=limit, cursor=cursor)
+
+    async def dismiss(self, caller: Request, reminder_id: str) -> Receipt:
+        rung = await asyncio.to_thread(self._get, caller, reminder_id)
+        return await self._actions.call(caller, dismiss_reminder.name, {"about": rung.about.id})
+
+    def _get(self, caller: Request, reminder_id: str) -> RungReminder:
+        with self._store.reading(caller.user_id) as data:
+            if rung := data.reminders.get(reminder_id):
+                return rung
+        raise NotFound("There is no reminder with that id.")

@@ -1,0 +1,41 @@
+"""What repeats by the user's own clock keeps its time on the wall when they change their zone."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from sayso import when
+from sayso.domain.moments import DAY, day_of, in_zone
+from sayso.domain.record import Record
+from sayso.domain.routines import Routine
+from sayso.domain.tasks import Task
+
+TIMES = ("series_start", "occurrence", "due_date")
+
+
+def follows_user(record: Record, old_zones: list[str]) -> bool:
+    """An event keeps its zone, and so does what came from another calendar or was set by another clock."""
+    if isinstance(record, Task):
+        return (
+            bool(record.recurrence and record.is_open and not record.source) and record.timezone in old_zones
+        )
+    return isinstance(record, Routine) and record.timezone in old_zones
+
+
+def relocate(record: Task | Routine, zone: ZoneInfo) -> Task | Routine:
+    old = ZoneInfo(record.timezone)
+    times = {name: on_same_clock(moment, old, zone) for name, moment in record if name in TIMES}
+    rule = record.recurrence
+    if (
+        rule
+        and record.series_start
+        and "UNTIL=" in rule
+        and (last := when.last_occurrence(rule, in_zone(record.series_start, old)))
+    ):
+        # Its end is an instant in UTC, which lies on another day of the new zone.
+        endless = ";".join(part for part in rule.split(";") if not part.startswith("UNTIL="))
+        rule = when.end_rule(endless, times["series_start"], day_of(last, old) + DAY) or rule
+    return record.changed(timezone=zone.key, recurrence=rule, **times)
+
+
+def on_same_clock(moment: when.Moment, old: ZoneInfo, new: ZoneInfo) -> when.Moment:
+    return moment.astimezone(old).replace(tzinfo=new) if isinstance(moment, datetime) else moment

@@ -1,0 +1,40 @@
+"""Queries on the reminders that have rung."""
+
+from typing import Any
+
+from sqlalchemy import bindparam, func, select
+
+from sayso.domain.paging import Page
+from sayso.domain.rung import RungReminder
+from sayso.store import tables
+from sayso.store.records import Records
+
+columns = tables.rung_reminders.c
+IS_OPEN = columns.status == "open"
+OF_RECORD = (
+    select(tables.rung_reminders)
+    .filter_by(user_id=bindparam("whose"), record_id=bindparam("which"))
+    .order_by(columns.at.desc())
+)
+
+
+class RungReminders(Records[RungReminder]):
+    table = tables.rung_reminders
+    key_name = "reminder_id"
+    model = RungReminder
+
+    def last_of(self, record_id: str) -> RungReminder | None:
+        return next(self._each(OF_RECORD, whose=self._user_id, which=record_id), None)
+
+    def page_open(self, *, limit: int, cursor: str | None = None) -> Page[RungReminder]:
+        return self._page(IS_OPEN, limit=limit, cursor=cursor, newest_first=True)
+
+    def list_open(self, limit: int | None = None) -> list[RungReminder]:
+        """The latest first."""
+        return list(self._each(self._select(IS_OPEN).order_by(columns.created_at.desc()).limit(limit)))
+
+    def count_open(self) -> int:
+        return self._connection.execute(select(func.count()).where(self._mine, IS_OPEN)).scalar_one()
+
+    def _derive_columns(self, item: RungReminder) -> dict[str, Any]:
+        return super()._derive_columns(item) | {"record_id": item.about.id}
