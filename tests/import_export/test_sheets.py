@@ -98,7 +98,7 @@ def test_todoists_sections_labels_comments_and_repeats(me):
     assert (letter["title"], letter["due_date"]) == ("Write to sam@example.org", "2035-03-30")
     assert letter["metadata"]["parent"] == "Renew the passport"
     assert me.get(f"/tasks/{letter['parent_id']}")["title"] == "Renew the passport"
-    assert (lawn["list_name"], lawn["priority"]) == ("garden", "high")
+    assert (lawn["list_name"], lawn["priority"]) == ("Garden", "high")
     assert lawn["recurrence"].startswith("FREQ=WEEKLY;INTERVAL=2")
     assert (roses["due_date"], roses["metadata"]) == (None, {"due": "jeden Frühling"})
     assert imported(me, "renamed.csv", sample("todoist.csv").replace(b",45,", b",45.0,"))["unchanged"] == {

@@ -89,7 +89,9 @@ Targets = Annotated[
     Field(description="An id, or the user's description of it"),
 ]
 Scope = Annotated[
-    Literal["occurrence", "series"] | None, NotInDrafts(), Field(description="Which part of a repeating one")
+    Literal["occurrence", "following", "series"] | None,
+    NotInDrafts(),
+    Field(description="Which part of a repeating one"),
 ]
 AllowOverlap = Annotated[bool, Field(description="Only if the user said 'anyway'")]
 AsNew = Annotated[bool, OnlyAdds(), NotForModels(), NotInDrafts(), Field(description="Always add a new one")]

@@ -12,6 +12,7 @@ OPEN_TO_AGENTS = {
     "/actions/{name}": {"POST"},
     "/tasks/": {"GET", "POST"},
     "/tasks/{task_id}": _RECORD,
+    "/lists/": {"GET"},
     "/events/": {"GET", "POST"},
     "/events/{event_id}": _RECORD,
     "/notes/": {"GET", "POST"},

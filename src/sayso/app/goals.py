@@ -9,7 +9,8 @@ from typing import Any
 from sayso.actions.action import Effect
 from sayso.actions.notes.editing import create_note
 from sayso.actions.registry import Registry
-from sayso.actions.tasks.editing import complete_task, create_task, start_task
+from sayso.actions.tasks.completing import complete_task
+from sayso.actions.tasks.editing import create_task, start_task
 from sayso.actions.tasks.goals import plan_goal
 from sayso.domain.notes import clipped
 from sayso.domain.plans import MAX_STEPS, Plan, Step, referred_to

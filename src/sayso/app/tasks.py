@@ -6,11 +6,12 @@ from typing import Any
 
 from sayso.actions.tasks.deleting import delete_task
 from sayso.actions.tasks.editing import create_task, update_task
+from sayso.actions.tasks.lists import delete_list, rename_list
 from sayso.app.records import Records
 from sayso.domain.errors import NotFound
 from sayso.domain.paging import Page
 from sayso.domain.receipts import Receipt
-from sayso.domain.tasks import Priority, Status, Task
+from sayso.domain.tasks import Priority, Status, Task, TaskList
 from sayso.domain.users import Request
 from sayso.domain.words import folded
 from sayso.store import TaskFilter
@@ -67,7 +68,7 @@ class Tasks(Records[Task]):
         """Those that hold every word of the text, the most urgent first."""
         words, wanted = folded(text).split(), TaskFilter(statuses, list_name=list_name, tag=tag)
         with self._store.reading(caller.user_id) as data:
-            found = data.tasks.by_urgency(wanted, None if words else MOST_UNSEARCHED)
+            found = data.tasks.in_order(wanted, None if words else MOST_UNSEARCHED)
         return [task for task in found if all(word in folded(task.searchable) for word in words)]
 
     def list_overdue(self, caller: Request) -> list[Task]:
@@ -77,7 +78,27 @@ class Tasks(Records[Task]):
 
     def get_list_names(self, caller: Request) -> list[str]:
         with self._store.reading(caller.user_id) as data:
-            return data.tasks.list_names()
+            return [one.name for one in data.tasks.count_lists()]
+
+    def count_lists(self, caller: Request) -> list[TaskList]:
+        with self._store.reading(caller.user_id) as data:
+            return data.tasks.count_lists()
+
+    async def rename_list(self, caller: Request, name: str, new_name: str) -> Receipt:
+        await asyncio.to_thread(self._check_list, caller, name)
+        return await self._actions.call(caller, rename_list.name, {"list_name": name, "new_name": new_name})
+
+    async def delete_list(self, caller: Request, name: str, *, keep_tasks: bool) -> Receipt:
+        await asyncio.to_thread(self._check_list, caller, name)
+        return await self._actions.call(
+            caller, delete_list.name, {"list_name": name, "keep_tasks": keep_tasks}
+        )
+
+    def _check_list(self, caller: Request, name: str) -> None:
+        """An action would read an unknown name as speech, which might mean another list."""
+        with self._store.reading(caller.user_id) as data:
+            if not data.tasks.spellings_of(name):
+                raise NotFound("There is no list with that name.")
 
     def _resolve_parent(self, caller: Request, parent_id: str | None) -> str | None:
         """An action would read an unknown id as a description, which might match another task."""

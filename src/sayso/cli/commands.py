@@ -107,6 +107,14 @@ def tasks(
 
 
 @app.command()
+def lists(json: Json = False) -> None:
+    """List the named lists, with how many tasks are on each."""
+    from sayso.cli import records
+
+    records.show_lists(as_json=json)
+
+
+@app.command()
 def events(when: Words = None, json: Json = False) -> None:
     """List the events of the next seven days, or of a time such as `next week`."""
     from sayso.cli import records

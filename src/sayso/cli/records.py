@@ -25,11 +25,10 @@ def show_tasks(list_name: str | None, *, everything: bool, as_json: bool) -> Non
     with connect() as client:
         clock = _fetch_clock(client)
         statuses = [None] if everything else ["in_progress", "pending"]
-        named = list_name and list_name.lower()
         items = [
             task
             for status in statuses
-            for task in client.fetch_all("/tasks/", status=status, list_name=named)
+            for task in client.fetch_all("/tasks/", status=status, list_name=list_name)
         ]
     items.sort(key=lambda task: task["due_date"] or "undated")
     placed = outline([Task.model_validate(task) for task in items])
@@ -48,6 +47,13 @@ def show_tasks(list_name: str | None, *, everything: bool, as_json: bool) -> Non
     )
     headings = ["Id", "Task", "Due", "Repeats", "Priority", "Status", "List", "Tags"]
     show_json({"items": items}) if as_json else show_table(headings, rows, "No tasks.")
+
+
+def show_lists(*, as_json: bool) -> None:
+    with connect() as client:
+        items = client.call("GET", "/lists/")["items"]
+    rows = ([one["name"], str(one["open"]), str(one["done"])] for one in items)
+    show_json({"items": items}) if as_json else show_table(["List", "Open", "Done"], rows, "No lists.")
 
 
 def show_events(period: str, *, as_json: bool) -> None:

@@ -45,6 +45,10 @@ def listing(heading: str, lines: Sequence[str], total: int | None = None) -> str
     return "\n".join([heading, *shown, *([f"  … and {hidden} more"] if hidden > 0 else [])])
 
 
+def show_list(name: str) -> str:
+    return name if name.lower().split()[-1] == "list" else f"{name} list"
+
+
 def show_window(window: Window, clock: Clock) -> str:
     return when.show_span(*bounds(window, clock), clock)
 
@@ -75,9 +79,11 @@ def _task_details(task: Task, clock: Clock, dated: bool) -> list[str | None]:
         _due(task, task.due_date, clock, dated) if task.due_date else None,
         "overdue" if task.is_overdue(clock) else None,
         _repeat(task, clock),
+        "from completion" if task.recurrence and task.repeat_from == "completion" else None,
+        *(f"paused {when.show_span(p.first, p.last, clock)}" for p in task.pauses if p.last >= clock.today),
         None if task.priority == "medium" else f"{task.priority} priority",
         None if task.status == "pending" else task.status.replace("_", " "),
-        task.list_name and f"{task.list_name} list",
+        task.list_name and show_list(task.list_name),
         _tags(task.tags),
     ]
 

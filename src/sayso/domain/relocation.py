@@ -7,7 +7,7 @@ from sayso import when
 from sayso.domain.moments import DAY, day_of, in_zone
 from sayso.domain.record import Record
 from sayso.domain.routines import Routine
-from sayso.domain.tasks import Task
+from sayso.domain.tasks import RepeatException, Task
 
 TIMES = ("series_start", "occurrence", "due_date")
 
@@ -24,6 +24,11 @@ def follows_user(record: Record, old_zones: list[str]) -> bool:
 def relocate(record: Task | Routine, zone: ZoneInfo) -> Task | Routine:
     old = ZoneInfo(record.timezone)
     times = {name: on_same_clock(moment, old, zone) for name, moment in record if name in TIMES}
+    moved = (
+        {"exceptions": [_relocate_exception(one, old, zone) for one in record.exceptions]}
+        if isinstance(record, Task)
+        else {}
+    )
     rule = record.recurrence
     if (
         rule
@@ -34,7 +39,11 @@ def relocate(record: Task | Routine, zone: ZoneInfo) -> Task | Routine:
         # Its end is an instant in UTC, which lies on another day of the new zone.
         endless = ";".join(part for part in rule.split(";") if not part.startswith("UNTIL="))
         rule = when.end_rule(endless, times["series_start"], day_of(last, old) + DAY) or rule
-    return record.changed(timezone=zone.key, recurrence=rule, **times)
+    return record.changed(timezone=zone.key, recurrence=rule, **times, **moved)
+
+
+def _relocate_exception(exception: RepeatException, old: ZoneInfo, new: ZoneInfo) -> RepeatException:
+    return RepeatException(**{name: on_same_clock(moment, old, new) for name, moment in exception if moment})
 
 
 def on_same_clock(moment: when.Moment, old: ZoneInfo, new: ZoneInfo) -> when.Moment:

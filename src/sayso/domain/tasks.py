@@ -3,16 +3,17 @@
 import heapq
 import re
 from collections.abc import Iterator
-from datetime import date, datetime, timedelta, tzinfo
-from itertools import takewhile
-from typing import Annotated, ClassVar, Literal, Self
+from datetime import date, datetime, timedelta
+from functools import partial
+from itertools import chain, takewhile
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, get_args
 from zoneinfo import ZoneInfo
 
 from pydantic import Field, model_validator
 
 from sayso import when
 from sayso.domain.errors import WrongState
-from sayso.domain.moments import END_OF_TIME, Window, day_of, in_zone, instant
+from sayso.domain.moments import DAY, END_OF_TIME, Window, day_of, in_zone, instant
 from sayso.domain.record import Kind, Record
 from sayso.domain.reminders import Reminders
 from sayso.domain.values import Metadata, Moment, Name, Tags, Text, Value, ZoneName, new_id
@@ -23,9 +24,16 @@ DueKind = Literal["scheduled", "reminder", "deadline"]
 RepeatFrom = Literal["due", "completion"]
 Minutes = Annotated[int, Field(gt=0, le=366 * 24 * 60)]
 
+STATUSES: tuple[Status, ...] = get_args(Status)
 OPEN: tuple[Status, ...] = ("pending", "in_progress")
 PRIORITIES: tuple[Priority, ...] = ("critical", "high", "medium", "low")
 DEFAULT_MINUTES = 30
+NO_SERIES: dict[str, Any] = {
+    **dict.fromkeys(("recurrence", "series_start", "occurrence")),
+    "repeat_from": "due",
+    "exceptions": (),
+    "pauses": (),
+}
 MAX_DEPTH = 5
 """How many levels of subtasks a task can have under it."""
 
@@ -73,6 +81,34 @@ class Evidence(Value):
     at: datetime
 
 
+class TaskList(Value):
+    """A named list, and how many of its tasks are open and done."""
+
+    name: str
+    open: int
+    done: int
+
+
+class Repeat(NamedTuple):
+    occurrence: when.Moment
+    """Where the rule puts it."""
+    due: when.Moment
+
+
+class RepeatException(Value):
+    """One repeat that is moved or skipped."""
+
+    occurrence: Moment
+    due_date: Moment | None = Field(default=None, description="Null if it is skipped")
+
+
+class Pause(Value):
+    """Days with no repeats."""
+
+    first: date
+    last: date
+
+
 class Task(Record):
     kind: ClassVar[Kind] = "task"
 
@@ -88,6 +124,9 @@ class Task(Record):
     series_start: Moment | None = Field(default=None, description="Where the repeat rule counts from")
     occurrence: Moment | None = Field(default=None, description="The repeat that due_date stands for")
     repeat_from: RepeatFrom = Field(default="due", description="What the next repeat is counted from")
+    exceptions: tuple[RepeatException, ...] = ()
+    pauses: tuple[Pause, ...] = ()
+    repeat_of: str | None = Field(default=None, description="The task that this is a finished repeat of")
     reminders: Reminders = None
     parent_id: str | None = Field(default=None, description="The task that this is a step of")
     list_name: Name | None = None
@@ -111,6 +150,15 @@ class Task(Record):
     @property
     def is_open(self) -> bool:
         return self.status in OPEN
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    @property
+    def present(self) -> Repeat | None:
+        """The repeat at which it is due. A task that does not repeat has just this one."""
+        return Repeat(self.occurrence or self.due_date, self.due_date) if self.due_date else None
 
     @property
     def length(self) -> timedelta:
@@ -137,6 +185,7 @@ class Task(Record):
         if self.recurrence and self.series_start and self.occurrence:
             last = when.last_occurrence(self.recurrence, self._local(self.series_start))
             times += [instant(self.occurrence), instant(last) if last else END_OF_TIME]
+            times += [instant(one.due_date) for one in self.exceptions if one.due_date]
         return Window(min(times), max(times) + self.length)
 
     def is_overdue(self, clock: when.Clock) -> bool:
@@ -148,60 +197,88 @@ class Task(Record):
 
     def is_due_in(self, window: Window, zone: ZoneInfo) -> bool:
         """Whether its present due date, rather than a later repeat, is in the window."""
-        if isinstance(self.due_date, datetime):
-            return window.holds(self.due_date)
-        return self.due_date is not None and window.overlaps(Window.of(self.due_date, self.due_date, zone))
+        return self.due_date is not None and _falls_in(self.due_date, window, zone)
 
     def due_in(self, window: Window, zone: ZoneInfo) -> Iterator[when.Moment]:
         """Each time that it is due in the window, lazily and in order."""
         present = [self.due_date] if self.due_date and self.is_due_in(window, zone) else []
-        repeats = self._repeats(since=window.start, zone=zone) if self.is_open else iter(())
-        inside = takewhile(lambda due: instant(due, zone) < window.end, repeats)
-        others = (due for due in inside if due != self.due_date)
-        return heapq.merge(present, others, key=lambda due: instant(due, zone))
+        if not (self.is_open and self.recurrence):
+            return iter(present)
+        order = partial(instant, zone=zone)
+        moved = [one.due for one in self.moved_repeats() if _falls_in(one.due, window, zone)]
+        first = window.start if isinstance(self.series_start, datetime) else day_of(window.start, zone)
+        regular = (
+            one.due for one in self._regular(first) if self._is_later(one) and one.due != self.due_date
+        )
+        inside = takewhile(lambda due: order(due) < window.end, regular)
+        return heapq.merge(sorted([*present, *moved], key=order), inside, key=order)
 
     def started(self) -> "Task":
         if not self.is_open:
             raise WrongState(f"“{self.title}” is {self.status}, so it cannot be started again.")
         return self.changed(status="in_progress")
 
-    def completed(self, evidence: Evidence, clock: when.Clock) -> "Task":
-        """Done; or, for a repeating task, due again at its first repeat that is still to come."""
-        if not self.is_open:
-            raise WrongState(f"“{self.title}” is already {self.status}.")
-        return (self.advanced(clock) or self.changed(status="done")).changed(
-            evidence=evidence, snoozed_until=None
-        )
+    def at(self, repeat: Repeat) -> "Task":
+        """Due at that repeat."""
+        status = self.status if repeat == self.present else "pending"
+        return self.changed(status=status, due_date=repeat.due, occurrence=repeat.occurrence)
 
-    def ended_before(self, day: date, zone: tzinfo) -> "Task | None":
-        """The task with no repeat from that day on, or None if it is not due before."""
-        if (
-            not (self.recurrence and self.series_start and self.due_date)
-            or day_of(self.due_date, zone) >= day
-        ):
-            return None
-        rule = when.end_rule(self.recurrence, in_zone(self.series_start, ZoneInfo(self.timezone)), day)
-        return (
-            self.changed(recurrence=rule)
-            if rule
-            else self.changed(recurrence=None, series_start=None, occurrence=None)
-        )
+    def advanced(self, clock: when.Clock, *, keeps_today: bool = False) -> "Task | None":
+        """Due at its first repeat that is still to come. One for all of today counts only if `keeps_today`."""
+        for repeat in self.later_repeats(instant(clock.now) - 2 * DAY):
+            is_today = keeps_today and repeat.due == clock.today
+            if is_today or instant(repeat.due, clock.zone) > instant(clock.now):
+                return self.at(repeat)
+        return None
 
-    def advanced(self, clock: when.Clock) -> "Task | None":
-        """Due at its first repeat that is still to come, if it has one."""
-        repeats = self._repeats(since=clock.now, zone=clock.zone)
-        upcoming = next((due for due in repeats if instant(due, clock.zone) > instant(clock.now)), None)
-        return self.changed(status="pending", due_date=upcoming, occurrence=upcoming) if upcoming else None
+    def occurrences(self, since: when.Moment | None = None) -> Iterator[when.Moment]:
+        """As its rule has them, with no exception or pause."""
+        if not (self.recurrence and self.series_start):
+            return iter(())
+        return when.occurrences(self.recurrence, self._local(self.series_start), since)
 
-    def _repeats(self, since: datetime, zone: ZoneInfo) -> Iterator[when.Moment]:
-        """The repeats after the present one, from `since` on."""
-        if not (self.recurrence and self.series_start and self.occurrence):
-            return
-        start = self._local(self.series_start)
-        first = since if isinstance(start, datetime) else day_of(since, zone)
-        for due in when.occurrences(self.recurrence, start, first):
-            if instant(due) > instant(self.occurrence):
-                yield due
+    def has_occurrence(self, moment: when.Moment) -> bool:
+        found = next(self.occurrences(moment), None)
+        return found is not None and instant(found) == instant(moment)
+
+    def is_paused(self, due: when.Moment) -> bool:
+        return any(pause.first <= day_of(due, self.zone) <= pause.last for pause in self.pauses)
+
+    def repeats(self, since: when.Moment | None = None) -> Iterator[Repeat]:
+        """In the order of its rule, without those that are skipped or paused. Moved ones ignore `since`."""
+        return heapq.merge(self._moved(), self._regular(since), key=lambda repeat: instant(repeat.occurrence))
+
+    def later_repeats(self, since: when.Moment | None = None) -> Iterator[Repeat]:
+        """Those of `repeats` that follow the present one."""
+        return filter(self._is_later, self.repeats(since or self.occurrence))
+
+    def open_repeats(self) -> Iterator[Repeat]:
+        return chain([self.present] if self.present else [], self.later_repeats())
+
+    def moved_repeats(self) -> Iterator[Repeat]:
+        """Those after the present one."""
+        return filter(self._is_later, self._moved())
+
+    def later_exceptions(self) -> list[RepeatException]:
+        return [one for one in self.exceptions if self._is_later(one)]
+
+    def _moved(self) -> list[Repeat]:
+        moved = (Repeat(one.occurrence, one.due_date) for one in self.exceptions if one.due_date)
+        kept = (one for one in moved if self.has_occurrence(one.occurrence) and not self.is_paused(one.due))
+        return sorted(kept, key=lambda repeat: instant(repeat.occurrence))
+
+    def _regular(self, since: when.Moment | None) -> Iterator[Repeat]:
+        excepted = {instant(one.occurrence) for one in self.exceptions}
+        for due in self.occurrences(since):
+            if instant(due) not in excepted and not self.is_paused(due):
+                yield Repeat(due, due)
+
+    def _is_later(self, repeat: Repeat | RepeatException) -> bool:
+        return self.occurrence is not None and instant(repeat.occurrence) > instant(self.occurrence)
 
     def _local(self, moment: when.Moment) -> when.Moment:
-        return in_zone(moment, ZoneInfo(self.timezone))
+        return in_zone(moment, self.zone)
+
+
+def _falls_in(due: when.Moment, window: Window, zone: ZoneInfo) -> bool:
+    return window.holds(due) if isinstance(due, datetime) else window.overlaps(Window.of(due, due, zone))

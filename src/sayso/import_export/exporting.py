@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from sayso.domain.events import Event
+from sayso.domain.tasks import Task
 from sayso.domain.users import User
 from sayso.import_export import bundles, ical, markdown, sheets
 from sayso.import_export.archive import document
@@ -29,16 +30,19 @@ def export(store: Store, user: User, kind: Format) -> Export:
         case "json":
             return Export(document.write(store, user), "json", "application/json")
         case "ics":
-            stored = archive.read(["events", "tasks"])
-            records = [*stored["events"], *name_parents_by_uid(stored["tasks"])]
+            records = [*archive.read(["events"])["events"], *_read_tasks(archive)]
             return Export(ical.write(records, name=CALENDAR_NAME), "ics", CALENDAR_TYPE)
         case "csv":
-            tasks = name_parents_by_uid(archive.read(["tasks"])["tasks"])
-            return Export(sheets.write(tasks), "csv", "text/csv; charset=utf-8")
+            return Export(sheets.write(_read_tasks(archive)), "csv", "text/csv; charset=utf-8")
         case "markdown":
             return Export(
                 bundles.packed(markdown.write(archive.read(["notes"])["notes"])), "zip", "application/zip"
             )
+
+
+def _read_tasks(archive: Archive) -> list[Task]:
+    """Without finished repeats, which another program would take for so many tasks."""
+    return name_parents_by_uid([task for task in archive.read(["tasks"])["tasks"] if not task.repeat_of])
 
 
 class Feed:

@@ -30,7 +30,7 @@ def remind(data: UserData, record: Task | Event, profile: Profile, alarm: Alarm,
             title=f"Reminder: {shown.title}",
             text=line(shown.model_copy(update={"reminders": None}), then),
             late=is_late(ring.at, now),
-            about=record.mention(),
+            about=record.mention(time_of(shown) if isinstance(record, Task) and record.recurrence else None),
         )
         notify(data, notification)
         rung = RungReminder(

@@ -92,6 +92,8 @@ class Links:
             links.c.record_id == _id(kind), links.c.remote_id.in_(homes)
         )
         query = select(_id(kind)).where(table.c.user_id == self._user_id, ~has_home.exists())
+        if kind == "task":  # finished repeats are Sayso's own history
+            query = query.where(table.c.repeat_of.is_(None))
         if self._remote.is_calendar:
             query = query.where(or_(table.c.source.is_(None), ~table.c.source.startswith(FROM_A_CALENDAR)))
             query = query if with_imported else query.where(table.c.uid.is_(None), table.c.source.is_(None))

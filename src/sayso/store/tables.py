@@ -101,6 +101,9 @@ tasks = record_table(
     required("repeat_from", String(20), server_default="due"),
     Column("reminders", JSON(none_as_null=True)),
     Column("parent_id", ID),
+    required("exceptions", JSON, server_default="[]"),
+    required("pauses", JSON, server_default="[]"),
+    Column("repeat_of", ID),
     Column("list_name", Text),
     required("tags", JSON),
     required("metadata", JSON),
@@ -110,6 +113,8 @@ tasks = record_table(
     Column("source", Text),
     Column("due_at", Instant),
     Index("ix_tasks_parent", "parent_id"),
+    Index("ix_tasks_repeat", "user_id", "repeat_of", "created_at"),
+    Index("ix_tasks_list", "user_id", "list_name", "status"),
     Index("ix_tasks_due", "user_id", "status", "due_at"),
     *extent_columns("tasks"),
 )

@@ -1,6 +1,6 @@
 """Queries on tasks."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -10,36 +10,25 @@ from sqlalchemy import Text, case, cast, func, select
 
 from sayso.domain.moments import DAY, Window, instant
 from sayso.domain.paging import Page
-from sayso.domain.tasks import OPEN, PRIORITIES, Priority, Status, Task
+from sayso.domain.tasks import OPEN, PRIORITIES, Priority, Status, Task, TaskList
+from sayso.domain.words import folded
 from sayso.store import tables
 from sayso.store.records import Records, extent_values
 from sayso.store.rows import Condition
 
 columns = tables.tasks.c
+IS_NO_FINISHED_REPEAT = columns.repeat_of.is_(None)
 
 
 @dataclass(frozen=True)
 class TaskFilter:
+    """Finished repeats count only where their status is asked for."""
+
     statuses: Sequence[Status] = ()
     priorities: Sequence[Priority] = ()
     list_name: str | None = None
     tag: str | None = None
     parent_id: str | None = None
-
-    def conditions(self) -> list[Condition]:
-        conditions: list[Condition] = []
-        if self.statuses:
-            conditions.append(columns.status.in_(self.statuses))
-        if self.priorities:
-            conditions.append(columns.priority.in_(self.priorities))
-        if self.list_name:
-            conditions.append(columns.list_name == self.list_name.lower())
-        if self.parent_id:
-            conditions.append(columns.parent_id == self.parent_id)
-        if self.tag:
-            quoted = to_json(self.tag.lstrip("#").lower()).decode()
-            conditions.append(cast(columns.tags, Text).contains(quoted, autoescape=True))
-        return conditions
 
 
 class Tasks(Records[Task]):
@@ -48,20 +37,36 @@ class Tasks(Records[Task]):
     model = Task
 
     def page(self, wanted: TaskFilter, *, limit: int, cursor: str | None = None) -> Page[Task]:
-        return self._page(*wanted.conditions(), limit=limit, cursor=cursor, newest_first=False)
+        return self._page(*self._conditions(wanted), limit=limit, cursor=cursor, newest_first=False)
 
     def by_urgency(self, wanted: TaskFilter, limit: int | None = None) -> list[Task]:
         """Soonest due first, then those with no date by priority."""
         rank = case({name: rank for rank, name in enumerate(PRIORITIES)}, value=columns.priority)
         order = (columns.due_at.asc().nulls_last(), rank, columns.created_at)
-        return list(self._each(self._select(*wanted.conditions()).order_by(*order).limit(limit)))
+        return list(self._each(self._select(*self._conditions(wanted)).order_by(*order).limit(limit)))
+
+    def in_order(self, wanted: TaskFilter, limit: int | None = None) -> list[Task]:
+        """As a person wants to read them: done ones the latest first, and others by urgency."""
+        if set(wanted.statuses) != {"done"}:
+            return self.by_urgency(wanted, limit)
+        query = self._select(*self._conditions(wanted)).order_by(columns.updated_at.desc())
+        return list(self._each(query.limit(limit)))
+
+    def resembling(self, words: Iterable[str], *conditions: Condition) -> list[Task]:
+        return super().resembling(words, IS_NO_FINISHED_REPEAT, *conditions)
+
+    def finished_repeats(self, task_id: str) -> Iterator[Task]:
+        """The latest first. The earlier ones are read only when they are asked for."""
+        query = self._select(columns.repeat_of == task_id).order_by(columns.created_at.desc())
+        yield from self._each(query.limit(1))
+        yield from self._each(query.offset(1))
 
     def count(self, wanted: TaskFilter) -> int:
-        query = select(func.count()).where(self._mine, *wanted.conditions())
+        query = select(func.count()).where(self._mine, *self._conditions(wanted))
         return self._connection.execute(query).scalar_one()
 
     def described(self, words: Iterable[str], wanted: TaskFilter) -> list[Task]:
-        return self.resembling(words, *wanted.conditions())
+        return self.resembling(words, *self._conditions(wanted))
 
     def touching(self, window: Window) -> list[Task]:
         return self._touching(window)
@@ -103,6 +108,44 @@ class Tasks(Records[Task]):
     def list_names(self) -> list[str]:
         query = select(columns.list_name).where(self._mine, columns.list_name.is_not(None)).distinct()
         return sorted(self._connection.scalars(query))
+
+    def spellings_of(self, list_name: str) -> list[str]:
+        """As it is stored, in whatever case. SQLite's own `lower` knows only ASCII."""
+        return [name for name in self.list_names() if name.casefold() == list_name.casefold()]
+
+    def count_lists(self) -> list[TaskList]:
+        counts = (
+            func.count().filter(columns.status.in_(OPEN)),
+            func.count().filter(columns.status == "done"),
+        )
+        query = select(columns.list_name, *counts).where(self._mine, columns.list_name.is_not(None))
+        lists: dict[str, TaskList] = {}
+        for name, open_, done in sorted(self._connection.execute(query.group_by(columns.list_name))):
+            same = lists.get(name.casefold(), TaskList(name=name, open=0, done=0))
+            lists[name.casefold()] = TaskList(name=same.name, open=same.open + open_, done=same.done + done)
+        return [lists[key] for key in sorted(lists)]
+
+    def find_open_on_list(self, list_name: str, title: str) -> list[Task]:
+        """Those with this title, whatever its case and accents."""
+        on_list = self._conditions(TaskFilter(OPEN, list_name=list_name))
+        titles = self._connection.execute(select(columns.task_id, columns.title).where(self._mine, *on_list))
+        ids = [task_id for task_id, other in titles.all() if folded(other) == folded(title)]
+        return list(filter(None, map(self.get, ids)))
+
+    def _conditions(self, wanted: TaskFilter) -> list[Condition]:
+        conditions: list[Condition] = [
+            columns.status.in_(wanted.statuses) if wanted.statuses else IS_NO_FINISHED_REPEAT
+        ]
+        if wanted.priorities:
+            conditions.append(columns.priority.in_(wanted.priorities))
+        if wanted.list_name:
+            conditions.append(columns.list_name.in_(self.spellings_of(wanted.list_name)))
+        if wanted.parent_id:
+            conditions.append(columns.parent_id == wanted.parent_id)
+        if wanted.tag:
+            quoted = to_json(wanted.tag.lstrip("#").lower()).decode()
+            conditions.append(cast(columns.tags, Text).contains(quoted, autoescape=True))
+        return conditions
 
     def _derive_columns(self, item: Task) -> dict[str, Any]:
         due_at = instant(item.due_date) if item.due_date else None

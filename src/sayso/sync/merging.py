@@ -34,6 +34,8 @@ SAYSOS_OWN = {
     "metadata",
     "evidence",
     "repeat_from",
+    "exceptions",
+    "pauses",
     "snoozed_until",
     "linked_task_id",
 }

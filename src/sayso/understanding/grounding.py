@@ -13,10 +13,11 @@ from sayso.domain.receipts import Conflict, NeedsInput
 from sayso.domain.record import Kind
 from sayso.references import matching
 from sayso.references.descriptions import Description
+from sayso.references.lists import read_spoken_list
 from sayso.references.scope import Scope
 from sayso.runner.attempt import try_step
 from sayso.understanding import chains
-from sayso.understanding.commands import ACTIONS, Command, Reading, slot_arguments
+from sayso.understanding.commands import ACTIONS, SLOT_ARGUMENTS, Command, Reading, slot_arguments
 from sayso.understanding.grounded import Footprint, GroundedStep
 from sayso.understanding.state import REVISING, State
 
@@ -116,6 +117,8 @@ def _to_step(scope: Scope, registry: Registry, command: Command, before: Action[
         action = _choose_by_records(
             scope, [twin for twin in twins if _takes(twin, slots)], slots["target"], action, before
         )
+    for slot in {"list", SLOT_ARGUMENTS["list"]} & slots.keys():
+        slots[slot] = slots[slot] and read_spoken_list(scope, slots[slot])
     arguments = slot_arguments(action)
     return Step(action=action.name, args={arguments.get(slot, slot): value for slot, value in slots.items()})
 

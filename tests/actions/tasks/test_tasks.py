@@ -84,6 +84,7 @@ def test_a_neglected_repeat_is_next_due_in_the_future_and_the_last_one_ends_it(m
     me.do("create_task", title="eye drops", due_date="2035-03-08", recurrence="FREQ=DAILY;COUNT=5")
     me.now += timedelta(days=4)
     assert local(me.do("complete_task", task_id="drops")["result"]["due_date"]) == "03-12"
+    me.now += timedelta(days=1)
     assert me.do("complete_task", task_id="drops")["result"]["status"] == "done"
 
 

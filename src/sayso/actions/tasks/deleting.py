@@ -1,46 +1,70 @@
 """Deleting tasks, or some of their repeats."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from sayso.actions.action import Context, Effect, Outcome, Wording, action
-from sayso.actions.arguments import MAX_TARGETS, Arguments, EveryMatch, NotForModels, Refers, Scope, Targets
+from sayso.actions.arguments import MAX_TARGETS, EveryMatch, NotForModels, Refers, Targets
 from sayso.actions.deletion import AND_LATER, deletion
-from sayso.actions.tasks.lists import ListName, list_called
+from sayso.actions.tasks.lists import ListName
+from sayso.actions.tasks.repeats import ONCE, Selection, WhichRepeats, select_repeats
 from sayso.actions.tasks.subtasks import remove_tasks
+from sayso.domain.display import show_list
 from sayso.domain.errors import NotFound
-from sayso.domain.moments import Window, instant
 from sayso.domain.record import Change
+from sayso.domain.task_repeats import end_before, skip_repeat
 from sayso.domain.tasks import OPEN, Task
 from sayso.references import targets
 from sayso.references.descriptions import Description
+from sayso.references.lists import read_spoken_list
 from sayso.references.matching import Match
 from sayso.store import TaskFilter
 from sayso.store.records import MAX_CANDIDATES
 
 
-class DeleteTask(Arguments):
+class Cut(NamedTuple):
+    task: Task
+    rest: Task | None
+    """What is left of it."""
+    shown: Match
+    """The task at the first repeat that goes."""
+
+
+class DeleteTask(WhichRepeats):
     task_id: Annotated[Targets, Refers("task")] = None
     list_name: ListName = None
-    scope: Scope = None
     every_match: EveryMatch = False
     keep_subtasks: Annotated[bool, NotForModels()] = False
 
 
 @action("tasks", Effect.DELETE, Wording("Deleted", "Delete"), target="task")
 def delete_task(ctx: Context, args: DeleteTask) -> Outcome:
-    """Delete a task, or take an item off a list."""
+    """Delete a task, skip a repeat, or take an item off a list."""
     matches = _to_delete(ctx, args)
-    if any(match.since for match in matches):
-        return _ending(ctx, matches)
     # "Today's walk" is one repeat, and the task goes on.
-    names_a_day = isinstance(args.task_id, str) and _names_a_day(ctx, args.task_id, matches[0].record)
-    once = args.scope == "occurrence" or (args.scope is None and names_a_day)
-    if not (once and any(m.record.is_open and m.record.advanced(ctx.clock) for m in matches)):
+    if (
+        not args.scope
+        and isinstance(args.task_id, str)
+        and _names_a_day(ctx, args.task_id, matches[0].record)
+    ):
+        args = args.model_copy(update={"scope": "occurrence"})
+    cuts = [_cut(match, select_repeats(ctx.clock, match, args)) for match in matches]
+    if not any(cut.rest for cut in cuts):
         return _delete_whole(ctx, [match.record for match in matches], keep_subtasks=args.keep_subtasks)
-    changes = [change for match in matches for change in _removal(ctx, match.record, once=once)]
-    outcome = deletion(ctx, matches, changes, " (this time only)")
-    return replace(outcome, resolved=outcome.resolved | {"scope": "occurrence"})
+    removal = remove_tasks(ctx, [cut.task for cut in cuts if not cut.rest])
+    changes = [*(Change.replacing(cut.task, cut.rest) for cut in cuts if cut.rest), *removal.changes]
+    is_onward = args.scope == "following" or any(match.since for match in matches)
+    outcome = deletion(ctx, [cut.shown for cut in cuts], changes, AND_LATER if is_onward else ONCE)
+    scope = args.scope if is_onward else "occurrence"
+    return replace(outcome, text=outcome.text + removal.remark, resolved=outcome.resolved | {"scope": scope})
+
+
+def _cut(match: Match, selection: Selection | None) -> Cut:
+    task: Task = match.record
+    if selection is None:
+        return Cut(task, None, match)
+    rest = (end_before if selection.is_onward else skip_repeat)(task, selection.repeat)
+    return Cut(task, rest, replace(match, record=task.at(selection.repeat)))
 
 
 def _delete_whole(ctx: Context, named: list[Task], *, keep_subtasks: bool) -> Outcome:
@@ -50,7 +74,7 @@ def _delete_whole(ctx: Context, named: list[Task], *, keep_subtasks: bool) -> Ou
     tasks = list({task.id: task for task in (*named, *below)}.values())
     removal = remove_tasks(ctx, tasks)
     outcome = deletion(ctx, list(map(Match, tasks)), removal.changes)
-    resolved = outcome.resolved | {"scope": None}
+    resolved = outcome.resolved | {"scope": None, "occurrence": None}
     if len(tasks) > MAX_TARGETS:  # too many to list in an argument
         resolved["task_id"] = [task.id for task in named]
     elif len(tasks) > 1:  # a yes covers those that were shown, and no subtask that is added meanwhile
@@ -59,7 +83,7 @@ def _delete_whole(ctx: Context, named: list[Task], *, keep_subtasks: bool) -> Ou
 
 
 def _to_delete(ctx: Context, args: DeleteTask) -> list[Match]:
-    list_name = args.list_name and list_called(ctx, args.list_name)
+    list_name = args.list_name and read_spoken_list(ctx, args.list_name)
     if not list_name or isinstance(args.task_id, list):
         return targets.several(ctx, "task", args.task_id, every_match=args.every_match)
     described = Description.literal(args.task_id or "")
@@ -73,7 +97,7 @@ def _to_delete(ctx: Context, args: DeleteTask) -> list[Match]:
     ]
     if not fitting:
         what = f"“{args.task_id}” is not" if described.words else "there is nothing"
-        raise NotFound(f"Not found: {what} on the {list_name} list.")
+        raise NotFound(f"Not found: {what} on the {show_list(list_name)}.")
     if args.every_match:
         return fitting
     best = max(described.fit(match.record) for match in fitting)
@@ -87,21 +111,3 @@ def _names_a_day(ctx: Context, description: str, task: Task) -> bool:
     """A day in its title, as in "Friday drinks", names the task and not one repeat."""
     has_time = Description.read(description, ctx.clock).time is not None
     return has_time and Description.literal(description).fit(task) < 1
-
-
-def _ending(ctx: Context, matches: list[Match]) -> Outcome:
-    """Each repeating task stops before its day, and is shown at the first repeat that goes."""
-    zone, changes, shown = ctx.clock.zone, list[Change](), []
-    for match in matches:
-        task: Task = match.record
-        rest = match.since and task.ended_before(match.since, zone)
-        changes += [Change.replacing(task, rest)] if rest else _removal(ctx, task, once=False)
-        going = task.due_in(Window.onward(instant(match.since, zone)), zone) if match.since else iter(())
-        shown.append(replace(match, record=task.model_copy(update={"due_date": next(going, task.due_date)})))
-    return deletion(ctx, shown, changes, AND_LATER)
-
-
-def _removal(ctx: Context, task: Task, *, once: bool) -> list[Change]:
-    if once and task.is_open and (advanced := task.advanced(ctx.clock)):
-        return [Change.replacing(task, advanced)]
-    return list(remove_tasks(ctx, [task]).changes)

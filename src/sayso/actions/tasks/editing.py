@@ -1,57 +1,40 @@
-"""Adding, changing and completing tasks."""
+"""Adding and changing tasks."""
 
 from typing import Annotated, Any
 
-from pydantic import Field
-
-from sayso import when
 from sayso.actions.action import Context, Effect, Outcome, Wording, action
-from sayso.actions.arguments import (
-    Arguments,
-    Ask,
-    NotForModels,
-    NotInDrafts,
-    QuotesMessage,
-    Refers,
-    Scope,
-    Target,
-    Urgency,
-)
-from sayso.actions.calendar.conflicts import refuse_overlap
-from sayso.actions.calendar.series import NO_LATER_CHANGE
+from sayso.actions.arguments import Arguments, Ask
 from sayso.actions.counted_times import takes_counted_time
-from sayso.actions.reminders.timing import TakesReminders, with_reminders
-from sayso.actions.tasks.lists import ListName, list_called
-from sayso.actions.tasks.subtasks import ParentId, resolve_parent, restart_subtasks, update_relatives
-from sayso.actions.tasks.timing import TIME_FIELDS, TaskTiming, time_fields
-from sayso.domain.display import line
-from sayso.domain.errors import InvalidInput, NotFound, WrongState
+from sayso.actions.deletion import AND_LATER
+from sayso.actions.tasks.completing import complete, read_evidence
+from sayso.actions.tasks.fields import TaskDetails, TaskId, apply_fields, refuse_new_overlap, resolve_fields
+from sayso.actions.tasks.lists import find_twin, refuse_twin
+from sayso.actions.tasks.repeats import ONCE, REPEAT_OPTIONS, Selection, WhichRepeats, select_repeats
+from sayso.actions.tasks.subtasks import SideEffects, update_relatives
+from sayso.domain import task_repeats
+from sayso.domain.display import line, show_list
+from sayso.domain.errors import InvalidInput
 from sayso.domain.receipts import NeedsInput, Question
 from sayso.domain.record import Change
-from sayso.domain.tasks import Evidence, Status, Task, priority_in
-from sayso.domain.values import Line, Metadata, Tags, Text
+from sayso.domain.tasks import OPEN, Task, priority_in
+from sayso.domain.values import Line
+from sayso.domain.words import counted
 from sayso.references import targets
 
-TaskId = Annotated[Target, Refers("task"), Ask("Which task?")]
-
-
-class TaskDetails(TakesReminders, TaskTiming):
-    description: Text | None = None
-    priority: Urgency | None = None
-    list_name: ListName = None
-    parent_id: ParentId = None
-    tags: Tags | None = None
-    metadata: Annotated[Metadata | None, NotForModels()] = None
-    status: Annotated[Status | None, NotForModels()] = None
+NOT_FIELDS = {"task_id", "scope", "occurrence", "allow_overlap"}
+NOTHING_ELSE = SideEffects()
 
 
 class CreateTask(TaskDetails):
     title: Annotated[Line, Ask("What is the task?")]
 
 
-class TaskChanges(TaskDetails):
+class TaskChanges(WhichRepeats, TaskDetails):
     title: Line | None = None
-    scope: Scope = None
+
+    @property
+    def field_names(self) -> set[str]:
+        return self.model_fields_set - NOT_FIELDS
 
 
 class UpdateTask(TaskChanges):
@@ -62,126 +45,176 @@ class StartTask(Arguments):
     task_id: TaskId
 
 
-class CompleteTask(StartTask):
-    evidence: Annotated[
-        Text | None, Field(description="The user's word that it is done"), QuotesMessage(), NotForModels()
-    ] = None
-    receipt_id: Annotated[
-        Line | None, Field(description="The receipt of the step that did it"), NotForModels(), NotInDrafts()
-    ] = None
-
-
 @action("tasks", Effect.CREATE, Wording("Added", "Add"), target="task")
 @takes_counted_time("task", "due_date")
 def create_task(ctx: Context, args: CreateTask) -> Outcome:
     """Add a to-do, a reminder or an item on a list. It needs no time."""
     blank = Task(title=args.title, priority=priority_in(args.title) or "medium", timezone=ctx.clock.zone.key)
-    task = _edited(ctx, blank, args, whole_series=True)
-    return _saved(ctx, None, task, _resolved(task, args))
+    task, effects = _complete_if_asked(ctx, apply_fields(ctx, blank, args, whole_series=True), args)
+    resolved = resolve_fields(task, args)
+    if twin := find_twin(ctx, task):
+        return _merge_into_twin(ctx, twin, task, args)
+    refuse_new_overlap(ctx, blank, task, args, resolved)
+    return _save(ctx, None, task, resolved, effects)
 
 
 @action("tasks", Effect.CHANGE, Wording("Updated", "Update"), target="task")
 @takes_counted_time("task", "due_date")
 def update_task(ctx: Context, args: UpdateTask) -> Outcome:
-    """Change a task: move it, rename it, or set its priority, list or tags."""
+    """Change a task: move it, rename it, pause its repeats, or set its priority, list or tags."""
     match = targets.one(ctx, "task", args.task_id)
     old: Task = match.record
-    if match.since:
-        raise InvalidInput(NO_LATER_CHANGE)
-    if not args.model_fields_set - {"task_id", "scope", "allow_overlap"}:
+    resolved = {"task_id": match.reference}
+    if not args.field_names:
         question = Question(question=f"When should “{old.title}” be?", argument="due_date", expects="time")
-        raise NeedsInput(question, {"task_id": old.task_id})
-    task = _edited(ctx, old.changed(title=args.title or old.title), args, whole_series=args.scope == "series")
-    once = task.recurrence and task.due_date not in (old.due_date, task.occurrence)
-    resolved = {"task_id": task.task_id} | _resolved(task, args)
-    return _saved(ctx, old, task, resolved, " (this time only)" if once else "")
+        raise NeedsInput(question, resolved)
+    if args.field_names == {"status"} and args.status == "done" and (old.status != "done" or args.occurrence):
+        task, effects = complete(ctx, old, args.occurrence, read_evidence(ctx))
+        return _save(ctx, old, task, resolved, effects)
+    if old.repeat_of and args.status in OPEN:
+        return _reopen_repeat(ctx, old, args)
+    selection = select_repeats(ctx.clock, match, args)
+    if selection and selection.is_onward and selection.repeat != old.present:
+        return _change_following(ctx, old, selection, args, resolved)
+    if selection and not selection.is_onward:
+        return _change_one_repeat(ctx, old, selection, args, resolved)
+    whole_series = args.scope in ("series", "following") or bool(match.since)
+    return _change_in_place(ctx, old, args, resolved, whole_series=whole_series)
 
 
 @action("tasks", Effect.CHANGE, Wording("Started", "Start"), target="task")
 def start_task(ctx: Context, args: StartTask) -> Outcome:
     """Mark a task as in progress."""
     old: Task = targets.one(ctx, "task", args.task_id).record
-    task = old.started()
-    return _saved(ctx, old, task, {"task_id": task.task_id})
+    return _save(ctx, old, old.started(), {"task_id": old.id})
 
 
-@action("tasks", Effect.COMPLETE, Wording("Completed", "Complete"), target="task")
-def complete_task(ctx: Context, args: CompleteTask) -> Outcome:
-    """Mark a task as done, when the user says that it is."""
-    old: Task = targets.finished(ctx, args.task_id).record
-    task = old.completed(_evidence(ctx, args.evidence, args.receipt_id), ctx.clock)
-    again = f". Next due {when.show(task.due_date, ctx.clock)}" if task.is_open and task.due_date else ""
-    shown = old.changed(status="pending", due_date=None, recurrence=None)
-    effects = restart_subtasks(ctx, old, task) if task.is_open else update_relatives(ctx, old, task)
+def _merge_into_twin(ctx: Context, twin: Task, task: Task, args: CreateTask) -> Outcome:
+    """The item is not added again. It takes those of the new details that it lacks."""
+    blank = Task(title=task.title)
+    details = task.model_dump(exclude={"task_id", "created_at", "updated_at", "timezone"})
+    lacking = {
+        name: getattr(task, name)
+        for name in details
+        if getattr(twin, name) == getattr(blank, name) != getattr(task, name)
+    }
+    merged = (
+        twin.changed(**lacking, timezone=(task if "due_date" in lacking else twin).timezone)
+        if lacking
+        else twin
+    )
+    resolved = resolve_fields(task, args)
+    refuse_new_overlap(ctx, twin, merged, args, resolved)
+    text = f"nothing new: {line(merged, ctx.clock)} is on the {show_list(str(twin.list_name))} already"
+    if not lacking:
+        return Outcome(text, twin.as_json(), resolved, mentions=[twin.mention()])
+    changes = [Change.replacing(twin, merged)]
     return Outcome(
-        f"task {line(shown, ctx.clock)}{again}{effects.remark}",
-        result=task.as_json(),
-        resolved={"task_id": task.task_id},
-        changes=[Change.replacing(old, task), *effects.changes],
-        mentions=[task.mention()],
+        f"{text}, and now has these details", merged.as_json(), resolved, changes, [twin.mention()]
     )
 
 
-def _edited(ctx: Context, task: Task, args: TaskDetails, *, whole_series: bool) -> Task:
-    empty = {"description": "", "tags": [], "metadata": {}, "priority": "medium"}
-    fields = {name: value or empty[name] for name, value in args.given(*empty).items()}
-    if args.given("list_name"):
-        fields["list_name"] = args.list_name and list_called(ctx, args.list_name)
-    if args.given("parent_id"):
-        fields["parent_id"] = args.parent_id and resolve_parent(ctx, task, args.parent_id)
-    edited = task.changed(**fields, **time_fields(ctx.clock, args, task, whole_series=whole_series))
-    edited = with_reminders(ctx, args, task, edited)
-    if whole_series and task.recurrence and edited.is_overdue(ctx.clock) and not task.is_overdue(ctx.clock):
-        edited = edited.advanced(ctx.clock) or edited  # its new hour has passed today
-    if args.status == "done" and task.status != "done":
-        edited = edited.completed(_evidence(ctx, None, None), ctx.clock)
-    elif args.status == "in_progress":
-        edited = edited.started()
-    elif args.status in ("pending", "cancelled"):
-        edited = edited.changed(status=args.status, evidence=None)
-    takes_other_time = args.given(*TIME_FIELDS) and edited.extent() != task.extent()
-    if (takes_other_time or not task.occupies_time) and not args.allow_overlap:
-        # A repeating task that is moved once takes only that one new time.
-        moved_once = task.recurrence and task.series_start == edited.series_start
-        booking = edited.changed(recurrence=None) if moved_once else edited
-        settled = _resolved(edited, args)
-        if "recurrence" in settled and edited.series_start:
-            settled["recurrence"] = when.loosen_rule(settled["recurrence"], edited.series_start)
-        refuse_overlap(ctx, booking, "due_date", settled)
-    return edited
+def _change_in_place(
+    ctx: Context, old: Task, args: UpdateTask, resolved: dict[str, Any], *, whole_series: bool
+) -> Outcome:
+    edited = _edit(ctx, old, args, resolved, whole_series=whole_series)
+    task, effects = _complete_if_asked(ctx, edited, args)
+    refuse_twin(ctx, old, task)
+    is_moved_once = (
+        args.due_date and edited.recurrence and edited.due_date not in (old.due_date, edited.occurrence)
+    )
+    remark = SideEffects(remark=ONCE if is_moved_once else _show_lost(old, edited, args))
+    return _save(ctx, old, task, resolved | resolve_fields(edited, args), remark + effects)
 
 
-def _resolved(task: Task, args: TaskDetails) -> dict[str, Any]:
-    fields = task.as_json()
-    names = [*TIME_FIELDS] if args.due_date or args.recurrence else []
-    if isinstance(args, UpdateTask):
-        names = [
-            "task_id",
-            *(name for name in names if name != "recurrence" or task.due_date == task.series_start),
-        ]
-    return {
-        name: fields[name]
-        for name in [*names, *args.given("priority", "list_name", "parent_id")]
-        if fields[name]
-    }
+def _change_following(
+    ctx: Context, old: Task, selection: Selection, args: UpdateTask, resolved: dict[str, Any]
+) -> Outcome:
+    """The task ends before that repeat, and a new one goes on from there."""
+    earlier = task_repeats.end_before(old, selection.repeat)
+    assert earlier
+    later = task_repeats.series_from(old, selection.repeat)
+    return _split_off(ctx, Change.replacing(old, earlier), later, args, resolved, AND_LATER)
 
 
-def _saved(ctx: Context, old: Task | None, task: Task, resolved: dict[str, Any], remark: str = "") -> Outcome:
-    effects = update_relatives(ctx, old, task)
-    changes = [Change.replacing(old, task) if old else Change.adding(task), *effects.changes]
-    text = f"task {line(task, ctx.clock)}{remark}{effects.remark}"
-    return Outcome(text, task.as_json(), resolved, changes=changes, mentions=[task.mention()])
-
-
-def _evidence(ctx: Context, word: str | None, receipt_id: str | None) -> Evidence:
-    now = ctx.clock.now
-    if receipt_id is None:
-        return Evidence(source="user", text=word or "Marked as done", at=now)
-    receipt = ctx.data.receipts.get(receipt_id)
-    if receipt is None:
-        raise NotFound(f"Not found: there is no receipt {receipt_id}.")
-    if receipt.status != "done":
-        raise WrongState(
-            f"That step is {receipt.status.replace('_', ' ')}, so it does not show that the task is done."
+def _change_one_repeat(
+    ctx: Context, old: Task, selection: Selection, args: UpdateTask, resolved: dict[str, Any]
+) -> Outcome:
+    """A repeat can move or be cancelled within its series. To differ in more, it becomes a task of its own."""
+    repeat, is_present = selection.repeat, selection.repeat == old.present
+    if of_series := sorted(args.field_names & {"recurrence", *REPEAT_OPTIONS}):
+        raise InvalidInput(f"{', '.join(of_series)}: that is of the whole series, and not of one repeat.")
+    rest, single = task_repeats.skip_repeat(old, repeat), task_repeats.single_repeat(old, repeat)
+    only_status = args.status if args.field_names == {"status"} else None
+    # A planner gives the kind and the length beside a time, though they are as they were.
+    details = {name for name in args.field_names - {"due_date"} if getattr(args, name) != getattr(old, name)}
+    is_move = bool(args.due_date) and not details
+    if rest is None or (is_present and (is_move or only_status in OPEN)):
+        return _change_in_place(ctx, old, args, resolved, whole_series=False)
+    moved = _edit(ctx, single, args, resolved, whole_series=False) if is_move else None
+    if only_status == "cancelled":
+        task, shown = rest, single.changed(status="cancelled")
+    elif moved and moved.due_date and moved.length == old.length and not moved.recurrence:
+        task, shown = (
+            task_repeats.move_repeat(old, repeat, moved.due_date),
+            single.changed(due_date=moved.due_date),
         )
-    return Evidence(source="receipt", text=receipt.summary, receipt_id=receipt.id, at=now)
+    else:
+        remark = " (this time only, as a task of its own)"
+        return _split_off(ctx, Change.replacing(old, rest), single, args, resolved, remark)
+    changes = [Change.replacing(old, task)]
+    return Outcome(
+        f"task {line(shown, ctx.clock)}{ONCE}", task.as_json(), resolved, changes, [task.mention()]
+    )
+
+
+def _split_off(
+    ctx: Context, rest: Change, part: Task, args: UpdateTask, resolved: dict[str, Any], remark: str
+) -> Outcome:
+    # It gets its own id only once it is edited, so that it is not in the way of the series that it was.
+    edited = _edit(ctx, part, args, resolved, whole_series=True)
+    task, effects = _complete_if_asked(ctx, task_repeats.as_new_task(edited), args)
+    return _save(
+        ctx, None, task, resolved, SideEffects([rest], remark + _show_lost(part, edited, args)) + effects
+    )
+
+
+def _reopen_repeat(ctx: Context, finished: Task, args: UpdateTask) -> Outcome:
+    """The latest goes back into its series. An earlier one becomes a task of its own."""
+    tasks, resolved = ctx.data.tasks, {"task_id": finished.id}
+    series = tasks.get(str(finished.repeat_of))
+    history = tasks.finished_repeats(str(finished.repeat_of))
+    if series and next(history).id == finished.id and args.field_names == {"status"}:
+        task = task_repeats.restore_repeat(series, finished, next(history, None))
+        if task:
+            return _save(ctx, series, task, resolved, SideEffects([Change.removing(finished)]))
+    single = finished.changed(repeat_of=None, occurrence=None)
+    return _save(ctx, finished, _edit(ctx, single, args, resolved, whole_series=True), resolved)
+
+
+def _edit(ctx: Context, old: Task, args: UpdateTask, resolved: dict[str, Any], *, whole_series: bool) -> Task:
+    task = apply_fields(ctx, old.changed(title=args.title or old.title), args, whole_series=whole_series)
+    refuse_new_overlap(ctx, old, task, args, resolved | resolve_fields(task, args))
+    return task
+
+
+def _complete_if_asked(ctx: Context, task: Task, args: TaskDetails) -> tuple[Task, SideEffects]:
+    if args.status == "done" and task.status != "done":
+        return complete(ctx, task, None, read_evidence(ctx))
+    return task, NOTHING_ELSE
+
+
+def _show_lost(old: Task, task: Task, args: TaskDetails) -> str:
+    if not (task.recurrence and (args.due_date or args.recurrence)):
+        return ""
+    lost = len(old.later_exceptions()) - len(task.later_exceptions())
+    return f". It no longer has {counted(lost, 'day')} that you had skipped or moved" if lost > 0 else ""
+
+
+def _save(
+    ctx: Context, old: Task | None, task: Task, resolved: dict[str, Any], effects: SideEffects = NOTHING_ELSE
+) -> Outcome:
+    effects += update_relatives(ctx, old, task)
+    own = [] if task is old else [Change.replacing(old, task) if old else Change.adding(task)]
+    text = f"task {line(task, ctx.clock)}{effects.remark}"
+    return Outcome(text, task.as_json(), resolved, [*own, *effects.changes], [task.mention()])

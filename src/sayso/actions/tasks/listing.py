@@ -11,9 +11,9 @@ from sayso.actions.arguments import (
     Time,
     Urgency,
 )
-from sayso.actions.tasks.lists import ListName, list_called
+from sayso.actions.tasks.lists import ListName
 from sayso.actions.tasks.subtasks import ParentId, describe_progress
-from sayso.domain.display import MAX_LINES, line, listing, show_window
+from sayso.domain.display import MAX_LINES, line, listing, show_list, show_window
 from sayso.domain.moments import Window, instant
 from sayso.domain.outline import outline
 from sayso.domain.tasks import OPEN, PRIORITIES, Status, Task
@@ -21,6 +21,7 @@ from sayso.domain.values import Line, Name
 from sayso.domain.words import counted
 from sayso.references import targets
 from sayso.references.descriptions import Description
+from sayso.references.lists import read_spoken_list
 from sayso.references.times import read_window
 from sayso.store import TaskFilter
 
@@ -41,32 +42,32 @@ def list_tasks(ctx: Context, args: ListTasks) -> Outcome:
     clock = ctx.clock
     statuses: dict[str, Any] = {"open": OPEN, "overdue": OPEN, "all": ()}
     is_done = args.status == "done"
-    if is_done and args.due_date:  # a repeating task that was done then is open again
-        statuses["done"] = ()
     parent = targets.one(ctx, "task", args.parent_id, "parent_id").record if args.parent_id else None
     wanted = TaskFilter(
         statuses=statuses.get(args.status, (args.status,)),
         # Asking for the important ones includes those that are more so.
         priorities=PRIORITIES[:2] if args.priority == "high" else list(filter(None, [args.priority])),
-        list_name=args.list_name and list_called(ctx, args.list_name),
+        list_name=args.list_name and read_spoken_list(ctx, args.list_name),
         tag=args.tag,
         parent_id=parent and parent.id,
     )
     window = read_window(clock, "due_date", args.due_date, looking_back=is_done) if args.due_date else None
     if window or args.query or args.status == "overdue":
-        tasks = _narrowed(ctx, ctx.data.tasks.by_urgency(wanted), args, window)
+        found = [
+            *ctx.data.tasks.in_order(wanted),
+            *(_done_unrecorded(ctx, wanted) if is_done and window else ()),
+        ]
+        tasks = _narrowed(ctx, found, args, window)
         if not tasks and args.query and "status" not in args.model_fields_set:  # "did I pay the rent?"
-            tasks = _narrowed(
-                ctx, ctx.data.tasks.by_urgency(replace(wanted, statuses=("done",))), args, window
-            )
+            tasks = _narrowed(ctx, ctx.data.tasks.in_order(replace(wanted, statuses=("done",))), args, window)
         total = len(tasks)
     else:
-        tasks, total = ctx.data.tasks.by_urgency(wanted, MAX_LINES), ctx.data.tasks.count(wanted)
+        tasks, total = ctx.data.tasks.in_order(wanted, MAX_LINES), ctx.data.tasks.count(wanted)
     rows = outline(sorted(tasks, key=lambda task: task.created_at) if parent else tasks)[:MAX_LINES]
     tasks = [task for _, task in rows]
     qualities = [
         None if args.status in ("open", "all") else args.status.replace("_", " "),
-        wanted.list_name and f"on the {wanted.list_name} list",
+        wanted.list_name and f"on the {show_list(wanted.list_name)}",
         parent and f"under “{parent.title}”",
         args.tag and f"tagged {args.tag}",
         args.priority and f"of {args.priority} priority",
@@ -79,6 +80,13 @@ def list_tasks(ctx: Context, args: ListTasks) -> Outcome:
         result={"items": [task.as_json() for task in tasks], "count": total},
         mentions=[task.mention() for task in tasks],
     )
+
+
+def _done_unrecorded(ctx: Context, wanted: TaskFilter) -> list[Task]:
+    """Repeating tasks whose evidence is all that tells of a completion, as with imported ones."""
+    tasks = ctx.data.tasks
+    done_once = (task for task in tasks.by_urgency(replace(wanted, statuses=OPEN)) if task.evidence)
+    return [task for task in done_once if not next(tasks.finished_repeats(task.id), None)]
 
 
 def _show(ctx: Context, indent: str, task: Task, heading: Task | None) -> str:

@@ -1,25 +1,124 @@
-"""Which named list is meant."""
+"""Named lists. A list is the tasks that carry its name, so it lasts as long as one does."""
 
+from collections import Counter
 from typing import Annotated
 
 from pydantic import Field
 
-from sayso.actions.action import Context
+from sayso.actions.action import Context, Effect, Outcome, Wording, action
+from sayso.actions.arguments import Arguments, Ask, NotForModels, NotInDrafts
+from sayso.actions.tasks.subtasks import remove_tasks
+from sayso.domain.display import line, listing, show_list
+from sayso.domain.errors import NotFound, WrongState
+from sayso.domain.record import Change
+from sayso.domain.tasks import STATUSES, Task
 from sayso.domain.values import Name
-from sayso.domain.words import stems
+from sayso.domain.words import counted, folded
+from sayso.references.lists import find_list, read_spoken_list
+from sayso.store import TaskFilter
 
 ListName = Annotated[Name | None, Field(description="A named list, such as 'shopping'")]
-SAME_LIST = {"groceri": "shop"}
-WORDS_FOR_ANY_LIST = {"list", "task", "todo", "remind", "thing", "item"}
+WhichList = Annotated[Name, Ask("Which list?")]
 
 
-def list_called(ctx: Context, name: str) -> str | None:
-    """The list that a name means: "Groceries" is the "grocery" list, and "my to-do list" is no named list."""
+class RenameList(Arguments):
+    list_name: WhichList
+    new_name: Annotated[Name, Ask("What should it be called?")]
 
-    def essence(words: str) -> set[str]:
-        return {SAME_LIST.get(word, word) for word in stems(words) - WORDS_FOR_ANY_LIST}
 
-    if not essence(name):
+class DeleteList(Arguments):
+    list_name: WhichList
+    keep_tasks: Annotated[bool, Field(description="Only take them off the list")] = False
+    task_ids: Annotated[
+        list[Name] | None, Field(description="Only these of its tasks"), NotForModels(), NotInDrafts()
+    ] = None
+
+
+@action("tasks", Effect.READ)
+def list_lists(ctx: Context, args: Arguments) -> Outcome:
+    """Show the names of the lists, and how many tasks are on each."""
+    lists = ctx.data.tasks.count_lists()
+    lines = [f"{one.name}: {one.open} open, {one.done} done" for one in lists]
+    return Outcome(
+        listing(f"{counted(len(lists), 'list')}:", lines) if lists else "No lists.",
+        result={"items": [one.model_dump() for one in lists], "count": len(lists)},
+    )
+
+
+@action("tasks", Effect.CHANGE, Wording("Renamed", "Rename"))
+def rename_list(ctx: Context, args: RenameList) -> Outcome:
+    """Rename a list, or merge it into another."""
+    name, tasks = _load_list(ctx, args.list_name)
+    other = find_list(ctx, args.new_name) if args.new_name.casefold() != name.casefold() else None
+    if other:
+        _refuse_shared_items([*tasks, *_load_list(ctx, other)[1]])
+    new_name = other or args.new_name
+    merged = ", merging the two" if other else ""
+    return Outcome(
+        f"the {show_list(name)} to “{new_name}”{merged} ({counted(len(tasks), 'task')})",
+        result={"name": new_name, "count": len(tasks)},
+        resolved={"list_name": name},
+        changes=[Change.replacing(task, task.changed(list_name=new_name)) for task in tasks],
+    )
+
+
+@action("tasks", Effect.DELETE, Wording("Deleted", "Delete"))
+def delete_list(ctx: Context, args: DeleteList) -> Outcome:
+    """Delete a whole list with its tasks."""
+    name, tasks = _load_list(ctx, args.list_name)
+    if args.task_ids is not None:
+        shown = set(args.task_ids)
+        tasks = [task for task in tasks if task.id in shown]
+    result, its_tasks = {"name": name, "count": len(tasks)}, f"its {counted(len(tasks), 'task')}"
+    if args.keep_tasks:
+        changes = [Change.replacing(task, task.changed(list_name=None)) for task in tasks]
+        return Outcome(f"the {show_list(name)}, keeping {its_tasks}", result, {"list_name": name}, changes)
+    removal = remove_tasks(ctx, tasks)
+    return Outcome(
+        listing(
+            f"the {show_list(name)} and {its_tasks}{removal.remark}:", [line(t, ctx.clock) for t in tasks]
+        ),
+        result,
+        # A yes covers the tasks that were shown, and none that is added meanwhile.
+        resolved={"list_name": name, "task_ids": [task.id for task in tasks]},
+        changes=removal.changes,
+        deletes=len(tasks),
+    )
+
+
+def find_twin(ctx: Context, task: Task) -> Task | None:
+    """The open item on its list that says the same. One that is due at another time is another item."""
+    if not (task.list_name and task.is_open):
         return None
-    known = (existing for existing in ctx.data.tasks.list_names() if essence(existing) == essence(name))
-    return next(known, name.lower().removesuffix(" list"))
+    namesakes = ctx.data.tasks.find_open_on_list(task.list_name, task.title)
+    return next((other for other in namesakes if other.id != task.id and _are_twins(task, other)), None)
+
+
+def refuse_twin(ctx: Context, old: Task, task: Task) -> None:
+    """For a change that brings a task onto a list, renames it there, or reopens it."""
+    is_news = (old.title, old.list_name, old.is_open) != (task.title, task.list_name, task.is_open)
+    if is_news and (twin := find_twin(ctx, task)):
+        raise WrongState(f"“{twin.title}” is on the {show_list(str(twin.list_name))} already.")
+
+
+def _are_twins(one: Task, other: Task) -> bool:
+    is_same_time = not (one.due_date and other.due_date) or one.due_date == other.due_date
+    return one.parent_id == other.parent_id and is_same_time
+
+
+def _refuse_shared_items(tasks: list[Task]) -> None:
+    on_each = {(task.list_name, folded(task.title)) for task in tasks if task.is_open and not task.parent_id}
+    if shared := sorted(
+        title for title, lists in Counter(title for _, title in on_each).items() if lists > 1
+    ):
+        raise WrongState(
+            f"Both lists have “{'”, “'.join(shared)}”. Take one of each off before you merge them."
+        )
+
+
+def _load_list(ctx: Context, words: str) -> tuple[str, list[Task]]:
+    name = find_list(ctx, read_spoken_list(ctx, words) or words)
+    if name is None:
+        raise NotFound(f"Not found: there is no list called “{words}”.")
+    tasks = ctx.data.tasks.by_urgency(TaskFilter(STATUSES, list_name=name))
+    return name, sorted(tasks, key=lambda task: not task.is_open)

@@ -35,6 +35,8 @@ class SideEffects:
 def resolve_parent(ctx: Context, task: Task, description: str) -> str:
     tasks = ctx.data.tasks
     parent: Task = targets.one(ctx, "task", description, "parent_id").record
+    if parent.repeat_of:
+        raise InvalidInput("parent_id: a finished repeat cannot have subtasks.")
     above = [parent, *tasks.ancestors_of(parent)]
     if any(ancestor.id == task.id for ancestor in above):
         raise InvalidInput(f"parent_id: “{task.title}” would be its own ancestor.")

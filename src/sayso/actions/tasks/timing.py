@@ -8,7 +8,7 @@ from sayso import when
 from sayso.actions.arguments import AllowOverlap, Arguments, NotForModels, Rule, Time
 from sayso.actions.calendar.series import moved_rule
 from sayso.domain.moments import between, in_zone, later, shifted
-from sayso.domain.tasks import DueKind, Minutes, Task
+from sayso.domain.tasks import NO_SERIES, DueKind, Minutes, Task
 from sayso.references.times import (
     NO_TIME,
     ask_time,
@@ -24,7 +24,6 @@ from sayso.when import Clock, Moment, When
 
 TIME_FIELDS = ("due_date", "due_kind", "duration_minutes", "recurrence")
 LONGEST_TIMER = timedelta(hours=3)
-NO_SERIES = {"recurrence": None, "series_start": None, "occurrence": None}
 
 
 class TaskTiming(Arguments):

@@ -4,6 +4,7 @@ from typing import Any
 
 from fastapi import Response
 
+from sayso.actions.arguments import Scope, TimeWords
 from sayso.actions.tasks.editing import CreateTask, TaskChanges
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
@@ -25,7 +26,11 @@ class TaskPatch(TaskChanges, Body):
 
 @router.post("/", status_code=201, response_model=Task)
 async def create_task(body: NewTask, app: Sayso, caller: Caller, response: Response) -> Any:
-    return render_record(await app.tasks.create(caller, body.dump_given()), response)
+    """An item that is open on its list already is not added again: the reply is then 200, with that item."""
+    receipt = await app.tasks.create(caller, body.dump_given())
+    if not any(change.before is None for change in receipt.changes):
+        response.status_code = 200
+    return render_record(receipt, response)
 
 
 @router.get("/")
@@ -63,5 +68,14 @@ async def update_task(task_id: str, body: TaskPatch, app: Sayso, caller: Caller,
 
 
 @router.delete("/{task_id}", response_model=Task)
-async def delete_task(task_id: str, app: Sayso, caller: Caller, response: Response) -> Any:
-    return render_record(await app.tasks.delete(caller, task_id), response)
+async def delete_task(
+    task_id: str,
+    app: Sayso,
+    caller: Caller,
+    response: Response,
+    occurrence: TimeWords | None = None,
+    scope: Scope = None,
+) -> Any:
+    """With `occurrence`, only that repeat; with `scope=following` too, also the later ones. Subtasks move up."""
+    receipt = await app.tasks.delete(caller, task_id, occurrence=occurrence, scope=scope)
+    return render_record(receipt, response)

@@ -30,6 +30,8 @@ OWN_FIELDS = (
     "evidence",
     "snoozed_until",
     "repeat_from",
+    "exceptions",
+    "pauses",
 )
 SERIES_FIELDS = ("series_start", "occurrence")
 # Other programs count a rule from the present due date, and Sayso from the first.
@@ -134,7 +136,7 @@ def _restore_series(task: Task, component: Component) -> Task:
 
 
 def _past_exceptions(task: Task, lead: Component, components: list[Component], times: Times) -> Task:
-    """Due at the first repeat that is neither excluded nor finished. A task keeps no later exceptions."""
+    """Due at the first repeat that is neither excluded nor finished. Later exceptions are not read."""
     anchor = times.one(lead, "DTSTART") or times.one(lead, "DUE")
     assert anchor and task.recurrence and task.due_date  # noqa: PT018
     exceptions = [c for c in components if series.is_exception(c) and c is not lead]
@@ -149,7 +151,7 @@ def _past_exceptions(task: Task, lead: Component, components: list[Component], t
         or lead.first("RDATE")
         or (due and any(d > wall_day(due) for d in days))
     ):
-        times.remark("a repeating task has no exceptions in Sayso, so its later ones were not kept.")
+        times.remark("another program's exceptions to a task's later repeats are not kept.")
     if wall_day(first) not in days:
         return task
     return (

@@ -103,7 +103,7 @@ class _Reader:
             description=paragraphs(whole_title, row["description"]),
             status=next((status for status in statuses if status not in (None, "pending")), "pending"),
             priority=priority or "medium",
-            list_name=row["list"].lower() or None,
+            list_name=row["list"] or None,
             tags=cells.tags_in(row["tags"]),
             **({"metadata": others} if others else {}),
             **{name: value for name, value in if_said.items() if value is not None},

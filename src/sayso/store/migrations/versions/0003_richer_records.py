@@ -39,6 +39,7 @@ def upgrade() -> None:
     _upgrade_contacts()
 
     _upgrade_tasks()
+    _upgrade_task_repeats_and_lists()
 
     _upgrade_events()
 
@@ -79,6 +80,14 @@ def _upgrade_tasks() -> None:
     op.add_column("tasks", sa.Column("repeat_from", sa.String(20), nullable=False, server_default="due"))
     op.add_column("tasks", sa.Column("parent_id", sa.String(32)))
     op.create_index("ix_tasks_parent", "tasks", ["parent_id"])
+
+
+def _upgrade_task_repeats_and_lists() -> None:
+    for name in ("exceptions", "pauses"):
+        op.add_column("tasks", sa.Column(name, sa.JSON(), nullable=False, server_default="[]"))
+    op.add_column("tasks", sa.Column("repeat_of", sa.String(32)))
+    op.create_index("ix_tasks_repeat", "tasks", ["user_id", "repeat_of", "created_at"])
+    op.create_index("ix_tasks_list", "tasks", ["user_id", "list_name", "status"])
 
 
 def _upgrade_sync() -> None:

@@ -63,8 +63,9 @@ function report(source, reply, receiptId) {
     document.getElementById(into).replaceChildren("Copy it now. It is shown only once.", secret);
   }
   const undoable = receiptId ?? (reply.undoable && reply.id);
+  const news = "tells" in source.dataset ? withoutIds(reply.summary) : done;
   if (reply.status === "failed") toast(withoutIds(reply.summary), { problem: true });
-  else if (done) toast(done, { actions: undoable ? { Undo: () => undo(undoable) } : {} });
+  else if (news) toast(news, { actions: undoable ? { Undo: () => undo(undoable) } : {} });
 }
 
 function complain(source, error) {

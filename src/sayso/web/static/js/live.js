@@ -14,7 +14,7 @@ async function act(action, args) {
 
 function announce({ kind, title, text, about }) {
   const actions = {};
-  if (about?.kind === "task") actions.Done = () => act("complete_task", { task_id: about.id });
+  if (about?.kind === "task") actions.Done = () => act("complete_task", { task_id: about.id, occurrence: about.occurrence });
   if (kind === "reminder") actions.Snooze = () => act("snooze", { task_id: about.id });
   toast(kind === "reminder" ? title : `${title}\n${withoutIds(text)}`, { actions, stays: true });
   if (document.hidden && preference("notify")) {
