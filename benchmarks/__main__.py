@@ -7,7 +7,7 @@ import argparse
 import sys
 from contextlib import ExitStack
 
-from benchmarks import beside_adk, crowd, growth, lengths, resting, search
+from benchmarks import beside_adk, crowd, growth, lengths, planning, resting, search
 from benchmarks.harness import Bench
 from tests.support.postgres import Postgres, missing
 
@@ -16,6 +16,7 @@ PARTS = {
     "growth": growth.measure,
     "lengths": lengths.measure,
     "search": search.measure,
+    "planning": planning.measure,
     "crowd": crowd.measure,
     "commands": resting.commands,
     "idle": resting.idle,

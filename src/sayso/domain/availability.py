@@ -82,12 +82,12 @@ def free_gaps(windows: Iterable[Window], busy: Iterable[Window], length: timedel
     """The stretches of the windows, at least `length` long, that nothing occupies."""
     taken = sorted(busy)
     for window in windows:
-        start = _next_on_grid(window.start)
+        start = next_on_grid(window.start)
         for obstacle in [*filter(window.overlaps, taken), Window(window.end, window.end)]:
             if obstacle.start - start >= length:
                 yield Window(start, obstacle.start)
-            start = max(start, _next_on_grid(obstacle.end))
+            start = max(start, next_on_grid(obstacle.end))
 
 
-def _next_on_grid(moment: datetime) -> datetime:
+def next_on_grid(moment: datetime) -> datetime:
     return moment + (datetime(2000, 1, 1, tzinfo=UTC) - moment) % SLOT_GRID

@@ -50,6 +50,14 @@ class Override(Value):
         return self
 
 
+class Placement(Value):
+    """Where planning put a block. It has no times if the user chose them."""
+
+    start_time: Moment | None = None
+    end_time: Moment | None = None
+    repeat: Moment | None = Field(default=None, description="The repeat of the task that it is for")
+
+
 class Event(Record):
     kind: ClassVar[Kind] = "event"
 
@@ -66,6 +74,7 @@ class Event(Record):
     overrides: list[Override] = Field(default_factory=list)
     original_start: Moment | None = Field(default=None, description="Set on one occurrence of a series")
     linked_task_id: str | None = None
+    placement: Placement | None = Field(default=None, description="Set on a block that planning made")
     snoozed_until: Moment | None = None
     busy: bool = Field(default=True, description="A free event blocks no other")
     uid: str | None = Field(default=None, description="Its id in the calendar or file that it came from")
@@ -88,6 +97,18 @@ class Event(Record):
     @property
     def occupies_time(self) -> bool:
         return self.busy and not self.all_day
+
+    @property
+    def is_block(self) -> bool:
+        """Whether planning may move or drop it. One that was made into a meeting or a series is the user's."""
+        return self.placement is not None and not (self.recurrence or self.all_day or self.attendees)
+
+    @property
+    def is_moved_by_user(self) -> bool:
+        placed = self.placement
+        if not (placed and placed.start_time and placed.end_time):
+            return True
+        return Window.of(placed.start_time, placed.end_time) != Window.of(self.start_time, self.end_time)
 
     @property
     def length(self) -> timedelta:

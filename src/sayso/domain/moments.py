@@ -70,5 +70,8 @@ class Window:
     def holds(self, moment: datetime) -> bool:
         return self.start <= moment < self.end
 
+    def contains(self, other: "Window") -> bool:
+        return self.start <= other.start and other.end <= self.end
+
     def shared_with(self, other: "Window") -> "Window":
         return Window(max(self.start, other.start), min(self.end, other.end))

@@ -102,15 +102,16 @@ def read_window(
     end_words: str | None = None,
     *,
     looking_back: bool = False,
+    end_argument: str = "end_time",
 ) -> Window:
     """The stretch of time that a question is about."""
     said = read_time(clock, argument, words, looking_back=looking_back)
     if not end_words:
         return window_of(said, clock)
     start = said.start or clock.now
-    until = read_time(clock, "end_time", end_words)
+    until = read_time(clock, end_argument, end_words)
     if not until.has_date:  # an hour alone is on the day of the start
-        until = read_time(clock, "end_time", end_words, base=start)
+        until = read_time(clock, end_argument, end_words, base=start)
     window = Window.of(start, until.end or until.start or start, clock.zone)
     if window.length <= timedelta():
         raise InvalidInput("The end must be after the start.")

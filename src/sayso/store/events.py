@@ -2,12 +2,15 @@
 
 import heapq
 from collections.abc import Iterable, Iterator
-from datetime import tzinfo
+from datetime import datetime, tzinfo
 from typing import Any
+
+from sqlalchemy import and_, or_, select
 
 from sayso.domain.events import Event
 from sayso.domain.moments import Window, instant
 from sayso.domain.paging import Page, Position
+from sayso.domain.tasks import OPEN
 from sayso.store import tables
 from sayso.store.records import Records, extent_values
 
@@ -28,6 +31,13 @@ class Events(Records[Event]):
 
     def linked_to(self, task_id: str) -> list[Event]:
         return list(self._each(self._select(self.table.c.linked_task_id == task_id)))
+
+    def for_planning(self, now: datetime) -> list[Event]:
+        """Those that are linked to an open task, and the blocks that have not ended."""
+        events, tasks = self.table.c, tables.tasks.c
+        open_tasks = select(tasks.task_id).where(tasks.user_id == self._user_id, tasks.status.in_(OPEN))
+        is_coming_block = and_(events.placement.is_not(None), events.ends_at > now)
+        return list(self._each(self._select(or_(events.linked_task_id.in_(open_tasks), is_coming_block))))
 
     def _derive_columns(self, item: Event) -> dict[str, Any]:
         return super()._derive_columns(item) | extent_values(item.extent())

@@ -133,6 +133,7 @@ events = record_table(
     Column("recurrence", Text),
     required("overrides", JSON),
     Column("linked_task_id", ID),
+    Column("placement", JSON(none_as_null=True)),
     Column("snoozed_until", IsoMoment),
     required("busy", Boolean),
     Column("uid", Text),

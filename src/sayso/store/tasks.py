@@ -95,6 +95,11 @@ class Tasks(Records[Task]):
     def descendants_of(self, task_id: str) -> list[Task]:
         return [task for level in self.levels_below(task_id) for task in level]
 
+    def parent_ids(self) -> set[str]:
+        """Of the tasks that have subtasks, open or done."""
+        query = select(columns.parent_id).where(self._mine, columns.status != "cancelled").distinct()
+        return set(filter(None, self._connection.scalars(query)))
+
     def parent_of(self, task: Task) -> Task | None:
         return self.get(task.parent_id) if task.parent_id else None
 

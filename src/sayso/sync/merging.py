@@ -25,7 +25,7 @@ TIME_FIELDS = {
 }
 NO_ASPECTS = {"created_at", "updated_at", "uid", "source", "timezone", "overrides", "original_start"}
 # Worth syncing where a remote can hold them, but no reason to bring back what was deleted there.
-INCIDENTAL = {"snoozed_until", "linked_task_id", "parent_id"}
+INCIDENTAL = {"snoozed_until", "linked_task_id", "parent_id", "placement"}
 # iCalendar has no property for these, and other programs may drop the ones in which Sayso writes them.
 SAYSOS_OWN = {
     "due_kind",
@@ -38,6 +38,7 @@ SAYSOS_OWN = {
     "pauses",
     "snoozed_until",
     "linked_task_id",
+    "placement",
 }
 
 

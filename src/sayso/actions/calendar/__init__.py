@@ -2,6 +2,7 @@
 
 from sayso.actions.calendar.agenda import check_conflicts, daily_plan, find_free_time, list_events
 from sayso.actions.calendar.editing import delete_event, schedule_event, update_event
+from sayso.actions.calendar.planning.action import plan_time
 
 ACTIONS = (
     schedule_event,
@@ -11,4 +12,5 @@ ACTIONS = (
     check_conflicts,
     find_free_time,
     daily_plan,
+    plan_time,
 )

@@ -12,7 +12,7 @@ from sayso.import_export.ical.components import Component, Property
 from sayso.import_export.ical.times import Times, is_midnight, time_property, wall_day
 from sayso.when import Moment
 
-OWN_FIELDS = ("linked_task_id", "snoozed_until")
+OWN_FIELDS = ("linked_task_id", "placement", "snoozed_until")
 SHORTEST = timedelta(minutes=1)
 MAX_GUESTS = 1000
 

@@ -45,6 +45,8 @@ def upgrade() -> None:
 
     _upgrade_sync()
 
+    _upgrade_planning()
+
     _upgrade_reminders()
 
     _upgrade_search()
@@ -102,6 +104,10 @@ def _upgrade_sync() -> None:
         "UPDATE sync_links SET version = '' WHERE version IS NOT NULL"
         " AND remote_id IN (SELECT remote_id FROM sync_remotes WHERE kind = 'ics')"
     )
+
+
+def _upgrade_planning() -> None:
+    op.add_column("events", sa.Column("placement", sa.JSON()))
 
 
 def _upgrade_events() -> None:

@@ -1,0 +1,1 @@
+"""Plan my week: blocks of working time for open tasks."""

@@ -1,0 +1,101 @@
+"""A plan as the arguments of its step, so that an approval is of just what was shown."""
+
+from hashlib import sha256
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, AwareDatetime, Field, model_validator
+
+from sayso.actions.action import Context
+from sayso.actions.calendar.conflicts import busy_in
+from sayso.domain.availability import next_on_grid, working_hours
+from sayso.domain.events import Event, check_span
+from sayso.domain.moments import Window, instant
+from sayso.domain.planning.review import Calendar, revise_plan
+from sayso.domain.planning.scheduler import Reason
+from sayso.domain.planning.todos import list_todos
+from sayso.domain.tasks import OPEN, Minutes, Task
+from sayso.domain.values import Line, Name, Value, check_year
+from sayso.store.tasks import TaskFilter
+
+ExactTime = Annotated[AwareDatetime, AfterValidator(check_year)]
+
+
+class Block(Value):
+    task_id: Name | None = None
+    title: Line | None = Field(default=None, description="For showing it. A new event takes its task's")
+    start_time: ExactTime
+    end_time: ExactTime
+    event_id: Name | None = Field(default=None, description="Set for a block that is in the calendar already")
+    basis: Name | None = Field(default=None, description="Tells whether its task has changed since")
+
+    @model_validator(mode="after")
+    def _check_times(self) -> Self:
+        check_span(self.start_time, self.end_time)
+        return self
+
+    @property
+    def window(self) -> Window:
+        return Window.of(self.start_time, self.end_time)
+
+
+class Unplaced(Value):
+    task_id: Name
+    title: Line
+    minutes: Minutes | None = Field(description="How much of its work has no block")
+    reason: Reason
+
+
+class Proposal(Value):
+    blocks: list[Block]
+    dropped: list[Block]
+    unplaced: list[Unplaced]
+
+
+def propose_plan(ctx: Context, asked: Window) -> Proposal:
+    data, clock = ctx.data, ctx.clock
+    tasks = {task.id: task for task in data.tasks.by_urgency(TaskFilter(statuses=OPEN))}
+    todos = list_todos(list(tasks.values()), data.tasks.parent_ids(), clock)
+    revision = revise_plan(todos, _read_calendar(ctx, asked))
+
+    def make_block(task: Task | None, event: Event | None, window: Window) -> Block:
+        return Block(
+            task_id=task and task.id,
+            title=event.title if event else task and task.title,
+            start_time=window.start.astimezone(clock.zone),
+            end_time=window.end.astimezone(clock.zone),
+            event_id=event and event.id,
+            basis=digest_basis(ctx, task, event),
+        )
+
+    return Proposal(
+        blocks=[make_block(tasks[one.task_id], one.moves, one.window) for one in revision.bookings],
+        dropped=[
+            make_block(data.tasks.get(event.linked_task_id or ""), event, event.window(clock.zone))
+            for event in revision.dropped
+        ],
+        unplaced=[
+            Unplaced(
+                task_id=short.task_id,
+                title=tasks[short.task_id].title,
+                minutes=int(short.missing.total_seconds() // 60) or None,
+                reason=short.reason,
+            )
+            for short in revision.shortfalls
+        ],
+    )
+
+
+def digest_basis(ctx: Context, task: Task | None, event: Event | None) -> str:
+    """Of what a block's length rests on. A change of its task's title or priority leaves the plan good."""
+    events = [*(ctx.data.events.linked_to(task.id) if task else ()), *filter(None, [event])]
+    work = task and (task.is_open, task.length, task.due_kind, task.occurrence and instant(task.occurrence))
+    times = sorted(one.window(ctx.clock.zone) for one in events)
+    return sha256(repr((work, times)).encode()).hexdigest()[:12]
+
+
+def _read_calendar(ctx: Context, asked: Window) -> Calendar:
+    now = instant(ctx.clock.now)
+    period = asked.shared_with(Window.onward(next_on_grid(now)))
+    hours = working_hours(ctx.request.user.profile, period, ctx.clock.zone, any_day=False)
+    usable = [window for window in hours if window.start < window.end]
+    return Calendar(now, period, usable, busy_in(ctx, period), ctx.data.events.for_planning(now))
