@@ -127,6 +127,13 @@ def differences(then, now, where="", apart_from=()):
     return [found for key, old, new in parts for found in differences(old, new, f"{where}.{key}", apart_from)]
 
 
+def mend_drift(occurrence):
+    """The night shift was booked until 06:00. The release showed its later nights as ending at 05:00."""
+    if occurrence["title"] != "night shift":
+        return occurrence
+    return occurrence | {"end_time": occurrence["end_time"].replace("T05:00", "T06:00")}
+
+
 def assert_kept(me, released, imported=False):
     found = []
     for route, then in released["routes"].items():
@@ -140,7 +147,7 @@ def assert_kept(me, released, imported=False):
         else:
             found += differences(then, now, route, apart_from)
     occurrences = me.items("/events/", start="2035-03-01", end="2035-04-07")
-    found += differences(released["occurrences"], occurrences, "occurrences")
+    found += differences(list(map(mend_drift, released["occurrences"])), occurrences, "occurrences")
     found += differences(released["routines"], routines(me), "routines")
     assert not found, "\n".join(found)
 

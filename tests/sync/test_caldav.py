@@ -199,3 +199,19 @@ def test_a_meeting_can_be_changed_where_the_server_mails_nobody(me, home):
     edit_event(me, "Meeting", location="Room 2")
     assert sync(me) == {"sent": 1}
     assert "PARTSTAT=ACCEPTED" in home.text()
+
+
+@pytest.mark.parametrize("name", ["Home", "Work"])
+def test_both_parts_of_a_split_series_stay_in_its_calendar(me, account, name):
+    calendars = {name: account.calendar(name) for name in ("Home", "Work")}
+    account.connect(me)
+    calendar = calendars.pop(name)
+    calendar.put(vevent("s", "Standup", "20350308T090000", "20350308T091500", "RRULE:FREQ=WEEKLY;COUNT=3"))
+    sync(me)
+    patch = {"occurrence": "2035-03-15", "scope": "following", "title": "Check-in"}
+    reply = me.request("PATCH", f"/events/{event_called(me, 'Standup')['event_id']}", patch)
+    assert (sync(me), sync(me)) == ({"sent": 2}, {})
+    assert calendar.titles() == ["Check-in", "Standup"]
+    assert len(set(re.findall("UID:.*", calendar.text()))) == 2
+    me.post(f"/receipts/{reply.headers['Sayso-Receipt']}/undo")
+    assert (sync(me), calendar.titles()) == ({"sent": 1, "deleted_there": 1}, ["Standup"])

@@ -17,7 +17,7 @@ def deletion(ctx: Context, matches: Sequence[Match], changes: Sequence[Change], 
     kind = matches[0].shown.kind
     lines = [line(match.shown, ctx.clock) for match in matches]
     single = len(matches) == 1
-    of_repeats = AND_LATER if any(m.since for m in matches) else " (of a repeat, only the time shown)"
+    of_repeats = AND_LATER if remark == AND_LATER else " (of a repeat, only the time shown)"
     heading = f"{counted(len(matches), kind)}{remark and of_repeats}:"
     return Outcome(
         f"{kind} {lines[0]}{remark}" if single else listing(heading, lines),

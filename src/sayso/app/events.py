@@ -8,7 +8,8 @@ from itertools import dropwhile, islice
 from sayso.actions.action import Context
 from sayso.actions.calendar.agenda import on_day
 from sayso.actions.calendar.conflicts import busy_in
-from sayso.actions.calendar.editing import delete_event, schedule_event, update_event
+from sayso.actions.calendar.deleting import delete_event
+from sayso.actions.calendar.editing import schedule_event, update_event
 from sayso.app.records import Records
 from sayso.domain.availability import Busy
 from sayso.domain.errors import InvalidInput

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from sayso.connectors.mail import Mail, Sender
 from sayso.domain.events import Event
 from sayso.domain.moments import DAY, in_zone, instant
-from sayso.domain.series_dates import added_dates, excluded_dates, needs_component, stated_rule
+from sayso.domain.series.dates import added_dates, excluded_dates, needs_component, stated_rule
 from sayso.domain.values import utc_now
 from sayso.when import Moment
 

@@ -106,6 +106,7 @@ def _event_details(event: Event, clock: Clock, dated: bool) -> list[str | None]:
         "all day" if event.all_day else None,
         None if event.busy or event.all_day else "free",
         _repeat(event, clock) or _own_time(event, clock),
+        *_pauses(event, clock),
         event.location and f"at {event.location}",
         event.join_url and f"join at {event.join_url}",
         f"with {', '.join(event.attendees)}" if _adds_to_title(event) else None,
@@ -138,6 +139,11 @@ def _own_time(event: Event, clock: Clock) -> str | None:
     if start.utcoffset() == start.astimezone(clock.zone).utcoffset():
         return None
     return f"{when.show_time(start, replace(clock, now=start))} {event.timezone} time"
+
+
+def _pauses(series: Event, clock: Clock) -> list[str]:
+    windows = (Window.of(*pause, clock.zone) for pause in series.pauses)
+    return [f"paused {when.show_span(*days_of(w, clock), clock)}" for w in windows if w.end > clock.now]
 
 
 def _adds_to_title(event: Event) -> bool:

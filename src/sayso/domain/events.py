@@ -1,21 +1,37 @@
 """Events, and the occurrences of those that repeat."""
 
 import heapq
-from collections.abc import Iterator
-from datetime import date, datetime, timedelta, tzinfo
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta, tzinfo
 from typing import Any, ClassVar, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import Field, field_validator, model_validator
 
 from sayso import when
-from sayso.domain.moments import DAWN_OF_TIME, END_OF_TIME, Window, between, day_of, in_zone, instant, later
+from sayso.domain.moments import (
+    DAWN_OF_TIME,
+    END_OF_TIME,
+    Window,
+    between,
+    day_of,
+    instant,
+    on_wall,
+    wall_between,
+    wall_later,
+)
 from sayso.domain.record import Kind, Record
 from sayso.domain.reminders import Reminders, parse_reminders
 from sayso.domain.values import Line, Lines, Moment, Text, Value, WebAddress, ZoneName, new_id
-from sayso.when.repeats.rule import ON_SET_DATES
+from sayso.when.clock import skip_dst_gap
 
 DEFAULT_LENGTH = timedelta(hours=1)
+LONGEST_CLOCK_CHANGE = timedelta(hours=2)
+# The fields in which one occurrence can differ from its series.
+OWN_DETAILS = ("title", "description", "location", "join_url", "attendees", "busy", "reminders")
+
+Pause = tuple[Moment, Moment]
+"""From when to when a series rests: whole days if it is of whole days, and else times."""
 
 
 def check_span(start: when.Moment, end: when.Moment) -> None:
@@ -38,6 +54,14 @@ class Override(Value):
     start_time: Moment
     end_time: Moment
     details: dict[str, Any] = Field(default_factory=dict, description="Other fields with values of their own")
+    pause: Pause | None = Field(
+        default=None, exclude_if=lambda value: value is None, description="Set if a pause cancelled it"
+    )
+
+    @property
+    def is_moved(self) -> bool:
+        is_of_other_sort = isinstance(self.start_time, datetime) != isinstance(self.original_start, datetime)
+        return is_of_other_sort or instant(self.start_time) != instant(self.original_start)
 
     @field_validator("details")
     @classmethod
@@ -73,6 +97,7 @@ class Event(Record):
     recurrence: str | None = None
     overrides: list[Override] = Field(default_factory=list)
     original_start: Moment | None = Field(default=None, description="Set on one occurrence of a series")
+    continued_by: str | None = Field(default=None, description="The series that this was split off from")
     linked_task_id: str | None = None
     placement: Placement | None = Field(default=None, description="Set on a block that planning made")
     snoozed_until: Moment | None = None
@@ -116,7 +141,21 @@ class Event(Record):
 
     @property
     def local_start(self) -> when.Moment:
-        return in_zone(self.start_time, ZoneInfo(self.timezone))
+        return on_wall(self.start_time, ZoneInfo(self.timezone))
+
+    @property
+    def wall_length(self) -> timedelta:
+        """Its length by the clock, which is what its repeats keep."""
+        return wall_between(self.start_time, self.end_time, ZoneInfo(self.timezone))
+
+    @property
+    def pauses(self) -> list[Pause]:
+        return sorted({o.pause for o in self.overrides if o.pause}, key=lambda pause: Window.of(*pause))
+
+    def end_for(self, start: when.Moment) -> when.Moment:
+        """When a repeat that starts then ends."""
+        end = wall_later(start, self.wall_length, ZoneInfo(self.timezone))
+        return skip_dst_gap(end) if isinstance(end, datetime) else end
 
     def window(self, zone: tzinfo) -> Window:
         return Window.of(self.start_time, self.end_time, zone)
@@ -127,7 +166,7 @@ class Event(Record):
         windows.append(Window.of(self.start_time, self.end_time))
         if self.recurrence:
             last = when.last_occurrence(self.recurrence, self.local_start)
-            windows.append(Window.of(last, later(last, self.length)) if last else Window.onward(END_OF_TIME))
+            windows.append(Window.of(last, self.end_for(last)) if last else Window.onward(END_OF_TIME))
         return Window(min(window.start for window in windows), max(window.end for window in windows))
 
     def occurrences(self, window: Window, zone: tzinfo) -> Iterator["Event"]:
@@ -145,6 +184,9 @@ class Event(Record):
             if event.window(zone).overlaps(window):
                 yield event
 
+    def first_occurrence(self) -> "Event | None":
+        return next(self.occurrences(Window(DAWN_OF_TIME, END_OF_TIME), ZoneInfo(self.timezone)), None)
+
     def next_occurrence(self, clock: when.Clock) -> "Event | None":
         return next(self.occurrences(Window.onward(clock.now), clock.zone), None)
 
@@ -157,100 +199,64 @@ class Event(Record):
         nearby = self.occurrences(Window(wanted, wanted + timedelta(seconds=1)), ZoneInfo("UTC"))
         return next((e for e in nearby if e.original_start and instant(e.original_start) == wanted), None)
 
-    def with_occurrence(self, occurrence: "Event", *, cancelled: bool = False) -> "Event":
-        """The series with that one occurrence as given."""
+    def first_from(self, since: when.Moment, zone: tzinfo) -> "Event | None":
+        """Its first occurrence that starts then or later."""
+        window = Window.onward(instant(since, zone))
+        return next(
+            (e for e in self.occurrences(window, zone) if window.holds(instant(e.start_time, zone))), None
+        )
+
+    def regular_at(self, start: when.Moment) -> "Event":
+        """The occurrence as the rule alone would have it."""
+        return self._occurrence(start, start_time=start, end_time=self.end_for(start))
+
+    def override_for(self, occurrence: "Event", *, cancelled: bool = False) -> Override:
         assert occurrence.original_start is not None
-        own = ("title", "description", "location", "join_url", "attendees", "busy", "reminders")
-        override = Override(
+        return Override(
             original_start=occurrence.original_start,
             cancelled=cancelled,
             start_time=occurrence.start_time,
             end_time=occurrence.end_time,
             details={
-                name: value for name in own if (value := getattr(occurrence, name)) != getattr(self, name)
+                name: value
+                for name in OWN_DETAILS
+                if (value := getattr(occurrence, name)) != getattr(self, name)
             },
         )
-        others = [o for o in self.overrides if instant(o.original_start) != instant(override.original_start)]
-        return self.changed(overrides=[*others, override])
 
-    def first_from(self, day: date, zone: tzinfo) -> "Event | None":
-        """Its first occurrence that starts on that day or later."""
-        coming = self.occurrences(Window.onward(instant(day, zone)), zone)
-        return next((event for event in coming if day_of(event.start_time, zone) >= day), None)
+    def with_occurrence(self, occurrence: "Event", *, cancelled: bool = False) -> "Event":
+        """The series with that one occurrence as given."""
+        return self.with_overrides([self.override_for(occurrence, cancelled=cancelled)])
 
-    def ended_before(self, day: date, zone: tzinfo) -> "Event | None":
-        """The series with nothing from that day on, or None if nothing is left."""
-        first = next(self.occurrences(Window(DAWN_OF_TIME, END_OF_TIME), zone), None)
-        if not (self.recurrence and first and day_of(first.start_time, zone) < day):
-            return None
-        # The rule counts days in its own zone, where this one may be a day ahead or behind.
-        own_day = day + (day_of(self.start_time, ZoneInfo(self.timezone)) - day_of(self.start_time, zone))
-        kept = [
-            o for o in self.overrides if min(day_of(o.original_start, zone), day_of(o.start_time, zone)) < day
-        ]
-        rule = when.end_rule(self.recurrence, self.local_start, own_day)
-        series = self.changed(recurrence=rule or ON_SET_DATES, overrides=kept)
-        while moved_past := series.first_from(day, zone):
-            series = series.with_occurrence(moved_past, cancelled=True)
-        return series
+    def with_overrides(self, overrides: Iterable[Override]) -> "Event":
+        """Each replaces any earlier one of its occurrence. One that says only what the rule does is left out."""
+        given = {instant(override.original_start): override for override in overrides}
+        others = [override for override in self.overrides if instant(override.original_start) not in given]
+        return self.changed(overrides=[*others, *(o for o in given.values() if not self.is_regular(o))])
 
-    def with_overrides_of(self, earlier: "Event", now: datetime) -> "Event":
-        """Carry over the cancelled and changed occurrences of this series from before it was moved."""
-        zone = ZoneInfo(self.timezone)
-        replaced = earlier.start_time
-        if earlier.recurrence and instant(self.start_time, zone) >= instant(now):  # it starts anew
-            replaced = next(when.occurrences(earlier.recurrence, earlier.local_start, now), replaced)
-        moved_by = day_of(self.start_time, zone) - day_of(replaced, zone)
-        shift = instant(self.start_time, zone) - instant(replaced, zone) - moved_by
-        carried: dict[datetime, Override] = {}
-        for override in earlier.overrides:
-            day = day_of(override.original_start, zone)
-            if earlier.falls_on(override.original_start):
-                near = instant(override.original_start, zone) + shift
-                successor = self._find_occurrence_on(day, near) or self._find_occurrence_on(
-                    day + moved_by, near + moved_by
-                )
-            else:
-                successor = self._move_added_date(earlier, override)
-            if successor:
-                fields: dict[str, Any] = {"original_start": successor.start_time}
-                if instant(override.start_time) == instant(override.original_start):  # it had not been moved
-                    fields |= {"start_time": successor.start_time, "end_time": successor.end_time}
-                carried[instant(successor.start_time)] = override.model_copy(update=fields)
-        return self.changed(overrides=list(carried.values()))
+    def is_alike(self, override: Override) -> bool:
+        """Whether it has the time, the length and the details of any other repeat."""
+        is_as_long = instant(override.end_time) == instant(self.end_for(override.start_time))
+        return is_as_long and not (override.is_moved or override.details)
+
+    def is_regular(self, override: Override) -> bool:
+        return not override.cancelled and self.is_alike(override) and self.falls_on(override.original_start)
 
     def falls_on(self, moment: when.Moment) -> bool:
         """Whether its rule puts an occurrence there. An override anywhere else adds a date to the series."""
         return bool(self.recurrence and rule_falls_on(self.recurrence, self.local_start, moment))
-
-    def _move_added_date(self, earlier: "Event", added: Override) -> "Event | None":
-        """An added date moves as its series did, unless a rule has now replaced a list of dates."""
-        if added.cancelled or earlier.recurrence == ON_SET_DATES != self.recurrence:
-            return None
-        zone = ZoneInfo(earlier.timezone)
-        original, first = in_zone(added.original_start, zone), earlier.local_start
-        if isinstance(original, datetime) and isinstance(first, datetime) and not self.all_day:
-            start = self.local_start + (original - first)  # by the wall clock
-        else:
-            start = self.local_start + (day_of(original, zone) - day_of(first, zone))
-        return self._occurrence(start, start_time=start, end_time=later(start, self.length))
-
-    def _find_occurrence_on(self, day: date, near: datetime) -> "Event | None":
-        zone = ZoneInfo(self.timezone)
-        touching = self.occurrences(Window.of(day, day, zone), zone)
-        starting = (event for event in touching if day_of(event.start_time, zone) == day)
-        return min(starting, key=lambda event: abs(instant(event.start_time, zone) - near), default=None)
 
     def _expand_rule(self, window: Window, zone: tzinfo) -> Iterator["Event"]:
         if not self.recurrence:
             yield self
             return
         overridden = {instant(override.original_start) for override in self.overrides}
-        earliest = max(window.start, instant(self.start_time, zone) + self.length) - self.length
+        longest = self.wall_length + (timedelta() if self.all_day else LONGEST_CLOCK_CHANGE)
+        earliest = max(window.start, instant(self.start_time, zone) + longest) - longest
         since = day_of(earliest, zone) if self.all_day else earliest
         for start in when.occurrences(self.recurrence, self.local_start, since):
             if instant(start) not in overridden:
-                yield self._occurrence(start, start_time=start, end_time=later(start, self.length))
+                yield self.regular_at(start)
 
     def overridden(self, override: Override) -> "Event":
         times = {"start_time": override.start_time, "end_time": override.end_time}

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from sayso import when
 from sayso.domain.events import Event, Override
 from sayso.domain.moments import instant
-from sayso.domain.series_dates import needs_component
+from sayso.domain.series.dates import needs_component
 from sayso.when import Clock
 
 TOLD = ("title", "description", "location", "join_url", "attendees")

@@ -44,6 +44,38 @@ def between(start: Moment, end: Moment) -> timedelta:
     return instant(end) - instant(start)
 
 
+def on_wall(moment: Moment, zone: tzinfo) -> Moment:
+    """As `in_zone`, but a time that the zone's clocks skip stays as it was written: 2:30, not 3:30."""
+    if not isinstance(moment, datetime):
+        return moment
+    written = moment.replace(tzinfo=zone)
+    return written if instant(written) == instant(moment) else moment.astimezone(zone)
+
+
+def restore_skipped_time(repeat: Moment, first: Moment) -> Moment:
+    """A repeat that a clock change pushed on, written with the time of its series, so that it can start one."""
+    if not (isinstance(repeat, datetime) and isinstance(first, datetime)):
+        return repeat
+    written = datetime.combine(repeat.date(), first.timetz())
+    return written if instant(written) == instant(repeat) else repeat
+
+
+def wall_between(start: Moment, end: Moment, zone: tzinfo) -> timedelta:
+    """How far the zone's clocks move on from `start` to `end`."""
+    if not (isinstance(start, datetime) and isinstance(end, datetime)):
+        return between(start, end)
+    shown: timedelta = on_wall(end, zone) - instant(start).astimezone(zone)
+    return shown if shown > timedelta() else between(start, end)  # within the hour that comes twice
+
+
+def wall_later(start: Moment, length: timedelta, zone: tzinfo) -> Moment:
+    """When the zone's clocks have moved on by `length`: 22:00 and eight hours is 06:00, on any night."""
+    if not isinstance(start, datetime):
+        return start + length
+    end = instant(start).astimezone(zone) + length
+    return end if length <= timedelta() or instant(end) > instant(start) else later(start, length)
+
+
 @dataclass(frozen=True, order=True)
 class Window:
     """A stretch of time, in UTC, that includes its start and not its end."""

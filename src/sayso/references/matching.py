@@ -292,6 +292,10 @@ def _at(items: Sequence[Any], position: int) -> list[Any]:
 
 
 def is_current(scope: Scope, record: Record) -> bool:
+    if (
+        isinstance(record, Event) and record.continued_by
+    ):  # else it would rival the rest of its series all day
+        return record.next_occurrence(scope.clock) is not None
     if isinstance(record, Event):
         return day_of(record.extent().end, scope.clock.zone) >= scope.clock.today
     return record.is_open if isinstance(record, Task) else True

@@ -3,7 +3,21 @@
 from dataclasses import fields
 from typing import Any, NamedTuple
 
-from sqlalchemy import Column, Connection, Select, delete, false, func, insert, or_, select, true, update
+from sqlalchemy import (
+    Column,
+    Connection,
+    Exists,
+    Select,
+    delete,
+    exists,
+    false,
+    func,
+    insert,
+    or_,
+    select,
+    true,
+    update,
+)
 
 from sayso.domain.record import Kind
 from sayso.domain.sync import FROM_A_CALENDAR, UNSENT, Link, Remote
@@ -88,16 +102,24 @@ class Links:
         """The records that this remote lacks, except, for a calendar, those of any other calendar."""
         table = RECORDS[kind]
         homes = self._calendars() if self._remote.is_calendar else [self._remote.remote_id]
-        has_home = select(links.c.record_id).where(
-            links.c.record_id == _id(kind), links.c.remote_id.in_(homes)
-        )
-        query = select(_id(kind)).where(table.c.user_id == self._user_id, ~has_home.exists())
+        query = select(_id(kind)).where(table.c.user_id == self._user_id, ~_is_linked(_id(kind), homes))
         if kind == "task":  # finished repeats are Sayso's own history
             query = query.where(table.c.repeat_of.is_(None))
         if self._remote.is_calendar:
             query = query.where(or_(table.c.source.is_(None), ~table.c.source.startswith(FROM_A_CALENDAR)))
             query = query if with_imported else query.where(table.c.uid.is_(None), table.c.source.is_(None))
+            query = query.where(~_is_linked(table.c.continued_by, homes)) if kind == "event" else query
         return list(self._connection.scalars(query.order_by(table.c.created_at)))
+
+    def find_split_off(self) -> list[str]:
+        """The unsent earlier parts of this calendar's series. They belong here, wherever new events go."""
+        events = tables.events.c
+        query = select(events.event_id).where(
+            events.user_id == self._user_id,
+            _is_linked(events.continued_by, [self._remote.remote_id]),
+            ~_is_linked(events.event_id, self._calendars()),
+        )
+        return list(self._connection.scalars(query))
 
     def in_another_calendar(self, record_id: str, *, two_way: bool) -> bool:
         """With `two_way`, a read-only calendar does not count."""
@@ -133,6 +155,10 @@ class Links:
 
     def _other_calendars(self) -> Select[Any]:
         return self._calendars().where(remotes.c.remote_id != self._remote.remote_id)
+
+
+def _is_linked(record_id: Column[str], remote_ids: Select[Any] | list[str]) -> Exists:
+    return exists().where(links.c.record_id == record_id, links.c.remote_id.in_(remote_ids))
 
 
 def _id(kind: Kind) -> Column[str]:

@@ -132,6 +132,7 @@ events = record_table(
     Column("reminders", JSON(none_as_null=True)),
     Column("recurrence", Text),
     required("overrides", JSON),
+    Column("continued_by", ID),
     Column("linked_task_id", ID),
     Column("placement", JSON(none_as_null=True)),
     Column("snoozed_until", IsoMoment),

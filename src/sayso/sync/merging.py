@@ -23,7 +23,16 @@ TIME_FIELDS = {
     "event": ("start_time", "end_time", "recurrence"),
     "task": ("due_date", "due_kind", "duration_minutes", "recurrence", "series_start", "occurrence"),
 }
-NO_ASPECTS = {"created_at", "updated_at", "uid", "source", "timezone", "overrides", "original_start"}
+NO_ASPECTS = {
+    "created_at",
+    "updated_at",
+    "uid",
+    "source",
+    "timezone",
+    "overrides",
+    "original_start",
+    "continued_by",
+}
 # Worth syncing where a remote can hold them, but no reason to bring back what was deleted there.
 INCIDENTAL = {"snoozed_until", "linked_task_id", "parent_id", "placement"}
 # iCalendar has no property for these, and other programs may drop the ones in which Sayso writes them.

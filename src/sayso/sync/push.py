@@ -40,12 +40,14 @@ class Push:
         remote = self._run.remote
         with self._run.services.store.reading(self._run.user.user_id) as data:
             links = data.links(remote)
+            # First, so that a calendar has the past of a series before the series gives it up.
+            split_off = links.find_split_off() if kind == "event" and remote.is_calendar else []
             if kind not in remote.takes_new:
-                return links.changed(kind)
+                return split_off + links.changed(kind)
             # An imported or restored record may be from a calendar that has yet to say what it holds.
             others = (other for other in data.remotes.all() if other.remote_id != remote.remote_id)
             all_heard = all(other.synced_at for other in others if other.is_calendar and kind in other.holds)
-            return links.changed(kind) + links.find_unlinked(kind, with_imported=all_heard)
+            return split_off + links.changed(kind) + links.find_unlinked(kind, with_imported=all_heard)
 
     def _prepare_writes(self, kind: Kind, record_ids: Sequence[str]) -> list[Write]:
         writes = []

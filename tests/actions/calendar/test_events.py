@@ -382,8 +382,8 @@ def test_an_approval_covers_all_that_comes_after_a_day(me):
 def test_a_series_that_stops_repeating_is_left_at_its_next_date(me):
     schedule(me, "gym", "every tuesday at 7am")
     me.now += timedelta(days=14)
-    me.do("update_event", event_id="gym", recurrence=None)
-    assert (me.agenda(), me.only("events")["recurrence"]) == (["03-27 07:00"], None)
+    gym = me.do("update_event", event_id="gym", recurrence=None)["result"]
+    assert (me.agenda(), gym["recurrence"]) == (["03-27 07:00"], None)
 
 
 @pytest.mark.parametrize(

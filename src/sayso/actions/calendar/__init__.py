@@ -1,7 +1,8 @@
 """Events, and the time between them."""
 
 from sayso.actions.calendar.agenda import check_conflicts, daily_plan, find_free_time, list_events
-from sayso.actions.calendar.editing import delete_event, schedule_event, update_event
+from sayso.actions.calendar.deleting import delete_event
+from sayso.actions.calendar.editing import schedule_event, update_event
 from sayso.actions.calendar.planning.action import plan_time
 
 ACTIONS = (

@@ -21,7 +21,9 @@ def offers_invitation(handler: Handler[Args]) -> Handler[Args]:
     @wraps(handler)
     def handle(ctx: Context, args: Args) -> Outcome:
         outcome = handler(ctx, args)
-        untold = [offer for change in outcome.changes if change.kind == "event" for offer in _offers(change)]
+        untold = [
+            offer for change in outcome.changes if change.kind == "event" for offer in _offers(ctx, change)
+        ]
         if not untold:
             return outcome
         offers = list(filter(None, untold))
@@ -32,11 +34,13 @@ def offers_invitation(handler: Handler[Args]) -> Handler[Args]:
     return handle
 
 
-def _offers(change: Change) -> Iterator[str | None]:
+def _offers(ctx: Context, change: Change) -> Iterator[str | None]:
     """None stands for guests whom it is not the user's part to tell."""
     old, new = (Event.model_validate(fields) if fields else None for fields in (change.before, change.after))
     event = new or old
     assert event is not None
+    if event.continued_by and not event.next_occurrence(ctx.clock):  # the past of a series that was split
+        return
     for start, was, now in _changed_parts(old, new):
         had, has = (guests_of(part) if part else [] for part in (was, now))
         which = f"event_id={short(event.id)}" + (f" occurrence={start.isoformat()}" if start else "")

@@ -1,14 +1,46 @@
 """What becomes of a repeat rule when its whole series moves."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from sayso import when
+from sayso.domain.events import Event
+from sayso.domain.moments import in_zone, on_wall
 from sayso.domain.receipts import NeedsInput, Option, Question
+from sayso.references.times import is_iso
 from sayso.when import Clock, Moment, When
 from sayso.when.clock import day_of
 from sayso.when.display import WEEKDAY_NAMES
 
-NO_LATER_CHANGE = "A repeat cannot change from a later day on. Cancel it from that day, and add a new one."
+
+def follow_start(
+    clock: Clock, series: Event, words: str | None, said: When, start: Moment, zone: str | None
+) -> tuple[str, str]:
+    """The rule and the zone of a series with a new start, or with a new `zone`."""
+    assert series.recurrence
+    rule, old = series.recurrence, series.local_start
+    if not zone and when.names_days(rule) and _would_change_days(clock, series, words, said, start):
+        seen = in_zone(old, clock.zone)
+        rule, old, zone = when.shift_rule(rule, old, seen), seen, clock.zone.key
+    zone = zone or series.timezone
+    new = on_wall(start, ZoneInfo(zone))
+    if not said.start:
+        return when.shift_rule(rule, old, new), zone
+    return moved_rule(clock, "start_time", said, rule, old, new), zone
+
+
+def _would_change_days(clock: Clock, series: Event, words: str | None, said: When, start: Moment) -> bool:
+    """Whether the user's Monday at this hour is another day in the zone of the series than it was at the old one."""
+    own = ZoneInfo(series.timezone)
+
+    def lag(moment: Moment) -> timedelta:
+        return day_of(in_zone(moment, clock.zone)) - day_of(in_zone(moment, own))
+
+    if words and is_iso(words) and isinstance(start, datetime):
+        is_by_own_clock = datetime.fromisoformat(words).utcoffset() == start.astimezone(own).utcoffset()
+    else:
+        is_by_own_clock = said.zone == own or bool(said.shift)
+    return not is_by_own_clock and lag(start) != lag(series.start_time)
 
 
 def moved_rule(clock: Clock, argument: str, said: When, rule: str, old: Moment, new: Moment) -> str:

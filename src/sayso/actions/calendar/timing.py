@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import islice
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import Field
@@ -13,10 +13,21 @@ from sayso import when
 from sayso.actions.action import Context
 from sayso.actions.arguments import AllowOverlap, Arguments, NotForModels, NotInDrafts, Rule, Time
 from sayso.actions.calendar.conflicts import pick_slot
-from sayso.actions.calendar.series import moved_rule
+from sayso.actions.calendar.series import follow_start
 from sayso.domain.errors import InvalidInput
 from sayso.domain.events import DEFAULT_LENGTH, Event, check_span
-from sayso.domain.moments import DAY, between, day_of, in_zone, later, shifted
+from sayso.domain.moments import (
+    DAY,
+    between,
+    day_of,
+    in_zone,
+    later,
+    on_wall,
+    restore_skipped_time,
+    shifted,
+    wall_between,
+    wall_later,
+)
 from sayso.domain.receipts import NeedsInput, Option
 from sayso.domain.tasks import Minutes, Priority
 from sayso.domain.values import ZoneName
@@ -35,6 +46,7 @@ from sayso.references.times import (
 )
 from sayso.when import Clock, Moment, When
 
+MINUTE = timedelta(minutes=1)
 CLOCK_CHANGE = timedelta(hours=1)
 # Things that are a day, rather than happening at a time in it.
 WHOLE_DAYS = stems("birthday bday anniversary holiday vacation")
@@ -64,8 +76,17 @@ class EventTiming(Arguments):
         return bool(self.start_time or self.end_time or self.duration_minutes or self.all_day)
 
     @property
+    def changes_timing(self) -> bool:
+        return self.names_a_time or bool(self.timezone or self.given("recurrence"))
+
+    @property
     def ends_repeat(self) -> bool:
         return bool(self.given("recurrence")) and (self.recurrence or "none").lower() in NO_TIME
+
+    def with_length_of(self, timing: "Timing") -> Self:
+        """With that length in place of an end."""
+        length = timing.length if isinstance(timing.start_time, datetime) else timing.length + DAY
+        return self.model_copy(update={"end_time": None, "duration_minutes": length // MINUTE})
 
     def read_start(self, clock: Clock, words: str, title: str, base: Moment | None = None) -> When:
         return read_time(self.clock_for(clock, words), "start_time", words, hint=title, base=base)
@@ -84,9 +105,25 @@ class Timing:
     timezone: str
     recurrence: str | None = None
 
+    @classmethod
+    def of(cls, event: Event) -> "Timing":
+        return cls(event.start_time, event.end_time, event.timezone, event.recurrence)
+
     @property
     def local_start(self) -> Moment:
-        return in_zone(self.start_time, ZoneInfo(self.timezone))
+        return on_wall(self.start_time, ZoneInfo(self.timezone))
+
+    @property
+    def length(self) -> timedelta:
+        """That of a series goes by the clock, so that all its repeats end at the same time."""
+        if self.recurrence:
+            return wall_between(self.start_time, self.end_time, ZoneInfo(self.timezone))
+        return between(self.start_time, self.end_time)
+
+    def lasting(self, length: timedelta) -> "Timing":
+        if self.recurrence:
+            return replace(self, end_time=wall_later(self.start_time, length, ZoneInfo(self.timezone)))
+        return replace(self, end_time=later(self.start_time, length))
 
     def as_arguments(self) -> dict[str, Any]:
         repeat = {"recurrence": self.recurrence, "timezone": self.recurrence and self.timezone}
@@ -94,7 +131,7 @@ class Timing:
 
     def as_movable_arguments(self) -> dict[str, Any]:
         """With an end and a repeat that follow the start, so that an answer need only give another start."""
-        minutes = between(self.start_time, self.end_time) // timedelta(minutes=1)
+        minutes = self.length // MINUTE
         rule = self.recurrence and when.loosen_rule(self.recurrence, self.local_start)
         return self.as_arguments() | {
             "end_time": None,
@@ -125,35 +162,29 @@ def new_timing(ctx: Context, args: EventTiming, title: str, *, pick_by: Priority
         raise _missing_time(clock, said, title)
     if words and not pick_by:
         refuse_past(clock, "start_time", words, start if isinstance(start, datetime) else end)
-    timing = Timing(start, end, args.timezone or (said.zone or clock.zone).key)
-    return _finished(clock, args, timing, args.recurrence or said.recurrence)
+    rule = None if args.ends_repeat and args.recurrence else args.recurrence or said.recurrence
+    timing = Timing(start, end, args.timezone or (said.zone or clock.zone).key, rule)
+    return _finished(clock, args, timing if said.end and not pick_by else timing.lasting(between(start, end)))
 
 
 def changed_timing(clock: Clock, args: EventTiming, event: Event) -> Timing:
     """What is not said stays: a new day keeps the time, and a new time keeps the day and the length."""
-    if args.ends_repeat and event.recurrence:  # what is left of a series is its next occurrence
-        event = event.next_occurrence(clock) or event
-    start, said = in_zone(event.start_time, clock.zone), When()
     rule = None if event.original_start else event.recurrence
-    if words := args.start_time or timed_repeat(clock, args.recurrence, start):
-        is_exact = is_iso(words)
-        said = args.read_start(clock, words, event.title, base=None if is_exact else start)
+    seen, said = in_zone(event.start_time, clock.zone), When()
+    start = event.local_start if rule else seen
+    if words := args.start_time or timed_repeat(clock, args.recurrence, seen):
+        said = args.read_start(clock, words, event.title, base=None if is_iso(words) else seen)
         start = _moved(clock, said, start)
-        # A series that only changes its hour keeps its first day, however long ago that was.
         if said.start and (said.has_date or said.recurrence or not rule):
             refuse_past(clock, "start_time", words, start)
-            if rule and not is_exact:
-                today = day_of(clock.now, clock.zone) if event.all_day else clock.now
-                rule = when.rest_of_rule(rule, event.local_start, today)
     if (args.all_day or said.all_day) and isinstance(start, datetime):
-        start = start.date()
-    zone = (said.zone or clock.zone).key if said.recurrence else event.timezone
-    timing = Timing(start, _changed_end(args, said, event, start), args.timezone or zone)
+        start = day_of(start, clock.zone)
+    zone = args.timezone or ((said.zone or clock.zone).key if said.recurrence else event.timezone)
     if args.given("recurrence") or said.recurrence:
-        rule = args.recurrence or said.recurrence
+        rule = None if args.ends_repeat and args.recurrence else args.recurrence or said.recurrence
     elif rule:
-        rule = moved_rule(clock, "start_time", said, rule, event.local_start, timing.local_start)
-    return _finished(clock, args, timing, rule)
+        rule, zone = follow_start(clock, event, words, said, start, args.timezone)
+    return _finished(clock, args, _changed_end(args, said, event, Timing(start, start, zone, rule)))
 
 
 def _picked(ctx: Context, args: EventTiming, said: When, length: timedelta, priority: Priority) -> datetime:
@@ -165,10 +196,10 @@ def _picked(ctx: Context, args: EventTiming, said: When, length: timedelta, prio
     raise ask_time("start_time", "I found no free slot then. When else could it be?")
 
 
-def _changed_end(args: EventTiming, said: When, event: Event, start: Moment) -> Moment:
-    is_timed = isinstance(start, datetime)
+def _changed_end(args: EventTiming, said: When, event: Event, timing: Timing) -> Timing:
+    is_timed = isinstance(timing.start_time, datetime)
     if said.end and not said.loose and isinstance(said.end, datetime) == is_timed:
-        return said.end
+        return replace(timing, end_time=said.end)
     if told := args.length or said.duration:
         if not is_timed and told < DAY:
             raise ask_time("start_time", "It lasts all day. What time should it start?")
@@ -176,8 +207,11 @@ def _changed_end(args: EventTiming, said: When, event: Event, start: Moment) -> 
     elif is_timed == event.all_day:  # it changes from one sort to the other
         length = DEFAULT_LENGTH if is_timed else timedelta()
     else:
-        length = event.length
-    return later(start, length + (said.stretch or timedelta()))
+        length = Timing.of(event).length
+    length += said.stretch or timedelta()
+    if event.original_start and not told:  # one occurrence keeps its length by the clock, as its series does
+        return replace(timing, end_time=wall_later(timing.start_time, length, ZoneInfo(event.timezone)))
+    return timing.lasting(length)
 
 
 def _moved(clock: Clock, said: When, start: Moment) -> Moment:
@@ -228,7 +262,7 @@ def _within(clock: Clock, said: When) -> str:
     return f"within {when.show_span(said.start, said.end or said.start, clock)}"
 
 
-def _finished(clock: Clock, args: EventTiming, timing: Timing, rule: str | None) -> Timing:
+def _finished(clock: Clock, args: EventTiming, timing: Timing) -> Timing:
     """Apply `end_time` and the repeat, and check that the parts agree."""
     if args.end_time:
         timing = replace(timing, end_time=_told_end(clock, args, args.end_time, timing))
@@ -236,14 +270,14 @@ def _finished(clock: Clock, args: EventTiming, timing: Timing, rule: str | None)
         check_span(timing.start_time, timing.end_time)
     except ValueError as error:
         raise InvalidInput(str(error)) from None
-    if not rule or rule.lower() in NO_TIME:
+    if not timing.recurrence:
         return timing
-    rule = read_rule(clock, rule, timing.local_start)
-    length = between(timing.start_time, timing.end_time)
+    rule = read_rule(clock, timing.recurrence, timing.local_start)
     first, *following = islice(when.occurrences(rule, timing.local_start), 2)
-    if following and between(first, following[0]) + CLOCK_CHANGE < length:
+    if following and between(first, following[0]) + CLOCK_CHANGE < timing.length:
         raise InvalidInput("It would repeat before it has ended. Make it shorter, or repeat it less often.")
-    return Timing(first, later(first, length), timing.timezone, rule)
+    first = restore_skipped_time(first, timing.local_start)
+    return Timing(first, first, timing.timezone, rule).lasting(timing.length)
 
 
 def _told_end(clock: Clock, args: EventTiming, words: str, timing: Timing) -> Moment:
@@ -253,7 +287,7 @@ def _told_end(clock: Clock, args: EventTiming, words: str, timing: Timing) -> Mo
         return shifted(timing.end_time, change)
     if said.duration and not said.start:
         is_timed = isinstance(timing.start_time, datetime)
-        return later(timing.start_time, said.duration if is_timed else max(said.duration, DAY) - DAY)
+        return timing.lasting(said.duration if is_timed else max(said.duration, DAY) - DAY).end_time
     if said.has_time and not said.has_date and isinstance(timing.end_time, datetime):
         return _next_end(clock, words, timing)
     end = said.start or timing.end_time

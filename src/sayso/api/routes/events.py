@@ -4,7 +4,7 @@ from typing import Any
 
 from fastapi import Response
 
-from sayso.actions.arguments import TimeWords
+from sayso.actions.arguments import EventScope, TimeWords
 from sayso.actions.calendar.editing import EventChanges, ScheduleEvent
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
@@ -52,14 +52,25 @@ def get_event(event_id: str, app: Sayso, caller: Caller) -> Event:
 async def update_event(
     event_id: str, body: EventPatch, app: Sayso, caller: Caller, response: Response
 ) -> Any:
-    """Changes the whole series, unless `occurrence` gives the day or the `original_start` of one."""
+    """Changes the series, unless `occurrence` gives the day or the `original_start` of one.
+
+    With `scope: "following"` the later ones change too. A new time leaves the past as a record of its own.
+    """
     return render_record(await app.events.update(caller, event_id, body.dump_given()), response)
 
 
 @router.delete("/{event_id}", response_model=Event)
 async def delete_event(
-    event_id: str, app: Sayso, caller: Caller, response: Response, occurrence: TimeWords | None = None
+    event_id: str,
+    app: Sayso,
+    caller: Caller,
+    response: Response,
+    occurrence: TimeWords | None = None,
+    scope: EventScope = None,
 ) -> Any:
-    """Deletes the whole series, unless `occurrence` gives the day or the `original_start` of one."""
-    which = {"occurrence": occurrence} if occurrence else {}
+    """Deletes the whole series, unless `occurrence` gives the day or the `original_start` of one.
+
+    With `scope=following` the later ones go too. `scope=series` cancels all to come, and leaves the past.
+    """
+    which = {name: value for name, value in (("occurrence", occurrence), ("scope", scope)) if value}
     return render_record(await app.events.delete(caller, event_id, **which), response)

@@ -3,7 +3,7 @@
 from zoneinfo import ZoneInfo
 
 from sayso.domain.events import Event, Override
-from sayso.domain.series_dates import added_dates, excluded_dates, needs_component, stated_rule
+from sayso.domain.series.dates import added_dates, excluded_dates, needs_component, stated_rule
 from sayso.domain.tasks import Task
 from sayso.import_export.ical import alarms, events, todos
 from sayso.import_export.ical.components import Component, Property, escape_text

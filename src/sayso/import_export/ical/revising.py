@@ -6,7 +6,7 @@ from datetime import datetime
 from sayso.domain.events import Event, Override
 from sayso.domain.moments import instant
 from sayso.domain.reminders import Reminder
-from sayso.domain.series_dates import needs_component
+from sayso.domain.series.dates import needs_component
 from sayso.domain.tasks import Task
 from sayso.domain.values import utc_now
 from sayso.import_export.ical import alarms, composing, events, fields, join_links, series, todos

@@ -6,7 +6,7 @@ from typing import Any
 
 from sayso import when
 from sayso.domain.events import Event, Override, rule_falls_on
-from sayso.domain.moments import DAY, between, in_zone, instant, later
+from sayso.domain.moments import DAY, between, in_zone, instant, later, wall_between, wall_later
 from sayso.import_export.ical import alarms, events, fields, rules
 from sayso.import_export.ical.components import Component
 from sayso.import_export.ical.times import Times, as_stored, is_midnight, wall_day
@@ -173,7 +173,7 @@ class Series:
         for override in [o for at, o in self._overrides.items() if at > instant(original)]:
             old = self._like_start(override.original_start)
             moved = start + (_on_wall(old) - _on_wall(original))
-            span = moved, later(moved, between(start, end))
+            span = moved, _end_like(moved, start, end)
             self._put(old, span=span, details=details, cancelled=is_cancelled(exception))
 
     def _differences(self, exception: Component) -> dict[str, Any]:
@@ -214,7 +214,7 @@ class Series:
         details: dict[str, Any] | None = None,
         cancelled: bool = False,
     ) -> Override:
-        start, end = span or (original, later(original, between(self._start, self._end)))
+        start, end = span or (original, _end_like(original, self._start, self._end))
         return Override(
             original_start=as_stored(original),
             start_time=as_stored(start),
@@ -244,6 +244,12 @@ def _reaches_onward(exception: Component) -> bool:
     return any(
         found.parameter("RANGE").upper() == "THISANDFUTURE" for found in exception.all("RECURRENCE-ID")
     )
+
+
+def _end_like(repeat: Moment, start: Moment, end: Moment) -> Moment:
+    """By the clock, as `Event.end_for` has it."""
+    zone = (start.tzinfo if isinstance(start, datetime) else None) or UTC
+    return wall_later(repeat, wall_between(start, end, zone), zone)
 
 
 def _on_wall(moment: Moment) -> datetime:

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from icalendar.prop import vDuration
 
-from sayso.domain.moments import instant, shifted
+from sayso.domain.moments import instant, on_wall, shifted
 from sayso.domain.values import check_year, from_iso
 from sayso.import_export.field_limits import quoted
 from sayso.import_export.ical.components import Component, Property
@@ -109,7 +109,7 @@ def wall_day(moment: Moment) -> date:
 def time_property(name: str, moment: Moment, zone: ZoneInfo) -> Property:
     if not isinstance(moment, datetime):
         return Property.of(name, f"{moment:%Y%m%d}", {"VALUE": "DATE"})
-    local = instant(moment).astimezone(zone)
+    local = cast(datetime, on_wall(as_stored(moment), zone))
     if zone.key == "UTC" or local.fold:  # a wall time can only mean the first pass of a repeated hour
         return stamp_property(name, moment)
     return Property.of(name, f"{local:%Y%m%dT%H%M%S}", {"TZID": zone.key})

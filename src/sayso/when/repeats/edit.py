@@ -1,6 +1,6 @@
 """Fitting a rule to the start of its series."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from itertools import islice
 
 from sayso.when.clock import DAY, LAST_SECOND, Moment, day_of, days_in_month
@@ -131,14 +131,48 @@ def first_to_come(rule: str, like: Moment, since: Moment) -> Moment:
     return next(expand(parsed, earlier, since), like)
 
 
-def end_rule(rule: str, start: Moment, day: date) -> str | None:
-    """The rule with nothing from `day` on, or None if nothing is left."""
+def first_since(rule: str, like: Moment, since: Moment) -> Moment:
+    """The first moment from `since` on of a series that falls on `like`. It is earlier where the rule allows."""
     parsed = parse_rule(rule)
-    if day <= day_of(start):
+    is_by_days = parsed.frequency in (Frequency.DAILY, Frequency.WEEKLY)
+    if is_by_days or (parsed.names_days and parsed.interval == 1):
+        return first_to_come(rule, like, like_start(since, like, time.min))
+    return like
+
+
+def end_rule(rule: str, start: Moment, limit: Moment) -> str | None:
+    """The rule with nothing from `limit` on, or None if nothing is left."""
+    parsed = parse_rule(rule)
+    cut = like_start(limit, start, time.min)
+    if cut <= start:
         return None
-    if next(expand(parsed, start, day), None) is None:
+    following = next(expand(parsed, start, cut), None)
+    if following is None:
         return rule
-    return str(_check_bounds(parsed._replace(limit=None, until=day - DAY), start))
+    until: Moment = day_of(cut) - DAY
+    if isinstance(cut, datetime) and next(expand(parsed, start, day_of(cut))) != following:
+        until = (cut - timedelta.resolution).replace(microsecond=0)  # that day keeps some of its times
+    elif until < day_of(start):
+        return None
+    return str(_check_bounds(parsed._replace(limit=None, until=until), start))
+
+
+def remove_bounds(rule: str) -> str:
+    return str(parse_rule(rule)._replace(limit=None, until=None))
+
+
+def have_same_rhythm(one: str, other: str) -> bool:
+    """Whether they repeat as often, so that each occurrence of one has its like in the other."""
+
+    def rhythm(rule: Rule) -> tuple[object, ...]:
+        days = rule.weekdays or intended_month_days(rule) or rule.month_days
+        return rule.frequency, rule.interval, len(days) or 1, len(rule.hours) or 1
+
+    return rhythm(parse_rule(one)) == rhythm(parse_rule(other))
+
+
+def names_days(rule: str) -> bool:
+    return parse_rule(rule).names_days
 
 
 def _has_plain_weekdays(rule: Rule) -> bool:

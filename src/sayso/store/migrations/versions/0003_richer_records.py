@@ -112,6 +112,7 @@ def _upgrade_planning() -> None:
 
 def _upgrade_events() -> None:
     op.add_column("events", sa.Column("join_url", sa.Text()))
+    op.add_column("events", sa.Column("continued_by", sa.String(32)))
 
 
 def _upgrade_reminders() -> None:

@@ -1,10 +1,9 @@
 """A series' overrides as iCalendar tells them: dates added, dates left out, and occurrences that differ."""
 
 from collections.abc import Iterator
-from datetime import datetime
 
 from sayso.domain.events import Event, Override
-from sayso.domain.moments import between, instant
+from sayso.domain.moments import instant
 from sayso.when import Moment
 from sayso.when.repeats.rule import ON_SET_DATES
 
@@ -17,10 +16,7 @@ def stated_rule(event: Event) -> str | None:
 
 def needs_component(event: Event, override: Override) -> bool:
     """An EXDATE or an RDATE says all that there is to say of the others."""
-    is_in_place = instant(override.start_time) == instant(override.original_start)
-    is_alike = isinstance(override.start_time, datetime) != event.all_day and not override.details
-    is_as_long = between(override.start_time, override.end_time) == event.length
-    return not override.cancelled and not (is_in_place and is_alike and is_as_long)
+    return not (override.cancelled or event.is_alike(override))
 
 
 def added_dates(event: Event) -> list[Moment]:

@@ -1,0 +1,90 @@
+"""The action that takes events, or parts of a series, out of the calendar."""
+
+from typing import Annotated
+
+from sayso.actions.action import Context, Effect, Outcome, Wording, action
+from sayso.actions.arguments import Arguments, EventScope, EveryMatch, Refers, Targets
+from sayso.actions.calendar.offers import offers_invitation
+from sayso.actions.calendar.parts import (
+    ONE_ONLY,
+    Occurrence,
+    ask_from_when,
+    ask_which_to_cancel,
+    find_part,
+    find_upcoming,
+)
+from sayso.actions.deletion import AND_LATER, deletion
+from sayso.domain.events import Event
+from sayso.domain.record import Change
+from sayso.domain.series.cutting import end_before, present_for, split
+from sayso.references import targets
+from sayso.references.matching import Match, search
+
+
+class DeleteEvent(Arguments):
+    event_id: Annotated[Targets, Refers("event")] = None
+    occurrence: Occurrence = None
+    scope: EventScope = None
+    every_match: EveryMatch = False
+
+
+@action("calendar", Effect.DELETE, Wording("Deleted", "Delete"), target="event")
+@offers_invitation
+def delete_event(ctx: Context, args: DeleteEvent) -> Outcome:
+    """Cancel an event, or part of a repeating one."""
+    found = targets.several(ctx, "event", args.event_id, every_match=args.every_match)
+    parts = (_select_part(ctx, match, args) for match in found)
+    matches = list({match.reference: match for match in parts}.values())
+    originals: dict[str, Event] = {match.record.id: match.record for match in matches}
+    remaining: dict[str, Event | None] = dict(originals)
+    for match in matches:
+        if series := remaining[match.record.id]:
+            remaining[series.id] = _remove_part(ctx, series, match, args)
+    changes = [
+        Change.replacing(old, rest) if (rest := remaining[old.id]) else Change.removing(old)
+        for old in originals.values()
+    ]
+    remarks = (_remark(match, args, remaining[match.record.id]) for match in matches)
+    return deletion(ctx, matches, changes, next(filter(None, remarks), ""))
+
+
+def _select_part(ctx: Context, match: Match, args: DeleteEvent) -> Match:
+    series: Event = match.record
+    if args.occurrence:
+        match = find_part(ctx, series, args.occurrence)
+    if match.since or not series.recurrence:
+        return match
+    if args.scope == "series":
+        return Match(series)
+    if match.occurrence:
+        return match
+    if args.scope == "following":
+        raise ask_from_when(ctx, series)
+    if args.scope == "occurrence":
+        return find_upcoming(ctx, series)
+    if args.every_match or isinstance(args.event_id, list) or not series.next_occurrence(ctx.clock):
+        return match
+    if search(ctx, "event", args.event_id or "event").pointed_at:
+        return match
+    raise ask_which_to_cancel(ctx, find_upcoming(ctx, series))
+
+
+def _remove_part(ctx: Context, series: Event, match: Match, args: DeleteEvent) -> Event | None:
+    """What is left. To cancel a series leaves its past, unless the past is all that there is to delete."""
+    clock, occurrence = ctx.clock, match.occurrence
+    if match.since:
+        return end_before(series, match.since, clock.zone)
+    if occurrence and occurrence.original_start:
+        if args.scope == "following":
+            return split(series, occurrence.original_start, clock).earlier
+        return series.with_occurrence(occurrence, cancelled=True)
+    present = present_for(series, clock)
+    if args.scope == "series" and series.recurrence and series.first_from(present, clock.zone):
+        return end_before(series, present, clock.zone)
+    return None
+
+
+def _remark(match: Match, args: DeleteEvent, rest: Event | None) -> str:
+    if match.occurrence:
+        return AND_LATER if match.since or args.scope == "following" else ONE_ONLY
+    return AND_LATER if rest else ""
