@@ -12,7 +12,7 @@ from sayso.actions.calendar.deleting import delete_event
 from sayso.actions.calendar.editing import schedule_event, update_event
 from sayso.app.records import Records
 from sayso.domain.availability import Busy
-from sayso.domain.errors import InvalidInput
+from sayso.domain.errors import InvalidInput, NotFound
 from sayso.domain.events import Event
 from sayso.domain.moments import DAWN_OF_TIME, END_OF_TIME, Window
 from sayso.domain.paging import Page, page_of, position_of
@@ -28,6 +28,13 @@ class Events(Records[Event]):
     kind = "event"
     required = ("title", "start_time", "end_time")
     _create, _update, _delete = schedule_event, update_event, delete_event
+
+    def get(self, caller: Request, record_id: str) -> Event:
+        with self._store.reading(caller.user_id) as data:
+            contact = data.contacts.get(record_id)
+        if contact and contact.birthday:
+            raise NotFound(f"That birthday is no stored event. It is kept on the contact “{contact.name}”.")
+        return super().get(caller, record_id)
 
     def list_page(
         self, caller: Request, start: Moment | None, end: Moment | None, *, limit: int, cursor: str | None

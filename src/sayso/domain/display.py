@@ -127,7 +127,8 @@ def _contact_details(contact: Contact) -> list[str | None]:
 def _repeat(record: Event | Task, clock: Clock) -> str | None:
     if not record.recurrence:
         return None
-    zone = "" if record.timezone == clock.zone.key else f", {record.timezone} time"
+    is_all_day = isinstance(record, Event) and record.all_day
+    zone = "" if is_all_day or record.timezone == clock.zone.key else f", {record.timezone} time"
     return f"{when.describe_rule(record.recurrence, clock)}{zone}"
 
 

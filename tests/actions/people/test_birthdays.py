@@ -36,6 +36,7 @@ def test_it_shows_every_year_and_follows_its_contact(me):
     assert days(me, "2035-01-01", "2037-12-31") == ["2035-02-28", "2036-02-29", "2037-02-28"]
     assert days(me, "2037-02-28", "2037-02-28") == ["2037-02-28"]
     assert me.items("/events/") == []
+    assert "contact “Ana”" in me.refused(404, "DELETE", path.replace("contacts", "events"))["message"]
 
     me.patch(path, birthday="1990-01-01")
     assert days(me, "2035-12-31", "2036-03-01") == ["2036-01-01"]
@@ -52,4 +53,5 @@ def test_it_is_in_the_plan_and_makes_nobody_busy(me):
         ("list_events", {"query": "Ana's birthday"}),
     ]:
         assert [item["title"] for item in me.do(action, **args)["result"]["items"]] == ["Ana's birthday"]
+    assert "UTC" not in me.do("list_events")["summary"]
     assert me.do("check_conflicts", start_time="tomorrow 3pm")["result"]["free"]

@@ -119,7 +119,8 @@ def _question(name: str, fitting: Sequence[Contact]) -> Question:
 
 
 def _offer(contact: Contact) -> Option:
-    label = f"{contact.name} <{contact.address}>" if contact.address else f"{contact.name} (no address yet)"
+    otherwise = contact.phone or contact.relation or "no address yet"
+    label = f"{contact.name} <{contact.address}>" if contact.address else f"{contact.name} ({otherwise})"
     return Option(label=label, args={"address": contact.address or contact.id})
 
 
