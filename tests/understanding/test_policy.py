@@ -36,6 +36,11 @@ def test_a_model_that_always_deletes_deletes_only_when_plainly_asked(me, gemini)
         "cancel the lunch if it rains",
         "if it rains, cancel the lunch",
         "cancel the lunch unless Bo can come",
+        "if Bo calls, cancel the lunch",
+        "cancel the lunch, assuming Kim agrees",
+        "was the lunch cancelled?",
+        "the lunch is not cancelled",
+        "maybe cancel the lunch",
         "cancel everything except the lunch",
         "remove Bo from the lunch",
         "move the lunch to 1pm",
@@ -66,6 +71,9 @@ def test_a_held_step_says_what_it_would_do_and_runs_on_a_yes(me, gemini):
         ("cancel thursday's yoga", call("delete_event", event_id="yoga", scope="series")),
         ("cancel yoga", call("delete_event", event_id="yoga", scope="series")),
         ("move the lunch to 1pm", call("update_event", event_id="lunch", start_time="1pm", title="x")),
+        ("remove Bo from the lunch", call("update_event", event_id="lunch", attendees=GUESTS[1:])),
+        ("clear my calendar this week", DELETE_LUNCH),
+        ("non annullare", call("create_routine", request="cancel the lunch", schedule="every day at 8")),
         ("move the lunch to 1pm", call("update_event", event_id="yoga", start_time="1pm")),
     ],
 )
@@ -81,6 +89,20 @@ def test_a_models_step_that_reaches_further_than_the_words_asks(me, gemini, mess
 def test_a_model_may_name_the_same_record_in_other_words(me, gemini):
     gemini.will(call("update_event", event_id="friday's lunch", start_time="13:00"))
     assert statuses(me.say("move the lunch to 1pm")) == ["done"]
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        call("delete_event", event_id="$step1.title"),
+        call("update_event", event_id="$step1.title", title="gone"),
+    ],
+)
+@pytest.mark.parametrize("me", ["model"], indirect=True)
+def test_a_model_cannot_reach_a_stored_record_through_the_result_of_its_own_step(me, gemini, step):
+    gemini.will([call("create_task", title="lunch"), step])
+    assert statuses(me.say("añade una tarea")) == ["done", "pending_approval"]
+    assert "lunch" in me.titles("events")
 
 
 def test_choosing_the_record_does_not_approve_a_step_that_nobody_asked_for(with_model, gemini):
@@ -109,7 +131,7 @@ def test_a_model_adds_without_a_second_opinion_and_may_change_what_it_has_just_a
 def test_the_local_models_own_steps_meet_the_same_rules(shared_owner, message):
     me = shared_owner.new_user()
     lunch = me.post("/events/", title="lunch", start_time="2035-03-09T12:00")
-    assert me.plan(message)["question"]
+    assert {step["status"] for step in me.plan(message)["steps"]} <= {"pending_approval", "needs_input"}
     assert set(statuses(me.say(message))) <= {"pending_approval", "needs_input"}
     assert me.items("/events/") == [lunch]
 

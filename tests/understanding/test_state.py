@@ -67,3 +67,12 @@ def test_a_program_cannot_choose_a_routines_steps(me):
         "result"
     ]
     assert [step["action"] for step in routine["steps"]] == ["daily_plan"]
+
+
+def test_it_in_a_workflow_is_the_record_of_the_step_before(me):
+    steps = [
+        {"action": "create_task", "args": {"title": "call the vet"}},
+        {"action": "update_task", "args": {"task_id": "it", "priority": "high"}},
+    ]
+    me.post("/workflows/trigger", steps=steps)
+    assert me.only("tasks")["priority"] == "high"

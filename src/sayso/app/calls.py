@@ -41,9 +41,7 @@ class Calls:
 
     async def start(self, request: Request, steps: Sequence[Step]) -> list[Receipt]:
         """In the background."""
-        grounded = await self._look_up(
-            request, lambda scope: [self._ground_or_leave(scope, step) for step in steps]
-        )
+        grounded = await self._look_up(request, lambda scope: self._ground_in_turn(scope, steps))
         return await self._runner.start(request, _in_order(link_goal(grounded)), background=True)
 
     async def decide(self, request: Request, decision: Decision) -> Receipt:
@@ -52,11 +50,15 @@ class Calls:
         )
         return await self._runner.decide(request, grounded)
 
-    def _ground_or_leave(self, scope: Scope, step: Step) -> Step:
+    def _ground_in_turn(self, scope: Scope, steps: Sequence[Step]) -> list[Step]:
         """A step that stays unclear asks when its turn comes."""
-        with suppress(NeedsInput, NotFound):
-            return self._interpreter.ground_step(scope, step)
-        return step
+        grounded = list(steps)
+        for number, step in enumerate(steps):
+            with suppress(NeedsInput, NotFound):
+                grounded[number] = self._interpreter.ground_step(
+                    scope, step, steps[number - 1] if number else None
+                )
+        return grounded
 
     async def _look_up(self, request: Request, work: Callable[[Scope], T]) -> T:
         def read() -> T:

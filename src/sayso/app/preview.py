@@ -13,6 +13,7 @@ from sayso.domain.errors import SaysoError
 from sayso.domain.plans import Decision, Plan, Step, referred_to
 from sayso.domain.receipts import ASKING, NeedsInput, Receipt, Status
 from sayso.domain.values import Value, new_id
+from sayso.runner import gate
 from sayso.runner.attempt import attempt, mark_stopped, with_resolved
 
 TAKING_BACK = {"undo": "Undo", "reject": "Drop"}
@@ -34,7 +35,7 @@ class Preview(Value):
 def preview_plan(ctx: Context, registry: Registry, plan: Plan) -> Preview:
     steps = [step for decision in plan.decisions for step in _preview_decision(ctx, registry, decision)]
     steps += [_preview_step(ctx, registry[step.action], step) for step in plan.steps]
-    asking = (step.summary for step in steps if step.status in (*ASKING, "pending_approval"))
+    asking = (step.summary for step in steps if step.status in ASKING)
     return Preview(steps=steps, question=next(asking, None), remarks=list(plan.remarks))
 
 
@@ -51,18 +52,18 @@ def _preview_decision(ctx: Context, registry: Registry, decision: Decision) -> l
             )
         ]
     answered = receipt.answered(decision.args, decision.action)
-    is_held = receipt.tainted and decision.verb != "approve"
-    steps = [Step(id=receipt.step_id, action=answered.action, args=answered.args, tainted=is_held)]
+    steps = [Step(id=receipt.step_id, action=answered.action, args=answered.args, tainted=receipt.tainted)]
     for later in ctx.data.receipts.of_workflow(receipt.workflow_id) if decision.verb != "revise" else ():
         if later.status == "waiting" and {*later.depends_on} & {step.id for step in steps}:
             steps.append(
                 Step(id=later.step_id, action=later.action, args=later.args, depends_on=later.depends_on)
             )
-    return [_preview_step(ctx, registry[step.action], step) for step in steps]
+    approved = steps[0] if decision.verb == "approve" else None
+    return [_preview_step(ctx, registry[step.action], step, is_approved=step is approved) for step in steps]
 
 
-def _preview_step(ctx: Context, action: Action[Any], step: Step) -> PlannedStep:
-    receipt = Receipt(action=step.action, args=step.args, workflow_id=new_id())
+def _preview_step(ctx: Context, action: Action[Any], step: Step, *, is_approved: bool = False) -> PlannedStep:
+    receipt = Receipt(action=step.action, args=step.args, workflow_id=new_id(), tainted=step.tainted)
     if not step.doubt and _awaits_earlier_step(action, step):
         summary = f"{action.label.capitalize()}, with the result of an earlier step."
         return PlannedStep(action=step.action, args=step.args, status="waiting", summary=summary)
@@ -76,9 +77,9 @@ def _preview_step(ctx: Context, action: Action[Any], step: Step) -> PlannedStep:
         args = with_resolved(receipt.args, _resolve_times(ctx, action, unresolved))
         return PlannedStep(action=step.action, args=args, status=receipt.status, summary=receipt.summary)
     args = with_resolved(step.args, _resolve_times(ctx, action, step.args) | outcome.resolved)
-    if step.tainted and action.writes:
+    if not is_approved and gate.needs_approval(ctx.data, action, receipt, outcome):
         return PlannedStep(
-            action=step.action, args=args, status="pending_approval", summary=f"{action.proposed(outcome)}?"
+            action=step.action, args=args, status="pending_approval", summary=action.proposed(outcome)
         )
     return PlannedStep(
         action=step.action, args=args, status="waiting", summary=outcome.text if action.writes else ""

@@ -10,15 +10,14 @@ from sayso.planner import free_slots
 from sayso.planner.counted_times import anchored
 from sayso.planner.dialogue import (
     ABOUT_PREVIOUS,
-    CHANGING,
-    ENDING,
     KEEP_AS_NOTE,
     UPDATES,
     Dialogue,
     target_of,
 )
 from sayso.planner.endings import guarded
-from sayso.planner.follow_ups import FREE_TEXT, FollowUps, match_choice
+from sayso.planner.follow_ups import FollowUps, match_choice
+from sayso.planner.hedges import mark_hedged
 from sayso.planner.language import looks_english
 from sayso.planner.on_record import checked
 from sayso.planner.reader import PLAUSIBLE, SURE, Reader, runs
@@ -36,7 +35,6 @@ RIVALS = 2
 BARE_SUM = re.compile(
     r"(?:what(?:['’]?s| is) )?((?=.*\d ?[+*×^÷] ?[\d(])[\d .,()+*×^÷/-]{3,200})[=? ]*", re.IGNORECASE
 )
-CONDITION = re.compile(r"\b(?:if(?!\s+(?:you|u|possible)\b)|unless|in\s+case)\b", re.IGNORECASE)
 
 
 class FrozenPlanner:
@@ -62,7 +60,7 @@ class FrozenPlanner:
             parts[0] = replace(parts[0], intent="unclear", confidence=PLAUSIBLE)
         # The heads know English only, and nothing of a conversation that a language model is holding.
         is_knowable = parts and looks_english(scope.request.message) and not state.model_asked
-        best = tuple(command for part in _with_conditions(parts) for command in self._to_commands(part))
+        best = tuple(command for part in mark_hedged(ctx, parts) for command in self._to_commands(part))
         probability = min(map(_verb_probability, parts)) if is_knowable else 0
         return (
             Reading(best, probability),
@@ -123,24 +121,6 @@ class FrozenPlanner:
             for name, value in args.items()
             if name in action.arguments.model_fields
         }
-
-
-def _with_conditions(parts: list[Part]) -> list[Part]:
-    """A condition may have been split off as a part of its own: "if it rains, cancel the lunch"."""
-    is_apart = any(
-        part.intent not in VERBS or part.intent == "remark" for part in parts if CONDITION.match(part.text)
-    )
-    return [
-        replace(part, has_condition=True)
-        if part.intent in (*CHANGING, *ENDING) and (is_apart or _has_own_condition(part))
-        else part
-        for part in parts
-    ]
-
-
-def _has_own_condition(part: Part) -> bool:
-    kept = [str(target_of(part.args)), *(str(part.args.get(name, "")) for name in FREE_TEXT)]
-    return bool(CONDITION.search(part.text)) and not any(map(CONDITION.search, kept))
 
 
 def _verb_probability(part: Part) -> float:

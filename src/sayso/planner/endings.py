@@ -22,9 +22,7 @@ EXCEPTION = re.compile(
     r"\b(?:except|excluding|apart from|other than|besides|but (?:not|keep|leave)|(?:all|everything) but)\b",
     re.IGNORECASE,
 )
-CONDITION = re.compile(
-    r"\b(?:if(?! (?:you|u|possible)\b)|unless|in case|(?<!and )later(?=\W*$))\b", re.IGNORECASE
-)
+LATER = re.compile(r"(?<!and )\blater\W*$", re.IGNORECASE)
 SECOND_THOUGHT = re.compile(
     r"\b(?:no,? wait|wait,? no|scratch that|never ?mind|on second thoughts?|actually(?=,? \w))\b",
     re.IGNORECASE,
@@ -58,18 +56,18 @@ def _instead(ctx: Dialogue, run: list[Reading]) -> list[Reading]:
     if reading.intent not in ENDING:
         return []
     message = one_line(ctx.request.message)
-    if _says(ctx, reading, EXCEPTION, message):  # it may have been split off as a request
+    if says(ctx, reading, EXCEPTION, message):  # it may have been split off as a request
         return [replace(reading, confidence=PLAUSIBLE, has_exception=True)]
     verb = ENDING_VERB.search(message, max(message.find(reading.line), 0))
-    is_taken_back = verb and _says(ctx, reading, SECOND_THOUGHT, message[verb.end() :])
+    is_taken_back = verb and says(ctx, reading, SECOND_THOUGHT, message[verb.end() :])
     if is_taken_back or SOMEONE_CALLED.fullmatch(reading.line):
         return list(map(doubted, run))
-    if _says(ctx, reading, CONDITION, reading.line):
+    if says(ctx, reading, LATER, reading.line):
         return [replace(each, has_condition=True) for each in run]
     return []
 
 
-def _says(ctx: Dialogue, reading: Reading, words: re.Pattern[str], text: str) -> bool:
+def says(ctx: Dialogue, reading: Reading, words: re.Pattern[str], text: str) -> bool:
     """Whether the words are there, and are not part of the record's own title."""
     if not words.search(text):
         return False

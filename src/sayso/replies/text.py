@@ -45,8 +45,8 @@ def render(
 
 
 def _is_worth_a_table(workflow: Sequence[Receipt]) -> bool:
-    """Two steps that are both done say all in their receipts."""
-    is_plain = len(workflow) <= 2 and all(receipt.status == "done" for receipt in workflow)
+    """Two steps that are both over say all in their receipts."""
+    is_plain = len(workflow) <= 2 and all(receipt.status in ("done", "undone") for receipt in workflow)
     return not is_plain and any(receipt.depends_on for receipt in workflow)
 
 

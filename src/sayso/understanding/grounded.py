@@ -16,7 +16,7 @@ class Footprint:
     """What it would overwrite."""
 
     def includes(self, other: "Footprint") -> bool:
-        return bool(other.records) and other.records <= self.records and other.arguments <= self.arguments
+        return bool(other.records) and other.records == self.records and other.arguments <= self.arguments
 
 
 @dataclass(frozen=True)

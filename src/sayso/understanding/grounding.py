@@ -1,25 +1,20 @@
 """From commands to steps. The stored records settle whether "move the dentist" is about a task, an event or a note."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
-from sayso.actions.action import Action, Context, Effect
-from sayso.actions.arguments import OnlyAdds
+from sayso.actions.action import Action
 from sayso.actions.registry import Registry
-from sayso.domain.errors import SaysoError
-from sayso.domain.plans import Step, referred_to
-from sayso.domain.receipts import Conflict, NeedsInput
+from sayso.domain.plans import Step
 from sayso.domain.record import Kind
 from sayso.references import matching
 from sayso.references.descriptions import Description
 from sayso.references.lists import read_spoken_list
 from sayso.references.scope import Scope
-from sayso.runner.attempt import try_step
 from sayso.understanding import chains
 from sayso.understanding.commands import ACTIONS, SLOT_ARGUMENTS, Command, Reading, slot_arguments
-from sayso.understanding.grounded import Footprint, GroundedStep
-from sayso.understanding.state import REVISING, State
+from sayso.understanding.grounded import GroundedStep
+from sayso.understanding.state import State
 
 WORTH_OFFERING = 0.1
 DOUBTFUL = 0.4
@@ -49,50 +44,6 @@ def ground_readings(
         )
         steps = chains.append(scope, registry, state, steps, grounded, follows=command.follows)
     return steps
-
-
-def with_footprint(ctx: Context, registry: Registry, grounded: GroundedStep) -> GroundedStep:
-    """Tries the step, which writes nothing, to learn which records its words come to."""
-    action = registry[grounded.step.action]
-    if action.arguments.marked(OnlyAdds):
-        return _weigh_addition(ctx, action, grounded)
-    if grounded.effect not in REVISING:
-        return grounded
-    overwritten = (
-        grounded.step.args.keys() - {action.target_argument} if action.effect is Effect.CHANGE else ()
-    )
-    records = _records_of(ctx, action, grounded.step)
-    return replace(grounded, footprint=Footprint(frozenset(records), frozenset(overwritten)))
-
-
-def _weigh_addition(ctx: Context, action: Action[Any], grounded: GroundedStep) -> GroundedStep:
-    """An addition that would overwrite is a change. One whose values are still to come may only add."""
-    if referred_to(grounded.step.args):
-        return grounded.with_step(
-            grounded.step.with_args(dict.fromkeys(action.arguments.marked(OnlyAdds), True))
-        )
-    try:
-        outcome = try_step(ctx, action, grounded.step)
-    except NeedsInput as asked:
-        return replace(grounded, footprint=Footprint(frozenset(o.label for o in asked.question.options)))
-    except SaysoError:
-        return grounded
-    stored = frozenset(change.id for change in outcome.changes if change.before)
-    effect = Effect.CHANGE if outcome.overwrites else grounded.effect
-    return replace(grounded, effect=effect, footprint=Footprint(stored))
-
-
-def _records_of(ctx: Context, action: Action[Any], step: Step) -> list[str]:
-    try:
-        resolved = try_step(ctx, action, step).resolved
-    except Conflict as conflict:
-        resolved = conflict.settled
-    except NeedsInput as asked:  # two steps that would offer the same choices are the same request
-        return [repr(option.args) for option in asked.question.options]
-    except SaysoError:
-        return []
-    named = resolved.get(action.target_argument or "") or []
-    return [f"{one} {resolved.get('scope')}" for one in ([named] if isinstance(named, str) else named)]
 
 
 def _rivals_of(command: Command, others: Sequence[Reading]) -> list[Command]:

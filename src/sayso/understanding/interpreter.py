@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from sayso.actions.action import Context, Effect
+from sayso.actions.action import Context
 from sayso.actions.arguments import PlanOf, QuotesMessage
 from sayso.actions.registry import Registry
 from sayso.domain.errors import InvalidInput, NotFound
-from sayso.domain.plans import MAX_STEPS, REFERENCE, Decision, Plan, Step, referred_to
+from sayso.domain.plans import MAX_STEPS, Decision, Plan, Step
 from sayso.domain.receipts import NeedsInput
 from sayso.domain.values import MAX_TITLE
 from sayso.references.scope import Scope
@@ -16,8 +16,9 @@ from sayso.runner.attempt import with_resolved
 from sayso.understanding import decisions, policy
 from sayso.understanding.approvals import match_approval
 from sayso.understanding.commands import Command, LocalModel, Reading
+from sayso.understanding.footprints import weigh
 from sayso.understanding.grounded import GroundedStep
-from sayso.understanding.grounding import ground_readings, with_footprint
+from sayso.understanding.grounding import ground_readings
 from sayso.understanding.pronouns import resolve_pronouns
 from sayso.understanding.state import State, read_focus, read_state
 from sayso.understanding.verdicts import apply_policy
@@ -74,10 +75,8 @@ class Interpreter:
         steps, missing = self._ground_all(
             ctx, [GroundedStep(step, registry[step.action].effect) for step in proposed]
         )
-        steps = [with_footprint(ctx, registry, grounded) for grounded in steps]
-        made = {one.step.id for one in steps if one.effect is Effect.CREATE and not one.footprint.records}
-        steps = [self._weigh(grounded, made) for grounded in steps]
-        requested = [with_footprint(ctx, registry, grounded) for grounded in local.requested]
+        steps = [weigh(ctx, registry, grounded, steps) for grounded in steps]
+        requested = [weigh(ctx, registry, grounded, local.requested) for grounded in local.requested]
         return apply_policy(registry, steps, requested).remarking(*missing)
 
     def ground_step(self, scope: Scope, step: Step, before: Step | None = None) -> Step:
@@ -124,13 +123,6 @@ class Interpreter:
                 continue
             kept.append(grounded.with_step(step))
         return kept, missing
-
-    def _weigh(self, grounded: GroundedStep, made: set[str]) -> GroundedStep:
-        """To change what the same plan has `made` puts nothing that is stored at risk."""
-        target = grounded.step.args.get(self._registry[grounded.step.action].target_argument or "")
-        if isinstance(target, str) and REFERENCE.fullmatch(target) and referred_to({"": target}) <= made:
-            return replace(grounded, effect=Effect.CREATE)
-        return grounded
 
     def _quote_message(self, scope: Scope, step: Step) -> Step:
         """A model's account of what the user said is not their own word."""
