@@ -72,6 +72,23 @@ def test_records_go_both_ways_and_other_fields_survive(me, folder):
     assert me.only("notes")["content"] == "The gate code is 1234"
 
 
+def test_reminders_travel_and_a_subtask_waits_for_its_parent(me, folder):
+    quiet = add_event(me, "Quiet", reminders=[], join_url="https://example.org/j/1")
+    tasks = folder.collection("tasks")
+    tasks.document("step").set({"title": "Step", "parent_id": "goal", "reminders": [{"minutes_before": 5}]})
+    assert sync(me) == {"received": 1, "sent": 1}
+    assert documents(folder, "events")[quiet]["reminders"] == []
+    step = me.patch(f"/tasks/{me.only('tasks')['task_id']}", priority="high")
+    assert (step["parent_id"], step["reminders"]) == (None, [{"minutes_before": 5}])
+    assert (sync(me), documents(folder, "tasks")["step"]["parent_id"]) == ({"sent": 1}, "goal")
+
+    tasks.document("goal").set({"title": "Goal", "parent_id": "step"})
+    folder.collection("events").document(quiet).update({"reminders": None})
+    assert sync(me) == {"received": 2}
+    assert [task["parent_id"] for task in me.items("/tasks/")].count(None) == 1
+    assert me.only("events")["reminders"] is None
+
+
 def test_a_fresh_sayso_restores_itself_and_the_two_stay_in_step(me, folder, home, account, start):
     home.put(vevent("theirs", "From the calendar", "20350310T100000", "20350310T110000"))
     task = me.post("/tasks/", title="Milk", tags=["shop"], metadata={"grid": [[1, 2]]})["task_id"]
