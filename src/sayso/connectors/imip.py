@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from sayso.connectors.mail import Mail, Sender
 from sayso.domain.events import Event
-from sayso.domain.moments import DAY, in_zone, instant
+from sayso.domain.moments import DAY, instant, on_wall
 from sayso.domain.series.dates import added_dates, excluded_dates, needs_component, stated_rule
 from sayso.domain.values import utc_now
 from sayso.when import Moment
@@ -98,5 +98,5 @@ def _add_repeats(component: "icalendar.Event", event: Event, zone: ZoneInfo) -> 
 
 def _localize(moment: Moment, zone: ZoneInfo) -> Moment:
     """A wall time can only mean the first pass of a repeated hour, so the second is given in UTC."""
-    local = in_zone(moment, zone)
+    local = on_wall(moment, zone)
     return instant(local).astimezone(UTC) if getattr(local, "fold", 0) else local

@@ -16,7 +16,8 @@ TOLD = ("title", "description", "location", "join_url", "attendees")
 
 def is_own(event: Event) -> bool:
     """Whether it was made in Sayso. One that came from a file or a calendar has its organiser there."""
-    return event.uid is None
+    is_part_of_anothers = event.continued_by and event.source  # a part that is split off has no uid
+    return not (event.uid or is_part_of_anothers)
 
 
 def guests_of(event: Event) -> list[str]:

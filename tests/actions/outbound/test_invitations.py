@@ -170,3 +170,13 @@ def test_it_goes_by_gmail_too(connected, google):
     schedule(connected)
     assert approved(connected, "send_invitation", event_id="Review")["status"] == "done"
     assert calendar_in(google.sent[0]).events[0]["ORGANIZER"] == "mailto:ann@gmail.test"
+
+
+def test_guests_get_both_parts_of_a_split_series(me, mailbox):
+    made = schedule(me, recurrence="FREQ=WEEKLY;COUNT=4")
+    take_offers(me, made)
+    later = {"occurrence": "2035-03-22", "scope": "following", "start_time": "2035-03-22T16:00"}
+    take_offers(me, me.do("update_event", event_id=made["result"]["event_id"], **later))
+    parts = (recurring_ical_events.of(calendar_in(message)) for message in mailbox.messages[1:])
+    theirs = (event for part in parts for event in part.between(date(2035, 3, 1), date(2035, 5, 1)))
+    assert sorted(local(event.start.isoformat()) for event in theirs) == me.agenda(60)
