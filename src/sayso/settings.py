@@ -35,7 +35,9 @@ class Settings(BaseSettings):
     model_url: HttpUrl | None = None
     model_key: SecretStr | None = None
     model_timeout: float = Field(default=45, gt=0, description="Seconds for one call, with its retries")
-    model_window: int = Field(default=4096, ge=4096, description="Tokens for one request and its reply")
+    model_window: int | None = Field(
+        default=None, ge=4096, description="Tokens for one request and its reply"
+    )
     planner: Literal["auto", "local", "model"] = "auto"
     speech_model: Literal["tiny", "base", "small"] = Field(default="base", description="Whisper's size")
     speech_on_device: bool = Field(default=False, description="Keeps audio from Gemini")

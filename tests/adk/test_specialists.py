@@ -174,7 +174,8 @@ def test_the_conversation_is_remembered_across_a_restart_until_it_is_cleared(sta
     assert "Ingrid" not in model.last
 
 
-def test_a_request_fits_a_small_window_whatever_was_said_and_read(me, model):
+def test_a_request_fits_a_small_window_whatever_was_said_and_read(start, model):
+    me = start(SAYSO_PLANNER="model", SAYSO_MODEL_WINDOW=4096, **model.settings())
     me.post("/notes/", content="lighthouse " * 5000)
     me.post("/tasks/", title="x" * 500)
     for _ in range(8):
@@ -195,6 +196,15 @@ def test_the_tools_lose_their_descriptions_in_a_small_window(start, model, windo
     start(SAYSO_PLANNER="model", SAYSO_MODEL_WINDOW=window, **model.settings()).say("bonjour")
     assert "translate" in model.tools()
     assert ("Translate text." in model.last) == is_described
+
+
+@pytest.mark.parametrize("model", [OpenAI], indirect=True)
+def test_a_small_window_keeps_the_tools_that_bear_on_the_request(me, model):
+    model.will("Bonjour.", "Sure.")
+    me.say("bonjour")
+    assert {"create_task", "schedule_event", "send_email"} <= model.tools() - {"plan_goal"}
+    me.say("organise a team offsite next month")
+    assert {"plan_goal", "schedule_event", "send_email"} <= model.tools()
 
 
 def stream(me, message):

@@ -48,7 +48,7 @@ async def select_tools(registry: Registry, brief: Brief) -> Selection:
     request, likely, last = brief.request, brief.expectation.likely, next(iter(brief.past), None)
     servers = _open_to(registry, request)
     if not servers:
-        return Selection()
+        return Selection(said=stems(" ".join([request.message, *likely])))
     # The answer to a model's question, such as "Basel", says nothing of what was asked for.
     message = f"{last.message}\n{request.message}" if last and last.is_models_question else request.message
     addressed = [server for server in servers if server.settings.is_addressed(server.name, message)]

@@ -47,7 +47,7 @@ class Role:
 ROLES = {
     SPECIALIST_FOR["tasks"]: Role("Tasks", "You keep the user's tasks, reminders and lists."),
     SPECIALIST_FOR["calendar"]: Role("Calendar", "You keep the user's calendar."),
-    SPECIALIST_FOR["knowledge"]: Role("Notes", "You keep the user's notes."),
+    SPECIALIST_FOR["knowledge"]: Role("Notes", "You keep the user's notes and contacts."),
     GENERAL: Role("Talk", "You talk, reason and look things up. You cannot save or change anything."),
     WORKFLOW: Role("Anything", "You do whatever the user asks, or just talk."),
 }

@@ -54,7 +54,7 @@ class Team:
     async def consult(self, brief: Brief, run: Run | None = None) -> Proposal:
         """`run` is for a caller that is under an ADK runner already."""
         selection = await mcp_tools.select_tools(self._registry, brief)
-        catalog = self._catalogs[brief.specialist].with_mcp_tools(selection, self._model)
+        catalog = self._catalogs[brief.specialist].fit(selection, self._model)
         consultation = Consultation(brief, catalog, self._registry)
         await (run or self._run_alone)(consultation)
         assert consultation.proposal is not None
@@ -67,7 +67,8 @@ class Team:
         self, request: Request, past: Sequence[Interaction], speech: Samples, names: Sequence[str]
     ) -> Transcript:
         """Raises ModelError."""
-        window = Window(self._model, ROLES[WORKFLOW].instruction, self._catalogs[WORKFLOW].offer(self._model))
+        catalog = self._catalogs[WORKFLOW].fit(mcp_tools.Selection(), self._model)
+        window = Window(self._model, ROLES[WORKFLOW].instruction, catalog.offer(self._model))
         return await transcribe(window, request, past, speech, names)
 
     async def _run_alone(self, consultation: Consultation) -> None:

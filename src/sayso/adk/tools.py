@@ -18,6 +18,7 @@ from sayso.domain.plans import Step, referred_to
 from sayso.domain.receipts import NeedsInput, Question
 from sayso.domain.words import content_words
 from sayso.inference.language_model import CHARACTERS_PER_TOKEN, LanguageModel
+from sayso.understanding.commands import ACTIONS
 
 # A server's chat template wraps each tool in JSON of its own, and explains how to call them.
 TOKENS_PER_TOOL = 7
@@ -25,6 +26,7 @@ PREAMBLE_TOKENS = 160
 SHARE_OF_WINDOW = 0.75  # the rest is for the instruction, the conversation and what is read
 SHARE_FOR_MCP = 0.6  # of the tools' room, for those of other MCP servers
 MOST_MCP_TOOLS = 20
+EVERYDAY = {name for verb, names in ACTIONS.items() if verb not in ("send", "routine") for name in names}
 # Models fill what they have no value for with these. To Sayso they would clear a field, or be its text.
 BLANKS: tuple[object, ...] = (None, "", [], {}, "null", "N/A")
 STEP_ID = re.compile(r"step\d+")
@@ -67,34 +69,39 @@ class Catalog:
         """Those whose descriptions a model reads with these tools."""
         return {action.server for action in self.actions.values() if action.server}
 
-    def with_mcp_tools(self, selection: Selection, model: LanguageModel) -> "Catalog":
-        """With the first of the selected MCP tools that fit. To make room, its own least relevant ones give way."""
+    def fit(self, selection: Selection, model: LanguageModel) -> "Catalog":
+        """With the first of the selected MCP tools, and without those of its own that the window has no room for."""
         room = SHARE_OF_WINDOW * model.request_tokens
         added: list[Action[Any]] = []
         for action in selection.actions[:MOST_MCP_TOOLS]:
             if Catalog([*added, action], terse=False)._size(model) <= SHARE_FOR_MCP * room:
                 added.append(action)
-        if not added:
+        if not added and self.offer(model).tokens <= room:
             return self
-        own = sorted(self.actions.values(), key=lambda action: -relevance(action, selection.said))
-        whole = Catalog([*own, *added], terse=self._terse)
-        while own and whole._size(model) > room:
-            whole._drop(own.pop())
-        return whole
+        fitted = Catalog([*self.actions.values(), *added], terse=self._terse)
+        least_needed = sorted(
+            self.actions.values(),
+            key=lambda action: (relevance(action, selection.said), action.name in EVERYDAY),
+        )
+        # An MCP tool is nothing without its description, while Sayso's own names speak for themselves.
+        while least_needed and fitted._size(model, described=bool(added)) > room:
+            fitted._drop(least_needed.pop(0))
+        return fitted
 
     def offer(self, model: LanguageModel) -> Offer:
         """Where the tools would crowd the window, their names must speak for them."""
-        described = _make_offer(self._declared, model)
-        if described.tokens <= SHARE_OF_WINDOW * model.request_tokens:
-            return described
-        return _make_offer([tool | {"description": ""} for tool in self._declared], model)
+        described = self._size(model) <= SHARE_OF_WINDOW * model.request_tokens
+        return _make_offer(self._declare(described=described), model)
 
     def check(self, calls: Sequence[types.FunctionCall], clock: when.Clock) -> list[CheckedCall]:
         ids = [f"step{number}" for number in range(1, len(calls) + 1)]
         return [self._check_call(call, ids[n], ids[:n], clock) for n, call in enumerate(calls)]
 
-    def _size(self, model: LanguageModel) -> int:
-        return _tokens(self._declared, model)
+    def _declare(self, *, described: bool) -> list[dict[str, Any]]:
+        return self._declared if described else [tool | {"description": ""} for tool in self._declared]
+
+    def _size(self, model: LanguageModel, *, described: bool = True) -> int:
+        return _tokens(self._declare(described=described), model)
 
     def _drop(self, action: Action[Any]) -> None:
         del self.actions[action.name]

@@ -4,6 +4,7 @@ from sayso import when
 from sayso.actions.lookups.texts import research, translate
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
+from sayso.actions.tasks.goals import plan_goal
 from sayso.adk.brief import GENERAL, SPECIALIST_FOR, WORKFLOW
 from sayso.adk.guardrails import Expectation
 from sayso.adk.mcp_tools import is_for_a_server
@@ -29,10 +30,9 @@ class Route:
         self._local = local
         self._actions = [registry[grounded.step.action] for grounded in local.requested]
         self._talk: set[str] = {command.verb for command in local.commands if not command.asks_for_action}
-        self._likely = frozenset(self._talk | {action.name for action in self._actions})
-        is_beyond_it = is_for_a_server(registry, request, self._likely) or any(
-            _may_be_a_goal(command, request) for command in local.commands
-        )
+        goal = {plan_goal.name for command in local.commands if _may_be_a_goal(command, request)}
+        self._likely = frozenset(self._talk | goal | {action.name for action in self._actions})
+        is_beyond_it = goal or is_for_a_server(registry, request, self._likely)
         probability = local.readings[0].probability if local.readings and not is_beyond_it else 0
         self._is_clear = probability >= CLEAR
         self._is_sure = self._is_clear and all(map(_is_sure, local.commands))

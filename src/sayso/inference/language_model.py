@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from google.genai import types
 
 ATTEMPTS = 3
+# A local server may hold no more unless it is told to. Gemini holds far more, but each token costs.
+LOCAL_WINDOW, GEMINI_WINDOW = 4096, 16_384
 # Of English words, with some to spare, and of the tools' JSON, with none.
 CHARACTERS_PER_TOKEN = 3.4
 WORD_CHARACTERS = re.compile(r"[A-Za-z ]+")
@@ -95,7 +97,8 @@ class Answer:
 
 
 class LanguageModel:
-    def __init__(self, choice: ModelChoice, timeout: float, window: int) -> None:
+    def __init__(self, choice: ModelChoice, timeout: float, window: int | None) -> None:
+        window = window or (GEMINI_WINDOW if choice.is_gemini else LOCAL_WINDOW)
         self.name = choice.name
         self.is_gemini = choice.is_gemini
         self.reply_tokens = window // 8
