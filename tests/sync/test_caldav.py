@@ -215,3 +215,13 @@ def test_both_parts_of_a_split_series_stay_in_its_calendar(me, account, name):
     assert len(set(re.findall("UID:.*", calendar.text()))) == 2
     me.post(f"/receipts/{reply.headers['Sayso-Receipt']}/undo")
     assert (sync(me), calendar.titles()) == ({"sent": 1, "deleted_there": 1}, ["Standup"])
+
+
+def test_a_repeating_task_stays_one_item_and_keeps_its_pause(me, home):
+    me.do("create_task", title="bins", due_date="every thursday")
+    me.do("update_task", task_id="bins", pause="2035-03-22")
+    sync(me)
+    me.do("complete_task", task_id="bins")
+    assert (sync(me), home.titles()) == ({"sent": 1}, ["bins"])
+    assert sync(me) == {}
+    assert me.do("complete_task", task_id="bins")["result"]["due_date"] == "2035-03-29"

@@ -119,6 +119,18 @@ def test_tasks_are_added_edited_started_filtered_and_ticked_off(me, visit):
     assert stored == [("done", []), ("in_progress", ["garden", "slow"])]
 
 
+def test_a_repeat_that_is_ticked_in_a_stale_tab_counts_once_and_is_on_the_done_page(me, visit):
+    bins = me.post("/tasks/", title="bins", due_date="2035-03-08", recurrence="FREQ=WEEKLY")
+    page = visit(me, "/tasks")
+    me.patch(f"/tasks/{bins['task_id']}", status="done")
+    button(page, "Complete bins").click()
+    expect(page.get_by_text("is already done")).to_be_visible()
+    page.get_by_role("link", name="Done").click()
+    button(page, "Reopen bins").click()
+    expect(page.get_by_text("Nothing is finished yet")).to_be_visible()
+    assert me.only("tasks")["due_date"] == "2035-03-08"
+
+
 def test_overlapping_events_stand_side_by_side_and_a_form_asks_before_an_overlap(me, visit):
     me.post("/events/", title="long", start_time="2035-03-07T10:00", end_time="2035-03-07T12:00")
     me.post("/events/", title="fair", start_time="2035-03-06", end_time="2035-03-08")

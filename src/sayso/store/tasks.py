@@ -36,6 +36,11 @@ class Tasks(Records[Task]):
     key_name = "task_id"
     model = Task
 
+    def put(self, item: Task) -> None:
+        super().put(item)
+        if item.repeat_of:  # a year of finished walks would crowd a search; their task stands for them
+            self.written[item.id] = None
+
     def page(self, wanted: TaskFilter, *, limit: int, cursor: str | None = None) -> Page[Task]:
         return self._page(*self._conditions(wanted), limit=limit, cursor=cursor, newest_first=False)
 

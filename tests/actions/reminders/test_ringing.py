@@ -147,6 +147,23 @@ def test_a_change_of_profile_that_was_cut_off_is_finished_later(me, news_at, mon
     assert rings(me) == ["03-08 06:00"] * 5
 
 
+def test_done_on_a_leftover_reminder_changes_nothing(me, news_at):
+    me.do("create_task", title="Pills", due_date="every day at 8pm", due_kind="reminder")
+    about = news_at("03-07 20:00")[0]["about"]
+    for _ in range(2):
+        me.do("complete_task", task_id=about["id"], occurrence=about["occurrence"])
+        news_at("03-08 09:00")
+    assert rings(me, end="03-10")[0] == "03-08 20:00"
+
+
+def test_a_skipped_repeat_does_not_ring_in_another_zone_either(me, news_at):
+    me.do("create_task", title="Pills", due_date="every day at 8am until march 11", due_kind="reminder")
+    me.do("delete_task", task_id="pills", occurrence="march 9")
+    me.do("update_task", task_id="pills", pause="march 10")
+    me.patch("/me/profile", timezone="Asia/Tokyo")
+    assert rings(me, end="03-19") == ["03-08 08:00", "03-11 08:00"]
+
+
 def test_the_command_sets_and_lists(sayso):
     with sayso.serving() as (_, me):
         me.post("/events/", title="Dentist", start_time="2035-03-09T15:00")

@@ -67,3 +67,17 @@ def test_deleting_a_list_asks_and_takes_only_what_it_showed(me):
 
     me.ok("DELETE", "/lists/trip", keep_tasks=True)
     assert (lists(me), me.titles("tasks")) == ({}, ["map"])
+
+
+def test_the_commands_show_lists_and_subtasks(sayso):
+    with sayso.serving() as (_, me):
+        (laptop,) = add(me, "IT", "set up the laptop")
+        me.post(
+            "/tasks/",
+            title="order a dock",
+            list_name="IT",
+            parent_id=laptop["task_id"],
+            due_date="2035-03-09",
+        )
+        assert sayso("lists").split()[-3:] == ["IT", "2", "0"]
+        assert "↳ order a dock" in sayso("tasks", "--list", "it").splitlines()[-1]

@@ -1,9 +1,10 @@
+import random
 from datetime import timedelta
 
 import pytest
 
 from tests.import_export.files import imported
-from tests.support.person import local
+from tests.support.person import NOW, local
 
 pytestmark = pytest.mark.both_databases
 
@@ -76,6 +77,8 @@ def test_finished_repeats_are_listed_as_done_and_the_task_does_not_grow(me):
     (thursdays,) = me.do("list_tasks", status="done", due_date="thursday")["result"]["items"]
     assert thursdays["repeat_of"] == me.only("tasks")["task_id"]
     assert me.request("GET", "/export", format="ics").text.count("BEGIN:VTODO") == 1
+
+    assert len(me.post("/search", query="walk")["items"]) == 1
 
     me.do("delete_task", task_id="walk")
     assert me.do("list_tasks", status="done")["result"]["count"] == 3
@@ -207,3 +210,25 @@ def test_bad_input_names_its_cause_and_writes_nothing(me, bins, fields, cause):
     before = me.items("/tasks/")
     assert cause in me.refused(422, "PATCH", bins, fields)["message"]
     assert me.items("/tasks/") == before
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_random_edits_agree_with_a_plain_list_across_a_clock_change(me, seed):
+    chance = random.Random(seed)
+    task = me.post("/tasks/", title="pills", due_date="2035-03-08T08:00", recurrence="FREQ=DAILY;COUNT=25")
+    path = f"/tasks/{task['task_id']}"
+    expected = [NOW.replace(day=8, hour=8) + timedelta(days=n) for n in range(25)]
+    for _ in range(12):
+        index = chance.choice([0, chance.randrange(len(expected))])
+        time = expected.pop(index)
+        match chance.choice(["skip", "finish", "move", "pause"]):
+            case "skip":
+                me.ok("DELETE", path, occurrence=time.isoformat())
+            case "finish":
+                me.patch(path, occurrence=time.isoformat(), status="done")
+            case "move":
+                expected.insert(index, time + timedelta(hours=1))
+                me.patch(path, occurrence=time.isoformat(), due_date=expected[index].isoformat())
+            case "pause":
+                me.patch(path, pause=time.date().isoformat())
+        assert due(me) == {"pills": [local(time.isoformat()) for time in expected]}
