@@ -116,7 +116,12 @@ def _ring_at_start(
     start = _next_start(record, since, profile.zone)
     if not (isinstance(start, datetime) and _has_no_ring_left(record, start, profile, since)):
         return None
-    if last and last.due and instant(last.due) >= instant(start) and last.applies_to(record, profile.zone):
+    announced = last.due if last else None
+    if (
+        announced
+        and instant(announced) >= instant(start)
+        and find_occurrence(record, announced, profile.zone)
+    ):
         return None
     return Ring(profile.after_quiet_hours(start) if record.reminders is None else instant(start), start)
 

@@ -8,6 +8,7 @@ from sayso.domain.moments import DAY, day_of, in_zone
 from sayso.domain.record import Record
 from sayso.domain.routines import Routine
 from sayso.domain.tasks import RepeatException, Task
+from sayso.when.repeats.edit import remove_bounds
 
 TIMES = ("series_start", "occurrence", "due_date")
 
@@ -29,17 +30,17 @@ def relocate(record: Task | Routine, zone: ZoneInfo) -> Task | Routine:
         if isinstance(record, Task)
         else {}
     )
-    rule = record.recurrence
-    if (
-        rule
-        and record.series_start
-        and "UNTIL=" in rule
-        and (last := when.last_occurrence(rule, in_zone(record.series_start, old)))
-    ):
-        # Its end is an instant in UTC, which lies on another day of the new zone.
-        endless = ";".join(part for part in rule.split(";") if not part.startswith("UNTIL="))
-        rule = when.end_rule(endless, times["series_start"], day_of(last, old) + DAY) or rule
+    start = record.series_start
+    rule = record.recurrence and start and _relocate_rule(record.recurrence, start, old, zone)
     return record.changed(timezone=zone.key, recurrence=rule, **times, **moved)
+
+
+def _relocate_rule(rule: str, start: when.Moment, old: ZoneInfo, new: ZoneInfo) -> str:
+    """Its UNTIL is an instant, which may lie on another day of the new zone."""
+    last = when.last_occurrence(rule, in_zone(start, old)) if "UNTIL=" in rule else None
+    if last is None:
+        return rule
+    return when.end_rule(remove_bounds(rule), on_same_clock(start, old, new), day_of(last, old) + DAY) or rule
 
 
 def _relocate_exception(exception: RepeatException, old: ZoneInfo, new: ZoneInfo) -> RepeatException:

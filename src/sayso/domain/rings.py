@@ -97,6 +97,8 @@ def _single_rings(record: Task | Event, profile: Profile) -> Iterator[Ring]:
     parts: list[Task | Event] = [record]
     if isinstance(record, Event) and record.recurrence:
         parts = [record.overridden(override) for override in record.overrides if not override.cancelled]
+    elif isinstance(record, Task):
+        parts += [record.model_copy(update={"due_date": moved.due}) for moved in record.moved_repeats()]
     for part in parts:
         if about := time_of(part):
             yield from (count_ring(part, about, minutes, profile) for minutes in list_distances(part))
@@ -112,7 +114,8 @@ def _repeat_rings(
     window = Window.onward(since + timedelta(minutes=minutes or 0) - DAY)
     moments: Iterator[Moment]
     if isinstance(record, Task):
-        moments = (due for due in record.due_in(window, profile.zone) if due != record.due_date)
+        single = [record.due_date, *(moved.due for moved in record.moved_repeats())]
+        moments = (due for due in record.due_in(window, profile.zone) if due not in single)
     else:
         changed = {instant(override.original_start) for override in record.overrides}
         occurrences = record.occurrences(window, profile.zone)

@@ -52,6 +52,14 @@ def test_none_is_skipped_when_several_are_due_or_the_record_is_edited_first(me, 
     assert titles(news_at("03-07 14:55")) == [*["Reminder: Call (late)"] * 2, "Reminder: Call"]
 
 
+def test_a_repeat_that_has_been_announced_does_not_ring_again_when_the_one_before_is_done(me, news_at):
+    reminders = [{"minutes_before": 24 * 60}]
+    me.do("create_task", title="Pills", due_date="every day at 3pm until march 9", reminders=reminders)
+    news_at("03-07 15:00")
+    me.do("complete_task", task_id="pills")
+    assert me.items("/reminders/")[0]["due"].startswith("2035-03-09")
+
+
 def test_what_is_too_near_for_its_reminders_rings_as_it_starts(me, news_at):
     me.post("/events/", title="Call", start_time="2035-03-07T10:05")
     assert rings(me) == ["03-07 10:05"]

@@ -78,6 +78,12 @@ def test_each_occurrence_rings_and_one_can_differ(me):
     assert me.items("/reminders/")[1]["title"] == "Late standup"
 
 
+def test_a_moved_repeat_of_a_task_rings_at_its_own_time(me):
+    task = me.post("/tasks/", title="Bins", due_date="2035-03-08", recurrence="FREQ=DAILY;COUNT=3")
+    me.patch(f"/tasks/{task['task_id']}", occurrence="2035-03-09", due_date="2035-03-10T06:00")
+    assert rings(me) == ["03-08 08:00", "03-10 06:00", "03-10 08:00"]
+
+
 @pytest.mark.both_databases
 def test_the_list_is_paged_in_order(me):
     for title in ("Pills", "Stretch"):
