@@ -24,7 +24,7 @@ class Todo:
 def list_todos(open_tasks: Sequence[Task], parent_ids: Collection[str], clock: Clock) -> list[Todo]:
     """The steps of one parent come together, in the order in which they are to be done."""
     by_id = {task.id: task for task in open_tasks}
-    lineages = [_trace_lineage(task, by_id) for task in open_tasks if task.id not in parent_ids]
+    lineages = [trace_lineage(task, by_id) for task in open_tasks if task.id not in parent_ids]
     lineages.sort(key=lambda lineage: [(task.created_at, task.id) for task in lineage])
     todos = filter(_needs_time, (_make_todo(lineage, clock.zone) for lineage in lineages))
     chains = (list(steps) for _, steps in groupby(todos, key=lambda todo: todo.chain))
@@ -37,7 +37,7 @@ def find_deadline(lineage: Sequence[Task], zone: tzinfo) -> datetime:
     return min((Window.of(due, due, zone).end for due in dues), default=END_OF_TIME)
 
 
-def _trace_lineage(task: Task, by_id: Mapping[str, Task]) -> list[Task]:
+def trace_lineage(task: Task, by_id: Mapping[str, Task]) -> list[Task]:
     """From the topmost parent down to the task. An imported file may have made a circle of parents."""
     lineage = [task]
     while (parent := by_id.get(lineage[0].parent_id or "")) and parent not in lineage:

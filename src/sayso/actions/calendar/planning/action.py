@@ -10,6 +10,7 @@ from sayso.actions.action import Context, Effect, Outcome, Wording, action
 from sayso.actions.arguments import Arguments, NotForModels, NotInDrafts, Time
 from sayso.actions.calendar.planning.booking import book_plan, restate_plan
 from sayso.actions.calendar.planning.proposal import Block, Proposal, Unplaced, propose_plan
+from sayso.actions.calendar.planning.workload import Workload
 from sayso.domain.availability import working_hours
 from sayso.domain.display import bounds, listing, show_window
 from sayso.domain.errors import InvalidInput
@@ -46,14 +47,14 @@ class PlanTime(Arguments):
 @action("calendar", Effect.CREATE, Wording("Planned", "Plan"), target="event")
 def plan_time(ctx: Context, args: PlanTime) -> Outcome:
     """Plan the week, or another stretch of time: lay open tasks into free working hours."""
-    period = _read_period(ctx, args)
+    period, workload = _read_period(ctx, args), Workload(ctx)
     if args.blocks is not None:
         plan = Proposal(blocks=args.blocks, dropped=args.dropped, unplaced=args.unplaced)
     elif period.end <= instant(ctx.clock.now):
         raise InvalidInput(f"{show_window(period, ctx.clock)} has passed.")
     else:
-        plan = propose_plan(ctx, period)
-    changes = book_plan(ctx, plan, period)
+        plan = propose_plan(ctx, workload, period)
+    changes = book_plan(ctx, workload, plan, period)
     plan = restate_plan(plan, changes)
     events = [change.after for change in changes if change.after]
     start, end = bounds(period, ctx.clock)

@@ -7,13 +7,14 @@ from typing import Any
 
 from sayso.actions.action import Context
 from sayso.actions.calendar.conflicts import busy_in
-from sayso.actions.calendar.planning.proposal import Block, Proposal, digest_basis
+from sayso.actions.calendar.planning.proposal import Block, Proposal
+from sayso.actions.calendar.planning.workload import Workload
 from sayso.domain.availability import working_hours
 from sayso.domain.display import show_window
 from sayso.domain.errors import InvalidInput
 from sayso.domain.events import Event, Placement
 from sayso.domain.moments import Window, instant
-from sayso.domain.planning.todos import find_deadline
+from sayso.domain.planning.todos import find_deadline, trace_lineage
 from sayso.domain.receipts import Conflict, Option, Question
 from sayso.domain.record import Change
 from sayso.domain.tasks import Task
@@ -22,9 +23,9 @@ from sayso.domain.tasks import Task
 TIME_TO_APPROVE = timedelta(minutes=15)
 
 
-def book_plan(ctx: Context, plan: Proposal, period: Window) -> list[Change]:
-    dropped = [Change.removing(_find_dropped(ctx, block)) for block in plan.dropped]
-    changes = [*dropped, *(_book_block(ctx, block, period) for block in plan.blocks)]
+def book_plan(ctx: Context, workload: Workload, plan: Proposal, period: Window) -> list[Change]:
+    dropped = [Change.removing(_find_dropped(ctx, workload, block)) for block in plan.dropped]
+    changes = [*dropped, *(_book_block(ctx, workload, block, period) for block in plan.blocks)]
     changing = {change.id for change in changes}
     if len(changing) < len(changes):
         raise InvalidInput("blocks: an event_id is given twice.")
@@ -48,21 +49,21 @@ def restate_plan(plan: Proposal, changes: Sequence[Change]) -> Proposal:
     )
 
 
-def _find_dropped(ctx: Context, block: Block) -> Event:
-    event = _find_event(ctx, block)
-    _check_basis(ctx, block, ctx.data.tasks.get(event.linked_task_id or ""), event)
+def _find_dropped(ctx: Context, workload: Workload, block: Block) -> Event:
+    event = _find_event(ctx, workload, block)
+    _check_basis(ctx, block, workload.digest_basis(event.linked_task_id, event))
     return event
 
 
-def _book_block(ctx: Context, block: Block, period: Window) -> Change:
+def _book_block(ctx: Context, workload: Workload, block: Block, period: Window) -> Change:
     if block.task_id is None:
         raise InvalidInput("blocks: each needs a task_id.")
-    task = ctx.data.tasks.get(block.task_id)
+    task = workload.tasks.get(block.task_id) or ctx.data.tasks.get(block.task_id)
     if task is None or not task.is_open:
         raise _refuse(ctx, block, f"is for a task that is {task.status if task else 'gone'}")
-    old = _find_event(ctx, block) if block.event_id else None
-    _check_basis(ctx, block, task, old)
-    _check_time(ctx, block, task, period)
+    old = _find_event(ctx, workload, block) if block.event_id else None
+    _check_basis(ctx, block, workload.digest_basis(task.id, old))
+    _check_time(ctx, workload, block, task, period)
     fields = {
         "start_time": block.start_time,
         "end_time": block.end_time,
@@ -75,25 +76,24 @@ def _book_block(ctx: Context, block: Block, period: Window) -> Change:
     return Change.adding(Event.model_validate(new | fields))
 
 
-def _find_event(ctx: Context, block: Block) -> Event:
-    event = ctx.data.events.get(block.event_id or "")
+def _find_event(ctx: Context, workload: Workload, block: Block) -> Event:
+    event = workload.events.get(block.event_id or "")
     if event is None or not event.is_block:
-        raise _refuse(ctx, block, "is not a planned block in the calendar")
+        raise _refuse(ctx, block, "is not a planned block that is still to come")
     if instant(event.start_time) + TIME_TO_APPROVE < instant(ctx.clock.now):
         raise _refuse(ctx, block, "has begun at its earlier time")
     return event
 
 
-def _check_basis(ctx: Context, block: Block, task: Task | None, event: Event | None) -> None:
-    if block.basis and block.basis != digest_basis(ctx, task, event):
+def _check_basis(ctx: Context, block: Block, basis: str) -> None:
+    if block.basis and block.basis != basis:
         raise _refuse(ctx, block, "is for a task whose estimate, state or blocks have changed")
 
 
-def _check_time(ctx: Context, block: Block, task: Task, period: Window) -> None:
-    parents = [parent for parent in ctx.data.tasks.ancestors_of(task) if parent.is_open]
+def _check_time(ctx: Context, workload: Workload, block: Block, task: Task, period: Window) -> None:
     if block.window.start + TIME_TO_APPROVE < instant(ctx.clock.now):
         raise _refuse(ctx, block, "is in the past")
-    if block.window.end > find_deadline([task, *parents], ctx.clock.zone):
+    if block.window.end > find_deadline(trace_lineage(task, workload.tasks), ctx.clock.zone):
         raise _refuse(ctx, block, "would pass its deadline")
     if not period.contains(block.window):
         raise _refuse(ctx, block, f"is outside {show_window(period, ctx.clock)}")

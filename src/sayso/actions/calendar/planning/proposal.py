@@ -1,21 +1,20 @@
 """A plan as the arguments of its step, so that an approval is of just what was shown."""
 
-from hashlib import sha256
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, AwareDatetime, Field, model_validator
 
 from sayso.actions.action import Context
 from sayso.actions.calendar.conflicts import busy_in
+from sayso.actions.calendar.planning.workload import Workload
 from sayso.domain.availability import next_on_grid, working_hours
 from sayso.domain.events import Event, check_span
 from sayso.domain.moments import Window, instant
 from sayso.domain.planning.review import Calendar, revise_plan
 from sayso.domain.planning.scheduler import Reason
 from sayso.domain.planning.todos import list_todos
-from sayso.domain.tasks import OPEN, Minutes, Task
+from sayso.domain.tasks import Minutes
 from sayso.domain.values import Line, Name, Value, check_year
-from sayso.store.tasks import TaskFilter
 
 ExactTime = Annotated[AwareDatetime, AfterValidator(check_year)]
 
@@ -51,28 +50,23 @@ class Proposal(Value):
     unplaced: list[Unplaced]
 
 
-def propose_plan(ctx: Context, asked: Window) -> Proposal:
-    data, clock = ctx.data, ctx.clock
-    tasks = {task.id: task for task in data.tasks.by_urgency(TaskFilter(statuses=OPEN))}
-    todos = list_todos(list(tasks.values()), data.tasks.parent_ids(), clock)
-    revision = revise_plan(todos, _read_calendar(ctx, asked))
+def propose_plan(ctx: Context, workload: Workload, asked: Window) -> Proposal:
+    tasks, zone = workload.tasks, ctx.clock.zone
+    todos = list_todos(list(tasks.values()), ctx.data.tasks.parent_ids(), ctx.clock)
+    revision = revise_plan(todos, _read_calendar(ctx, workload, asked))
 
-    def make_block(task: Task | None, event: Event | None, window: Window) -> Block:
+    def make_block(task_id: str | None, event: Event | None, window: Window) -> Block:
         return Block(
-            task_id=task and task.id,
-            title=event.title if event else task and task.title,
-            start_time=window.start.astimezone(clock.zone),
-            end_time=window.end.astimezone(clock.zone),
+            task_id=task_id,
+            start_time=window.start.astimezone(zone),
+            end_time=window.end.astimezone(zone),
             event_id=event and event.id,
-            basis=digest_basis(ctx, task, event),
+            basis=workload.digest_basis(task_id, event),
         )
 
     return Proposal(
-        blocks=[make_block(tasks[one.task_id], one.moves, one.window) for one in revision.bookings],
-        dropped=[
-            make_block(data.tasks.get(event.linked_task_id or ""), event, event.window(clock.zone))
-            for event in revision.dropped
-        ],
+        blocks=[make_block(one.task_id, one.moves, one.window) for one in revision.bookings],
+        dropped=[make_block(event.linked_task_id, event, event.window(zone)) for event in revision.dropped],
         unplaced=[
             Unplaced(
                 task_id=short.task_id,
@@ -85,17 +79,9 @@ def propose_plan(ctx: Context, asked: Window) -> Proposal:
     )
 
 
-def digest_basis(ctx: Context, task: Task | None, event: Event | None) -> str:
-    """Of what a block's length rests on. A change of its task's title or priority leaves the plan good."""
-    events = [*(ctx.data.events.linked_to(task.id) if task else ()), *filter(None, [event])]
-    work = task and (task.is_open, task.length, task.due_kind, task.occurrence and instant(task.occurrence))
-    times = sorted(one.window(ctx.clock.zone) for one in events)
-    return sha256(repr((work, times)).encode()).hexdigest()[:12]
-
-
-def _read_calendar(ctx: Context, asked: Window) -> Calendar:
+def _read_calendar(ctx: Context, workload: Workload, asked: Window) -> Calendar:
     now = instant(ctx.clock.now)
     period = asked.shared_with(Window.onward(next_on_grid(now)))
     hours = working_hours(ctx.request.user.profile, period, ctx.clock.zone, any_day=False)
     usable = [window for window in hours if window.start < window.end]
-    return Calendar(now, period, usable, busy_in(ctx, period), ctx.data.events.for_planning(now))
+    return Calendar(now, period, usable, busy_in(ctx, period), list(workload.events.values()))

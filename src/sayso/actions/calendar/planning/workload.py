@@ -1,0 +1,28 @@
+"""The open tasks and their events, read in two queries however many blocks a plan has."""
+
+from collections import defaultdict
+from hashlib import sha256
+
+from sayso.actions.action import Context
+from sayso.domain.availability import ANY_ZONE
+from sayso.domain.events import Event
+from sayso.domain.moments import instant
+from sayso.domain.tasks import OPEN
+from sayso.store.tasks import TaskFilter
+
+
+class Workload:
+    def __init__(self, ctx: Context) -> None:
+        self.tasks = {task.id: task for task in ctx.data.tasks.by_urgency(TaskFilter(statuses=OPEN))}
+        self.events = {event.id: event for event in ctx.data.events.for_planning(instant(ctx.clock.now))}
+        self._linked: dict[str, list[Event]] = defaultdict(list)
+        for event in self.events.values():
+            self._linked[event.linked_task_id or ""].append(event)
+
+    def digest_basis(self, task_id: str | None, event: Event | None) -> str:
+        """Of what a block's length rests on. A change of its task's title or priority leaves the plan good."""
+        task = self.tasks.get(task_id or "")
+        work = task and (task.length, task.due_kind, task.occurrence and instant(task.occurrence))
+        events = [*(self._linked[task.id] if task else ()), *filter(None, [event])]
+        times = sorted(one.window(ANY_ZONE) for one in events)
+        return sha256(repr((work, times)).encode()).hexdigest()[:12]
