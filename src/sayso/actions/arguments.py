@@ -93,11 +93,6 @@ Scope = Annotated[
     NotInDrafts(),
     Field(description="Which part of a repeating one"),
 ]
-EventScope = Annotated[
-    Literal["occurrence", "following", "series"] | None,
-    NotInDrafts(),
-    Field(description="Which part of a repeating one"),
-]
 AllowOverlap = Annotated[bool, Field(description="Only if the user said 'anyway'")]
 AsNew = Annotated[bool, OnlyAdds(), NotForModels(), NotInDrafts(), Field(description="Always add a new one")]
 EveryMatch = Annotated[bool, Field(description="Only if the user said 'all'")]

@@ -4,7 +4,7 @@ The task's row holds its present repeat and the exceptions to come. Each finishe
 """
 
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from itertools import islice, takewhile
 
 from sayso import when
@@ -107,17 +107,6 @@ def move_repeat(task: Task, repeat: Repeat, due: Moment | None) -> Task:
     return task.changed(exceptions=[*_other_exceptions(task, repeat), exception])
 
 
-def end_before(task: Task, repeat: Repeat) -> Task | None:
-    """The task without this repeat and those after it. None if that leaves nothing."""
-    if repeat == task.present:
-        return None
-    cut = in_zone(repeat.occurrence, task.zone)
-    last: Moment = day_of(cut, task.zone) - DAY
-    if isinstance(cut, datetime) and next(task.occurrences(cut.date())) < cut:  # its day has earlier ones
-        last = instant(cut) - timedelta(seconds=1)
-    return bound_repeats(task, last)
-
-
 def series_from(task: Task, repeat: Repeat) -> Task:
     """The task as one that begins at this repeat."""
     part = _split_at(task, repeat)
@@ -134,12 +123,20 @@ def as_new_task(task: Task) -> Task:
     return task.changed(task_id=new_id(), uid=None, created_at=utc_now())
 
 
-def bound_repeats(task: Task, last: Moment | None) -> Task:
-    """With no repeat after `last`, or with no end. Raises BadRule if that is before it starts."""
-    assert task.recurrence and task.series_start  # noqa: PT018
-    rule = parse_rule(task.recurrence)._replace(limit=None, until=last)
-    bounded = task.changed(recurrence=when.check_rule(str(rule), in_zone(task.series_start, task.zone)))
+def bound_repeats(task: Task, limit: Moment | None) -> Task | None:
+    """With no repeat from `limit` on, or with no end. None if not even the present one is left."""
+    assert task.recurrence and task.series_start and task.occurrence  # noqa: PT018
+    if limit and instant(limit, task.zone) <= instant(task.occurrence, task.zone):
+        return None
+    endless = when.remove_bounds(task.recurrence)
+    rule = when.end_rule(endless, in_zone(task.series_start, task.zone), limit) if limit else endless
+    bounded = task.changed(recurrence=rule)
     return bounded.changed(exceptions=[e for e in task.exceptions if bounded.has_occurrence(e.occurrence)])
+
+
+def end_before(task: Task, repeat: Repeat) -> Task | None:
+    """The task without this repeat and those after it. None if that leaves nothing."""
+    return bound_repeats(task, repeat.occurrence)
 
 
 def pause_repeats(task: Task, pause: Pause) -> Task | None:

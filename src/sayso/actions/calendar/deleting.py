@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from sayso.actions.action import Context, Effect, Outcome, Wording, action
-from sayso.actions.arguments import Arguments, EventScope, EveryMatch, Refers, Targets
+from sayso.actions.arguments import Arguments, EveryMatch, Refers, Scope, Targets
 from sayso.actions.calendar.offers import offers_invitation
 from sayso.actions.calendar.parts import (
     ONE_ONLY,
@@ -24,7 +24,7 @@ from sayso.references.matching import Match, search
 class DeleteEvent(Arguments):
     event_id: Annotated[Targets, Refers("event")] = None
     occurrence: Occurrence = None
-    scope: EventScope = None
+    scope: Scope = None
     every_match: EveryMatch = False
 
 

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from sayso.actions.action import Context, Effect, Outcome, Wording, action
-from sayso.actions.arguments import Ask, EventScope, NotForModels, Refers, Target, Urgency
-from sayso.actions.calendar.bounds import SeriesBounds, apply_bounds
+from sayso.actions.arguments import Ask, NotForModels, Refers, Scope, Target, Urgency
+from sayso.actions.calendar.bounds import apply_bounds
 from sayso.actions.calendar.conflicts import refuse_overlap
 from sayso.actions.calendar.offers import offers_invitation
 from sayso.actions.calendar.parts import (
@@ -22,6 +22,7 @@ from sayso.actions.counted_times import takes_counted_time
 from sayso.actions.deletion import AND_LATER
 from sayso.actions.people.guests import name_guests
 from sayso.actions.reminders.timing import TakesReminders, with_reminders
+from sayso.actions.repeat_bounds import SeriesBounds
 from sayso.domain.display import line
 from sayso.domain.errors import InvalidInput
 from sayso.domain.events import Event
@@ -57,7 +58,7 @@ class EventChanges(EventDetails):
     title: Line | None = None
     add_attendees: Lines | None = None
     occurrence: Occurrence = None
-    scope: EventScope = None
+    scope: Scope = None
 
 
 class UpdateEvent(EventChanges):

@@ -1,7 +1,6 @@
 """The arguments of a repeating task: which of its repeats are meant, and its bound and pauses."""
 
-from dataclasses import dataclass, replace
-from datetime import date
+from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import Field
@@ -9,13 +8,14 @@ from pydantic import Field
 from sayso import when
 from sayso.actions.action import Context
 from sayso.actions.arguments import Arguments, Scope, TimeWords
+from sayso.actions.repeat_bounds import SeriesBounds, read_last_day, read_pause
 from sayso.domain import task_repeats
 from sayso.domain.display import days_of
 from sayso.domain.errors import InvalidInput
-from sayso.domain.moments import DAY, day_of, instant
+from sayso.domain.moments import DAY, day_of
 from sayso.domain.tasks import Pause, Repeat, RepeatFrom, Task
 from sayso.references.matching import Match
-from sayso.references.times import NO_TIME, WEEK, is_iso, read_time, window_of
+from sayso.references.times import WEEK, read_time
 from sayso.when import Clock, Moment
 
 Occurrence = Annotated[TimeWords | None, Field(description="The day of the repeat that is meant")]
@@ -28,14 +28,10 @@ class WhichRepeats(Arguments):
     occurrence: Occurrence = None
 
 
-class RepeatOptions(Arguments):
+class RepeatOptions(SeriesBounds):
     repeat_from: Annotated[RepeatFrom | None, Field(description="What the next repeat is counted from")] = (
         None
     )
-    repeat_until: Annotated[TimeWords | None, Field(description="The last day of its repeats, or 'none'")] = (
-        None
-    )
-    pause: Annotated[TimeWords | None, Field(description="Days with no repeats, or 'none' to resume")] = None
 
 
 @dataclass(frozen=True)
@@ -85,21 +81,19 @@ def no_such_repeat(clock: Clock, task: Task, moment: Moment) -> InvalidInput:
 
 def apply_repeat_options(ctx: Context, task: Task, args: RepeatOptions) -> Task:
     """A null or "none" takes an option back."""
-    given = args.given(*REPEAT_OPTIONS)
-    wanted = {
-        name: words for name, words in given.items() if words and words.lower() not in (*NO_TIME, "due")
-    }
+    bounds = args.given_bounds
     if not task.recurrence:
-        if wanted:
-            raise InvalidInput(f"{', '.join(wanted)}: “{task.title}” does not repeat. Give it a recurrence.")
+        wanted = bounds | {"repeat_from": args.repeat_from == "completion"}
+        if name := next(filter(wanted.get, wanted), None):
+            raise InvalidInput(f"{name}: “{task.title}” does not repeat. Give it a recurrence.")
         return task
-    if "repeat_from" in given:
+    if args.given("repeat_from"):
         task = task.changed(repeat_from=args.repeat_from or "due")
-    if "repeat_until" in given:
-        task = _bound(ctx.clock, task, wanted.get("repeat_until"))
-    if "pause" in wanted:
-        return _pause(ctx.clock, task, wanted["pause"])
-    if "pause" in given:
+    if "repeat_until" in bounds:
+        task = _bound(ctx.clock, task, bounds["repeat_until"])
+    if words := bounds.get("pause"):
+        return _pause(ctx.clock, task, words)
+    if "pause" in bounds:
         last = next(ctx.data.tasks.finished_repeats(task.id), None)
         return task_repeats.resume_repeats(task, last.occurrence if last else None, ctx.clock)
     return task
@@ -107,25 +101,16 @@ def apply_repeat_options(ctx: Context, task: Task, args: RepeatOptions) -> Task:
 
 def _bound(clock: Clock, task: Task, words: str | None) -> Task:
     assert task.occurrence
-    last = _read_days(clock, "repeat_until", words)[1] if words else None
-    if last and instant(last + DAY, task.zone) <= instant(task.occurrence, task.zone):
-        raise InvalidInput(
-            f"repeat_until: that is before its next repeat, {when.show(task.occurrence, clock)}."
-        )
-    return task_repeats.bound_repeats(task, last)
+    limit = read_last_day(clock, words, task.title, task.occurrence) + DAY if words else None
+    if bounded := task_repeats.bound_repeats(task, limit):
+        return bounded
+    raise InvalidInput(f"repeat_until: that is before its next repeat, {when.show(task.occurrence, clock)}.")
 
 
 def _pause(clock: Clock, task: Task, words: str) -> Task:
-    first, last = _read_days(clock, "pause", words)
+    first, last = days_of(read_pause(clock, words), clock)
     if last < clock.today:
         raise InvalidInput("pause: those days have passed.")
     if paused := task_repeats.pause_repeats(task, Pause(first=first, last=last)):
         return paused
     raise InvalidInput(f"pause: “{task.title}” would have no repeat left. Delete it instead.")
-
-
-def _read_days(clock: Clock, argument: str, words: str) -> tuple[date, date]:
-    if all(map(is_iso, ends := words.split("/"))):
-        words = " to ".join(ends)
-    said = read_time(clock, argument, words)
-    return days_of(window_of(replace(said, start=said.start or clock.today), clock), clock)

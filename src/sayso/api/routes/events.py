@@ -4,7 +4,7 @@ from typing import Any
 
 from fastapi import Response
 
-from sayso.actions.arguments import EventScope, TimeWords
+from sayso.actions.arguments import Scope, TimeWords
 from sayso.actions.calendar.editing import EventChanges, ScheduleEvent
 from sayso.api import access
 from sayso.api.access import Body, Caller, Sayso
@@ -66,7 +66,7 @@ async def delete_event(
     caller: Caller,
     response: Response,
     occurrence: TimeWords | None = None,
-    scope: EventScope = None,
+    scope: Scope = None,
 ) -> Any:
     """Deletes the whole series, unless `occurrence` gives the day or the `original_start` of one.
 
