@@ -5,7 +5,7 @@ import os
 import random
 import statistics
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
+from datetime import UTC, timedelta
 
 import numpy as np
 import platformdirs
@@ -60,7 +60,7 @@ def measure(bench):
 
 def make_record(number, phrases, chance):
     """One in a hundred is a contact, and the rest are tasks, events and notes in turn. Most are in the past."""
-    moment = NOW + timedelta(hours=number - 0.9 * RECORDS)
+    moment = NOW.astimezone(UTC) + timedelta(hours=number - 0.9 * RECORDS)
     if number % 100 == 0:
         name = f"{chance.choice(PEOPLE)} {chance.choice(PLACES).title()}"
         return Contact(name=name, phone=f"555 {number:06}", notes=phrases.note())

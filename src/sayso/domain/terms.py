@@ -52,7 +52,7 @@ def terms_of(query: str) -> list[Term]:
 def index_words(text: str) -> set[str]:
     """Each word as written, for a prefix to find, and its stem, for another form of it."""
     words = set(_split_words(text))
-    last_characters = {run[-1] for word in words for run in UNSPACED_SCRIPTS.findall(word)}
+    last_characters = {run[-1] for run in UNSPACED_SCRIPTS.findall(" ".join(words))}
     return words | set(map(stem, words)) | last_characters
 
 
