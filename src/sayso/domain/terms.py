@@ -1,8 +1,9 @@
 """The words by which the index finds a text. They are made here, so that both databases find the same."""
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from sayso.domain import relations
 from sayso.domain.words import SMALL_WORDS, UNSPACED_SCRIPTS, stem, words_of
@@ -27,19 +28,20 @@ class Term:
 
     word: str
 
-    @property
+    @cached_property
     def stems(self) -> frozenset[str]:
         return SYNONYMS.get(stem(self.word)) or frozenset([stem(self.word)])
 
-    @property
+    @cached_property
     def may_be_prefix(self) -> bool:
         return len(self.word) >= SHORTEST_PREFIX or bool(UNSPACED_SCRIPTS.match(self.word))
 
-    def is_in(self, words: Set[str]) -> bool:
-        return not self.stems.isdisjoint(words)
+    def is_in(self, words: str) -> bool:
+        """`words` is what `index_words` gives."""
+        return any(f" {form} " in f" {words} " for form in self.stems)
 
-    def starts_one_of(self, words: Set[str]) -> bool:
-        return self.may_be_prefix and any(word.startswith(self.word) for word in words)
+    def starts_one_of(self, words: str) -> bool:
+        return self.may_be_prefix and f" {self.word}" in f" {words}"
 
 
 def terms_of(query: str) -> list[Term]:
@@ -49,11 +51,11 @@ def terms_of(query: str) -> list[Term]:
     return [Term(word) for word in (telling or words)[:MAX_TERMS]]
 
 
-def index_words(text: str) -> set[str]:
+def index_words(text: str) -> str:
     """Each word as written, for a prefix to find, and its stem, for another form of it."""
     words = set(_split_words(text))
     last_characters = {run[-1] for run in UNSPACED_SCRIPTS.findall(" ".join(words))}
-    return words | set(map(stem, words)) | last_characters
+    return " ".join(sorted(words | set(map(stem, words)) | last_characters))
 
 
 def title_key(title: str) -> str:

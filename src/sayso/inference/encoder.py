@@ -86,7 +86,7 @@ class Encoder:
     def knows(self, word: str) -> bool:
         """Whether it means something to the model. Nonsense falls into many short pieces."""
         pieces = self._ensure_loaded().pieces(word)
-        return _UNKNOWN not in pieces and len(pieces) <= max(1, len(word) // _LETTERS_PER_PIECE)
+        return _UNKNOWN not in pieces and len(pieces) <= max(1, round(len(word) / _LETTERS_PER_PIECE))
 
     def vocabulary(self) -> list[str]:
         """The word pieces that the model knows, the common ones first."""

@@ -73,7 +73,7 @@ class Passages:
             "record_id": record_id,
             "title": title,
             "text": text,
-            "words": " ".join(sorted(index_words(text))),
+            "words": index_words(text),
             "model": "",
         }
 

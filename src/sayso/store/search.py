@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from sqlalchemy import Connection, Float, TextClause, bindparam, column, func, select, text
@@ -24,15 +24,14 @@ HNSW_SETTINGS = text(
 columns = tables.passages.c
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(NamedTuple):
     passage_id: int
     kind: SearchedKind
     record_id: str
     title: str | None
     """Its record's `title_key`, if it is the headline."""
     text: str
-    words: frozenset[str]
+    words: str
     likeness: float
     """The cosine between its vector and the one sought, or 0 without either."""
 
@@ -140,18 +139,8 @@ class Search:
         if sought.vector is not None:
             measure = columns.vector if self._is_sqlite else _distance(sought.vector)
             query = query.add_columns(measure.label("measure"))
-        return [
-            Passage(
-                row.passage_id,
-                row.kind,
-                row.record_id,
-                row.title,
-                row.text,
-                frozenset(row.words.split()),
-                self._likeness(row, sought),
-            )
-            for row in self._connection.execute(query.where(columns.passage_id.in_(ids)))
-        ]
+        rows = self._connection.execute(query.where(columns.passage_id.in_(ids))).all()
+        return [Passage._make([*row[:6], self._likeness(row, sought)]) for row in rows]
 
     def _likeness(self, row: Any, sought: Sought) -> float:
         if sought.vector is None or row.model != sought.model:

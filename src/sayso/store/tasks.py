@@ -37,9 +37,16 @@ class Tasks(Records[Task]):
     model = Task
 
     def put(self, item: Task) -> None:
+        """A search finds a repeating task once, and not again for each finished repeat."""
         super().put(item)
-        if item.repeat_of:  # a year of finished walks would crowd a search; their task stands for them
+        if item.repeat_of and self.get(item.repeat_of):
             self.written[item.id] = None
+
+    def remove(self, key: str) -> None:
+        """Its last finished repeat stands for it in the search index from then on."""
+        super().remove(key)
+        if last := next(self.finished_repeats(key), None):
+            self.written[last.id] = last
 
     def page(self, wanted: TaskFilter, *, limit: int, cursor: str | None = None) -> Page[Task]:
         return self._page(*self._conditions(wanted), limit=limit, cursor=cursor, newest_first=False)

@@ -87,9 +87,14 @@ def test_the_last_of_many_is_found_whatever_order_they_were_stored_in(me):
 
 def test_a_repeating_task_was_last_done_at_its_last_completion(me):
     me.do("create_task", title="Water the plants", due_date="today", recurrence="every day")
-    me.do("complete_task", task_id="plants")
-    me.now += timedelta(days=3)
-    assert "last done on Wed, Mar 7" in ask(me, "when did I last water the plants?")["summary"]
+    for _ in range(3):
+        me.do("complete_task", task_id="plants")
+        me.now += timedelta(days=1)
+    assert "last done on Fri, Mar 9" in ask(me, "when did I last water the plants?")["summary"]
+    assert [task["status"] for task in me.post("/search", query="plants")["items"]] == ["pending"]
+
+    me.do("delete_task", task_id="plants", scope="series")
+    assert "last done on Fri, Mar 9" in ask(me, "when did I last water the plants?")["summary"]
 
 
 def test_her_is_a_reference_to_a_contact(me):

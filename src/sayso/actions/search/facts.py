@@ -63,7 +63,7 @@ def _choose_line(record: Record, question: Question) -> str | None:
     lines, has_cue = split_sentences(body_of(record)), CUES.get(question.asks, bool)
     if len(lines) > 1 and HEADING.fullmatch(lines[0]) and lines[0].lstrip("# ") == record.title:
         del lines[0]
-    known = set() if isinstance(record, Note) and record.title in lines else index_words(record.title)
+    known = "" if isinstance(record, Note) and record.title in lines else index_words(record.title)
     terms = [term for term in terms_of(question.text) if not term.is_in(known)]
     words = {line: index_words(line) for line in lines if has_cue(line)}
     counts = {line: sum(term.is_in(have) for term in terms) for line, have in words.items()}

@@ -1,7 +1,6 @@
 """Read a question: what it asks for, and of what."""
 
 import re
-from collections.abc import Set
 from dataclasses import dataclass
 from typing import Literal
 
@@ -49,6 +48,6 @@ class Question:
     def terms(self) -> list[Term]:
         return terms_of(self.subject)
 
-    def is_about(self, words: Set[str]) -> bool:
+    def is_about(self, words: str) -> bool:
         """Whether a passage with these words has all of the subject."""
         return bool(self.subject) and all(term.is_in(words) for term in self.terms)

@@ -86,7 +86,9 @@ def _find_last(inquiry: Inquiry, record: Record) -> Dated | None:
 def _find_last_completion(inquiry: Inquiry, task: Task) -> datetime | None:
     if task.status == "done":
         return task.evidence.at if task.evidence else task.updated_at
-    return task.evidence.at if task.recurrence and task.evidence else None
+    last = next(inquiry.data.tasks.finished_repeats(task.id), task)
+    # A task from before repeats were kept knows only its own last completion.
+    return last.evidence.at if last.evidence and (last.repeat_of or last.recurrence) else None
 
 
 def _find_last_occurrence(event: Event, clock: Clock) -> Event | None:

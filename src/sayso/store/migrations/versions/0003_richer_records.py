@@ -228,7 +228,7 @@ def _make_passage(kind: str, record: sa.Row[Any], text: str, *, is_headline: boo
         "record_id": record.id,
         "title": title_key(record.title) if is_headline else None,
         "text": text,
-        "words": " ".join(sorted(index_words(text))),
+        "words": index_words(text),
         "model": "",
         "vector": None,
     }
