@@ -35,6 +35,8 @@ ANSWERS = {
     "where did I put the spare key": "The spare key is under the blue flowerpot",
     "what's my passport number": "Passport: The number is 533812907",
     "where is my passport": "Passport: It is in the top drawer",
+    "phone number": "Found",
+    "tax return email": "Found",
     "who is Ingrid?": "Found 1 record",
     "when is Ravi's birthday": "Nothing found",
     "where is the spare tyre": "Nothing that is stored answers that",

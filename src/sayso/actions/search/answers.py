@@ -71,6 +71,6 @@ def answer_question(
         answer = next(filter(None, (way(inquiry) for way in WAYS[question.asks])), None)
     if answer is None and is_about_subject:  # "Where the Wild Things Are" may be a title
         literal = search(question.text)
-        if any(hit.score == EXACT_TITLE for hit in literal.hits):
+        if not question.expects_answer or any(hit.score == EXACT_TITLE for hit in literal.hits):
             return None, literal
     return answer, found

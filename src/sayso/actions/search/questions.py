@@ -18,8 +18,10 @@ PATTERNS: dict[Asks, str] = {
     "place": r"^where\b",
     "last": r"^(when (did|was|were|have|had)|how long (ago|since|has it been)|(the )?last time|did i|have i)\b",
     "next": r"^(when|what (time|day|date)|how long (until|till))\b",
-    "fact": r"^(what|whats|who|whose|which|why|how|is|are|was|does|do|did|can|has)\b",
 }
+INTERROGATIVE = re.compile(
+    r"(whats?|when|where|who|whose|which|why|how|is|are|was|does|do|did|can|has|have) "
+)
 OPENING = re.compile(r"^(please |(can|could) you )*(tell me|remind me|do you know) ")
 # "When did I last go to the dentist" is about the dentist.
 FILLERS = stems(
@@ -35,6 +37,8 @@ class Question:
     text: str
     subject: str
     """The words that say what it is about. Empty for "what is her number"."""
+    expects_answer: bool
+    """False for "Kim's email" and "send email": with no answer, these are only words to search for."""
 
     @classmethod
     def read(cls, text: str, asks: Asks | None = None) -> "Question":
@@ -42,7 +46,8 @@ class Question:
         found = next((name for name, pattern in PATTERNS.items() if re.search(pattern, words)), None)
         rest = re.sub(PATTERNS[found], " ", words) if found else words
         subject = [word for word in rest.split() if word not in SMALL_WORDS and stem(word) not in FILLERS]
-        return cls(asks or found or ("fact" if text.endswith("?") else None), text, " ".join(subject))
+        is_asked = bool(asks or INTERROGATIVE.match(words) or text.endswith("?"))
+        return cls(asks or found or ("fact" if is_asked else None), text, " ".join(subject), is_asked)
 
     @property
     def terms(self) -> list[Term]:

@@ -51,7 +51,7 @@ def search_records(ctx: Context, args: SearchRecords) -> Outcome:
         )
     elif not args.query:
         raise NeedsInput(args.question_for("query"))
-    elif question.asks in DETAILS and not question.subject and question.text.split()[1:]:
+    elif question.asks in DETAILS and question.expects_answer and not question.subject:
         raise NeedsInput(args.question_for("contact_id"))
 
     async def search(services: Services) -> Outcome:
@@ -97,14 +97,16 @@ def _show_answer(answer: Answer, found: Found, clock: Clock) -> Outcome:
 
 def _show_matches(question: Question, found: Found, limit: int, clock: Clock) -> Outcome:
     found = replace(found, hits=found.hits[:limit], more=found.more + len(found.hits[limit:]))
-    is_unanswered = question.asks and not any(_speaks_for_itself(hit, question) for hit in found.hits)
+    is_unanswered = question.expects_answer and not any(
+        _speaks_for_itself(hit, question) for hit in found.hits
+    )
     if found.hits:
         heading = (
             f"{NO_ANSWER} The nearest:" if is_unanswered else f"Found {counted(len(found.hits), 'record')}:"
         )
         text = render_hits(heading, found.hits, found.more, clock)
     else:
-        text = f"Nothing found. {NO_ANSWER}" if is_unanswered else "Nothing found."
+        text = "Nothing found."
     return Outcome(
         text + render_caveat(found),
         found_as_json(found) | {"answer": None},
