@@ -129,6 +129,7 @@ class Task(Record):
     repeat_of: str | None = Field(default=None, description="The task that this is a finished repeat of")
     reminders: Reminders = None
     parent_id: str | None = Field(default=None, description="The task that this is a step of")
+    after_event_id: str | None = Field(default=None, description="The event that this follows up")
     list_name: Name | None = None
     tags: Tags = Field(default_factory=list)
     metadata: Metadata = Field(default_factory=dict)

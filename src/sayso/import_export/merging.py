@@ -20,7 +20,7 @@ from sayso.runner import changes
 KEPT = "differs from the one that you have, which was kept. Import with “replace” to take the file's."
 NO_PARENT = "its parent is missing, too deep, or its own subtask, so it stands alone."
 # What a file cannot know better than the stored record does.
-LOCAL_FIELDS = {"task_id", "event_id", "note_id", "uid", "created_at", "linked_task_id"}
+LOCAL_FIELDS = {"task_id", "event_id", "note_id", "uid", "created_at", "linked_task_id", "after_event_id"}
 
 
 @dataclass(frozen=True)

@@ -107,6 +107,9 @@ class Tasks(Records[Task]):
     def descendants_of(self, task_id: str) -> list[Task]:
         return [task for level in self.levels_below(task_id) for task in level]
 
+    def following(self, event_id: str) -> list[Task]:
+        return list(self._each(self._select(columns.after_event_id == event_id)))
+
     def parent_ids(self) -> set[str]:
         """Of the tasks that have subtasks, open or done."""
         query = select(columns.parent_id).where(self._mine, columns.status != "cancelled").distinct()

@@ -32,6 +32,7 @@ NO_ASPECTS = {
     "overrides",
     "original_start",
     "continued_by",
+    "after_event_id",
 }
 # Worth syncing where a remote can hold them, but no reason to bring back what was deleted there.
 INCIDENTAL = {"snoozed_until", "linked_task_id", "parent_id", "placement"}

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from sayso.actions.action import Context, Effect, Outcome, Wording, action
 from sayso.actions.arguments import Arguments, EveryMatch, Refers, Scope, Targets
+from sayso.actions.calendar.follow_ups import moves_follow_ups
 from sayso.actions.calendar.offers import offers_invitation
 from sayso.actions.calendar.parts import (
     ONE_ONLY,
@@ -30,6 +31,7 @@ class DeleteEvent(Arguments):
 
 @action("calendar", Effect.DELETE, Wording("Deleted", "Delete"), target="event")
 @offers_invitation
+@moves_follow_ups
 def delete_event(ctx: Context, args: DeleteEvent) -> Outcome:
     """Cancel an event, or part of a repeating one."""
     found = targets.several(ctx, "event", args.event_id, every_match=args.every_match)

@@ -8,6 +8,7 @@ from sayso.actions.action import Context, Effect, Outcome, Wording, action
 from sayso.actions.arguments import Ask, NotForModels, Refers, Scope, Target, Urgency
 from sayso.actions.calendar.bounds import apply_bounds
 from sayso.actions.calendar.conflicts import refuse_overlap
+from sayso.actions.calendar.follow_ups import moves_follow_ups
 from sayso.actions.calendar.offers import offers_invitation
 from sayso.actions.calendar.parts import (
     ONE_ONLY,
@@ -85,6 +86,7 @@ def schedule_event(ctx: Context, args: ScheduleEvent) -> Outcome:
 
 @action("calendar", Effect.CHANGE, Wording("Updated", "Update"), target="event")
 @offers_invitation
+@moves_follow_ups
 @takes_counted_time("event", "start_time")
 def update_event(ctx: Context, args: UpdateEvent) -> Outcome:
     """Move, lengthen, rename or otherwise change an event. Pass only what changes."""

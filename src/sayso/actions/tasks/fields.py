@@ -2,10 +2,13 @@
 
 from typing import Annotated, Any
 
+from pydantic import Field
+
 from sayso import when
 from sayso.actions.action import Context
 from sayso.actions.arguments import Ask, NotForModels, Refers, Target, Urgency
 from sayso.actions.calendar.conflicts import refuse_overlap
+from sayso.actions.calendar.follow_ups import follow_event
 from sayso.actions.reminders.timing import TakesReminders, with_reminders
 from sayso.actions.tasks.lists import ListName
 from sayso.actions.tasks.repeats import REPEAT_OPTIONS, RepeatOptions, apply_repeat_options
@@ -13,7 +16,7 @@ from sayso.actions.tasks.subtasks import ParentId, resolve_parent
 from sayso.actions.tasks.timing import TIME_FIELDS, TaskTiming, time_fields
 from sayso.domain.task_repeats import carry_exceptions
 from sayso.domain.tasks import Status, Task
-from sayso.domain.values import Metadata, Tags, Text
+from sayso.domain.values import Line, Metadata, Tags, Text
 from sayso.references.lists import read_list_field
 
 TaskId = Annotated[Target, Refers("task"), Ask("Which task?")]
@@ -24,6 +27,9 @@ class TaskDetails(RepeatOptions, TakesReminders, TaskTiming):
     priority: Urgency | None = None
     list_name: ListName = None
     parent_id: ParentId = None
+    after_event_id: Annotated[
+        Line | None, Refers("event", is_target=False), Field(description="The event that this follows up")
+    ] = None
     tags: Tags | None = None
     metadata: Annotated[Metadata | None, NotForModels()] = None
     status: Annotated[Status | None, NotForModels()] = None
@@ -38,6 +44,9 @@ def apply_fields(ctx: Context, task: Task, args: TaskDetails, *, whole_series: b
     if args.given("parent_id"):
         fields["parent_id"] = args.parent_id and resolve_parent(ctx, task, args.parent_id)
     edited = task.changed(**fields, **time_fields(ctx.clock, args, task, whole_series=whole_series))
+    if args.given("after_event_id"):
+        named = args.after_event_id
+        edited = follow_event(ctx, edited, named) if named else edited.changed(after_event_id=None)
     edited = with_reminders(ctx, args, task, edited)
     if (edited.recurrence, edited.series_start) != (task.recurrence, task.series_start):
         edited = carry_exceptions(edited)

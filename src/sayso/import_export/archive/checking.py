@@ -16,7 +16,15 @@ from sayso.import_export.archive.renumbering import ID
 from sayso.store.archive import SECTIONS
 
 LARGEST_NUMBER = 2**31 - 1
-REFERENCES = ("linked_task_id", "repeat_of", "continued_by", "workflow_id", "routine_id", "receipt_id")
+REFERENCES = (
+    "linked_task_id",
+    "after_event_id",
+    "repeat_of",
+    "continued_by",
+    "workflow_id",
+    "routine_id",
+    "receipt_id",
+)
 
 
 def validate_row(model: type[BaseModel], section: str, given: Any) -> Any:

@@ -82,6 +82,8 @@ def _upgrade_tasks() -> None:
     op.add_column("tasks", sa.Column("repeat_from", sa.String(20), nullable=False, server_default="due"))
     op.add_column("tasks", sa.Column("parent_id", sa.String(32)))
     op.create_index("ix_tasks_parent", "tasks", ["parent_id"])
+    op.add_column("tasks", sa.Column("after_event_id", sa.String(32)))
+    op.create_index("ix_tasks_event", "tasks", ["after_event_id"])
 
 
 def _upgrade_task_repeats_and_lists() -> None:

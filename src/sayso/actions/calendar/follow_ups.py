@@ -1,0 +1,68 @@
+"""A task that follows an event up is due after it, and moves when the event does."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+from functools import wraps
+
+from sayso.actions.action import Args, Context, Outcome
+from sayso.actions.counted_times import Handler
+from sayso.domain.display import line
+from sayso.domain.errors import InvalidInput
+from sayso.domain.events import Event
+from sayso.domain.moments import DAY, Window, day_of, in_zone
+from sayso.domain.record import Change
+from sayso.domain.tasks import Task
+from sayso.references import matching, targets
+
+
+def follow_event(ctx: Context, task: Task, named: str) -> Task:
+    """With no time of its own, it is due the day after. Of a series, it follows the next occurrence."""
+    match = matching.next_of(ctx, targets.one(ctx, "event", named, "after_event_id"))
+    event: Event = match.occurrence or match.record
+    task = task.changed(after_event_id=event.id, due_date=task.due_date or _day_after(ctx, event))
+    if _is_too_early(ctx, task, event):
+        raise InvalidInput(f"“{task.title}” would be due before “{event.title}” is over.")
+    return task
+
+
+def moves_follow_ups(handler: Handler[Args]) -> Handler[Args]:
+    @wraps(handler)
+    def handle(ctx: Context, args: Args) -> Outcome:
+        outcome = handler(ctx, args)
+        pairs = [pair for change in outcome.changes for pair in _carry_along(ctx, change)]
+        moved = (new for old, new in pairs if new.due_date != old.due_date)
+        return replace(
+            outcome,
+            text=outcome.text
+            + "".join(f"\n  Its follow-up moves too: {line(task, ctx.clock)}" for task in moved),
+            changes=[*outcome.changes, *(Change.replacing(old, new) for old, new in pairs)],
+        )
+
+    return handle
+
+
+def _carry_along(ctx: Context, change: Change) -> Iterator[tuple[Task, Task]]:
+    """Each follow-up as it was and as it is to be. Those of a deleted event stay, on their own."""
+    tasks = ctx.data.tasks.following(change.id) if change.kind == "event" and change.before else []
+    if not tasks or change.after is None:
+        yield from ((task, task.changed(after_event_id=None)) for task in tasks)
+        return
+    old, new = Event.model_validate(change.before), Event.model_validate(change.after)
+    days = _day_after(ctx, new) - _day_after(ctx, old)
+    for task in tasks:
+        if task.is_open and task.due_date and not (task.recurrence or old.recurrence or new.recurrence):
+            moved = task.changed(due_date=in_zone(task.due_date, ctx.clock.zone) + days)
+            if _is_too_early(ctx, moved, new):
+                moved = task.changed(due_date=_day_after(ctx, new))
+            if moved.due_date != task.due_date:
+                yield task, moved
+
+
+def _day_after(ctx: Context, event: Event) -> date:
+    return day_of(event.end_time, ctx.clock.zone) + DAY
+
+
+def _is_too_early(ctx: Context, task: Task, event: Event) -> bool:
+    zone = ctx.clock.zone
+    return bool(task.due_date and Window.of(task.due_date, task.due_date, zone).end < event.window(zone).end)
