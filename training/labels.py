@@ -1,6 +1,6 @@
 """Labelled sentences, as sentences/README.md describes them. To check files and count their labels:
 
-python -m training.sentences FILE...
+python -m training.labels FILE...
 """
 
 import re
