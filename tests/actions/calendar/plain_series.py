@@ -103,3 +103,7 @@ class Series:
         for one in self.occurrences:
             start = utc(self.start(one))
             one.paused = not one.cancelled and any(first <= start < end for first, end in self.pauses)
+
+    def forget_idle_pauses(self):
+        starts = [utc(self.start(one)) for one in self.occurrences if one.paused]
+        self.pauses = [(first, end) for first, end in self.pauses if any(first <= at < end for at in starts)]

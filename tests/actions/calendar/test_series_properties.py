@@ -66,6 +66,7 @@ class Story:
     def go_on(self):
         self.me.now += self.random.choice([0, 0, 5, 30, 100]) * timedelta(hours=1)
         steps = [self.edit_one] * 3 + [self.edit_many] * 5 + [self.pause, self.travel, self.undo]
+        self.series.forget_idle_pauses()
         before = deepcopy((self.earlier, self.series))
         step = self.random.choice(steps)
         if receipt := step():
