@@ -146,3 +146,14 @@ def test_a_newer_or_foreign_file_is_refused_and_a_bad_item_is_named(me):
     report = imported(me, "a.json", json.dumps({"format": "sayso", "version": 1, "events": events}))
     assert [one["message"][:16] for one in report["problems"]] == [f"Item {n} of events" for n in (1, 2, 3)]
     assert me.titles("events") == ["Good"]
+
+
+def test_a_split_and_paused_series_travels_whole(me, other):
+    choir = me.post("/events/", title="choir", start_time="2035-03-12T19:00", recurrence="FREQ=WEEKLY")
+    change = {"occurrence": "2035-03-19", "scope": "following", "title": "chorus", "pause": "2035-03-26"}
+    me.patch(f"/events/{choir['event_id']}", **change)
+    imported(other, "sayso.json", exported(me))
+    events = {event["title"]: event for event in other.items("/events/")}
+    assert events["choir"]["continued_by"] == events["chorus"]["event_id"]
+    other.do("update_event", event_id="chorus", pause="none")
+    assert other.agenda() == ["03-12 19:00", "03-19 19:00", "03-26 19:00"]

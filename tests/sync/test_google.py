@@ -151,3 +151,18 @@ def test_a_rate_limit_and_a_lapsed_grant_are_reported_and_lose_nothing(me, googl
     me.refused(404, "PUT", "/connections/google-calendar", {"calendar_id": "nobody@example.org"})
     me.ok("PUT", "/connections/google-calendar", {})
     assert (sync(me), me.titles("events")) == ({}, ["Lunch"])
+
+
+def test_a_split_series_becomes_two_and_each_keeps_its_exception(me, google):
+    google.save(
+        {"summary": "Standup", "recurrence": ["RRULE:FREQ=WEEKLY;COUNT=4"], **at("08T09:00", "08T09:30")}
+    )
+    sync(me)
+    series = me.only("events")["event_id"]
+    for day in ("2035-03-15", "2035-03-29"):
+        me.do("delete_event", event_id=series, occurrence=day)
+    sync(me)
+    me.patch(f"/events/{series}", occurrence="2035-03-22", scope="following", start_time="11am")
+    assert (sync(me), sync(me)) == ({"sent": 2}, {})
+    assert me.agenda(days=30) == ["03-08 09:00", "03-22 11:00"]
+    assert sorted(event["start"]["dateTime"][5:16] for event in google.live) == ["03-08T09:00", "03-22T11:00"]
