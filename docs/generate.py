@@ -5,7 +5,7 @@ python -m docs.generate
 
 from pathlib import Path
 
-from sayso.actions import phrasings
+from sayso.actions.examples import EXAMPLES
 from sayso.actions.registry import Registry
 
 PAGE = Path(__file__).with_name("actions.md")
@@ -38,7 +38,7 @@ def page():
 
 
 def row(action):
-    said = "<br>".join(f"“{example}”" for example in phrasings.examples(action.name)) or action.description
+    said = "<br>".join(f"“{example}”" for example in EXAMPLES.get(action.name, [])) or action.description
     public = action.arguments.model_json_schema()["properties"]
     fields = [(name, field) for name, field in action.arguments.model_fields.items() if name in public]
     fields.sort(key=lambda item: not item[1].is_required())

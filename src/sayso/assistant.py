@@ -54,7 +54,6 @@ from sayso.inference.language_model import LanguageModel
 from sayso.inference.model_choice import choose_model
 from sayso.inference.synthesis import Synthesizer
 from sayso.inference.transcriber import Transcriber
-from sayso.planner.adapter import FrozenPlanner
 from sayso.references.search_index import SearchIndex
 from sayso.runner import Runner
 from sayso.runner.engine import CLOSING_SECONDS, Engine
@@ -63,6 +62,7 @@ from sayso.store import Store
 from sayso.sync.syncer import Syncer
 from sayso.telemetry import logs
 from sayso.understanding.interpreter import Interpreter
+from sayso.understanding.local_model import LocalModel
 
 if TYPE_CHECKING:
     from google.adk.agents import BaseAgent
@@ -87,6 +87,7 @@ class Core:
         model = LanguageModel(choice, settings.model_timeout, settings.model_window) if choice else None
         self.store = Store(settings.database)
         self.encoder = Encoder()
+        self.local_model = LocalModel()
         self.transcriber = Transcriber(settings.speech_model, any_language=model is not None)
         self.synthesizer = Synthesizer(settings, choice)
         self.registry = Registry.built_in()
@@ -102,14 +103,14 @@ class Core:
 
     def _build_app(self) -> App:
         services, store, registry, runner = self.services, self.store, self.registry, self.runner
-        interpreter = Interpreter(registry, FrozenPlanner(self.encoder, registry))
+        interpreter = Interpreter(registry, self.local_model)
         # ADK takes a second to import, so the team is made only when a message needs it.
         consult: Consult | None = (lambda brief: self._team.consult(brief)) if self._model_plans else None
         gemini_listens = services.model and services.model.is_gemini and self.settings.sends_audio
         listen: Listen | None = (lambda *note: self._team.transcribe(*note)) if gemini_listens else None
         planner = Planner(services, registry, interpreter, runner, consult)
         conversation = Conversation(services, registry, planner, runner)
-        calls = Calls(store, registry, interpreter, runner)
+        calls = Calls(services, registry, interpreter, runner)
         actions = Actions(services, registry, self.external, calls)
         receipts = Receipts(store, registry, calls)
         users = Users(store, self.settings.home)
@@ -169,7 +170,7 @@ class Core:
 
     def start_serving(self) -> None:
         """Load what the first message would wait for, and set off reminders, routines and syncs from now on."""
-        threading.Thread(target=self._load_encoder, daemon=True).start()
+        threading.Thread(target=self._load_models, daemon=True).start()
         if self._model_plans:
             self._team  # noqa: B018
         self.external.start()
@@ -182,11 +183,12 @@ class Core:
                 "without SAYSO_SECRET_KEY, other nodes cannot open the credentials that this one stores"
             )
 
-    def _load_encoder(self) -> None:
+    def _load_models(self) -> None:
+        self.local_model.load()
         try:
             self.encoder.load()
         except Unavailable as error:
-            log.warning(f"{error} Until then messages cannot be understood; the REST routes work.")
+            log.warning(f"{error} Until then, search finds records by their words alone.")
 
     def close(self) -> None:
         self.syncer.stop()

@@ -18,7 +18,6 @@ from sayso.domain.plans import Step, referred_to
 from sayso.domain.receipts import NeedsInput, Question
 from sayso.domain.words import content_words
 from sayso.inference.language_model import CHARACTERS_PER_TOKEN, LanguageModel
-from sayso.understanding.commands import ACTIONS
 
 # A server's chat template wraps each tool in JSON of its own, and explains how to call them.
 TOKENS_PER_TOOL = 7
@@ -26,7 +25,12 @@ PREAMBLE_TOKENS = 160
 SHARE_OF_WINDOW = 0.75  # the rest is for the instruction, the conversation and what is read
 SHARE_FOR_MCP = 0.6  # of the tools' room, for those of other MCP servers
 MOST_MCP_TOOLS = 20
-EVERYDAY = {name for verb, names in ACTIONS.items() if verb not in ("send", "routine") for name in names}
+# What a small window keeps, when nothing in the request speaks for other tools.
+EVERYDAY = set(
+    """create_task update_task complete_task delete_task list_tasks schedule_event update_event delete_event list_events
+    daily_plan find_free_time create_note update_note search_records set_reminder send_email calculate current_time
+    weather translate research read_file""".split()
+)
 # Models fill what they have no value for with these. To Sayso they would clear a field, or be its text.
 BLANKS: tuple[object, ...] = (None, "", [], {}, "null", "N/A")
 STEP_ID = re.compile(r"step\d+")

@@ -4,8 +4,8 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from sayso.actions import phrasings
 from sayso.actions.action import Area, Context
+from sayso.actions.examples import EXAMPLES
 from sayso.actions.mcp_servers.pool import ExternalTools
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
@@ -47,7 +47,7 @@ class Actions:
                 ready=not lacks,
                 lacks=lacks,
                 description=action.description,
-                examples=phrasings.examples(action.name),
+                examples=EXAMPLES.get(action.name, []),
                 arguments=action.arguments.model_json_schema(),
             )
             for action, lacks in zip(actions, missing, strict=True)

@@ -8,16 +8,16 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
+from sayso.actions.action import Context
 from sayso.actions.arguments import PlanOf
 from sayso.actions.registry import Registry
+from sayso.actions.services import Services
 from sayso.app.goals import link_goal
 from sayso.domain.errors import InvalidInput, NotFound
 from sayso.domain.plans import Decision, Plan, Step
 from sayso.domain.receipts import NeedsInput, Receipt
 from sayso.domain.users import Request
-from sayso.references.scope import Scope
 from sayso.runner import Runner
-from sayso.store import Store
 from sayso.understanding.interpreter import Interpreter
 from sayso.understanding.state import read_focus
 
@@ -25,8 +25,10 @@ T = TypeVar("T")
 
 
 class Calls:
-    def __init__(self, store: Store, registry: Registry, interpreter: Interpreter, runner: Runner) -> None:
-        self._store = store
+    def __init__(
+        self, services: Services, registry: Registry, interpreter: Interpreter, runner: Runner
+    ) -> None:
+        self._services = services
         self._registry = registry
         self._interpreter = interpreter
         self._runner = runner
@@ -36,37 +38,35 @@ class Calls:
         if request.session_id or self._registry[name].arguments.marked(
             PlanOf
         ):  # else there is nothing to fill in
-            step = await self._look_up(request, lambda scope: self._interpreter.ground_step(scope, step))
+            step = await self._look_up(request, lambda ctx: self._interpreter.ground_step(ctx, step))
         return await self._runner.call(request, name, step.args)
 
     async def start(self, request: Request, steps: Sequence[Step]) -> list[Receipt]:
         """In the background."""
-        grounded = await self._look_up(request, lambda scope: self._ground_in_turn(scope, steps))
+        grounded = await self._look_up(request, lambda ctx: self._ground_in_turn(ctx, steps))
         return await self._runner.start(request, _in_order(link_goal(grounded)), background=True)
 
     async def decide(self, request: Request, decision: Decision) -> Receipt:
-        grounded = await self._look_up(
-            request, lambda scope: self._interpreter.ground_decision(scope, decision)
-        )
+        grounded = await self._look_up(request, lambda ctx: self._interpreter.ground_decision(ctx, decision))
         return await self._runner.decide(request, grounded)
 
-    def _ground_in_turn(self, scope: Scope, steps: Sequence[Step]) -> list[Step]:
+    def _ground_in_turn(self, ctx: Context, steps: Sequence[Step]) -> list[Step]:
         """A step that stays unclear asks when its turn comes."""
         grounded = list(steps)
         for number, step in enumerate(steps):
             with suppress(NeedsInput, NotFound):
                 grounded[number] = self._interpreter.ground_step(
-                    scope, step, steps[number - 1] if number else None
+                    ctx, step, steps[number - 1] if number else None
                 )
         return grounded
 
-    async def _look_up(self, request: Request, work: Callable[[Scope], T]) -> T:
+    async def _look_up(self, request: Request, work: Callable[[Context], T]) -> T:
         def read() -> T:
-            with self._store.reading(request.user_id) as data:
-                scope = Scope(request, data)
+            with self._services.store.reading(request.user_id) as data:
+                ctx = Context(request, data, self._services)
                 if request.session_id:
-                    scope = replace(scope, focus=read_focus(scope, self._registry, request.session_id))
-                return work(scope)
+                    ctx = replace(ctx, focus=read_focus(ctx, self._registry, request.session_id))
+                return work(ctx)
 
         return await asyncio.to_thread(read)
 

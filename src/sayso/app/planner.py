@@ -12,22 +12,19 @@ from sayso.actions.search.questions import Question
 from sayso.actions.search.records import search_records
 from sayso.actions.services import Services
 from sayso.adk.brief import WORKFLOW, Brief, Consult, Proposal, Read
-from sayso.adk.guardrails import NOTHING_SAVED
 from sayso.app.goals import track_goal
 from sayso.app.routing import Route
-from sayso.domain.errors import Forbidden, Unavailable
+from sayso.domain.errors import Forbidden
 from sayso.domain.history import Interaction
 from sayso.domain.plans import Plan, Step
 from sayso.domain.receipts import Receipt
 from sayso.domain.users import Request
 from sayso.inference.language_model import Answer
 from sayso.inference.model_errors import ModelError
-from sayso.references.scope import Scope
 from sayso.replies.remarks import remark_on
 from sayso.runner import Runner
 from sayso.telemetry.context import span
 from sayso.understanding.interpreter import Interpretation, Interpreter
-from sayso.understanding.state import read_state
 
 LOCAL = "on_device_planner"
 REMEMBERED_EXCHANGES = 12
@@ -72,7 +69,7 @@ class Planner:
         consult = consult or self._consult
         if consult is None:
             return Planned(await asyncio.to_thread(self.plan_locally, request))
-        local = await asyncio.to_thread(self._interpret_if_possible, request)
+        local = await asyncio.to_thread(self._interpret, request)
         route = Route(self._registry, request, local)
         if local.is_decision or (route.is_settled(self._services) and not first_answer):
             return Planned(self._complete(request, local))
@@ -100,7 +97,7 @@ class Planner:
 
     def plan_after_error(self, request: Request, error: ModelError) -> Planned:
         """For a message whose language model has failed already."""
-        return Planned(self._fall_back(request, self._interpret_if_possible(request), error, has_read=False))
+        return Planned(self._fall_back(request, self._interpret(request), error, has_read=False))
 
     def recall(self, request: Request) -> tuple[Interaction, ...]:
         with self._services.store.reading(request.user_id) as data:
@@ -108,28 +105,19 @@ class Planner:
 
     def _interpret(self, request: Request) -> Interpretation:
         with self._services.store.reading(request.user_id) as data:
-            return self._interpreter.interpret(Scope(request, data))
-
-    def _interpret_if_possible(self, request: Request) -> Interpretation:
-        """A language model can plan though the local one could not be downloaded. Its changes then all ask first."""
-        try:
-            return self._interpret(request)
-        except Unavailable:
-            with self._services.store.reading(request.user_id) as data:
-                return Interpretation(read_state(Scope(request, data), self._registry))
+            return self._interpreter.interpret(Context(request, data, self._services))
 
     def _complete(self, request: Request, local: Interpretation) -> Plan:
         plan = local.plan
-        if local.is_decision:
+        if not local.readings:
             return plan
         if self._consult is None and self._is_answered_by_records(request, local):
             return Plan(steps=[Step(action=search_records.name, args={"query": request.message})])
-        left_over = [(command.verb, command.text) for command in local.left_over]
-        remarks = remark_on(left_over, did_something=bool(plan.steps or plan.remarks))
+        remarks = remark_on(local.left_over, did_something=bool(plan.steps or plan.remarks or plan.decisions))
         return track_goal(plan, self._registry).remarking(*remarks)
 
     def _is_answered_by_records(self, request: Request, local: Interpretation) -> bool:
-        if {command.verb for command in local.commands} != {"question"}:
+        if local.plan.steps or {remark for remark, _ in local.left_over} != {"question"}:
             return False
         answer, found = answer_question(self._services, request, Question.read(request.message))
         return answer is not None or any(hit.score >= BEARS_ON_A_QUESTION for hit in found.hits)
@@ -142,8 +130,6 @@ class Planner:
     def _fall_back(
         self, request: Request, local: Interpretation, error: ModelError, *, has_read: bool
     ) -> Plan:
-        if not (local.readings or local.is_decision):
-            return Plan(remarks=[f"{error} {NOTHING_SAVED}"])
         plan = self._complete(request, local)
         if has_read and not any(self._registry[step.action].writes for step in plan.steps):
             plan = Plan()  # what was asked for has been read already

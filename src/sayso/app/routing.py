@@ -12,6 +12,7 @@ from sayso.domain.moments import between
 from sayso.domain.users import Request
 from sayso.references.times import WEEK
 from sayso.understanding.commands import Command
+from sayso.understanding.grounding.readings import Choice
 from sayso.understanding.interpreter import Interpretation
 
 SURE = 0.9
@@ -19,7 +20,11 @@ SURE = 0.9
 CLEAR = 0.85
 """From here, at least the kind of request can be trusted."""
 LIKELY = 0.05
-NEEDS_NO_MODEL = {"greeting", "thanks", "help", "no", "undo"}
+WRITING = {
+    *("event", "task", "reminder", "goal", "note", "contact", "change", "cancel", "done", "start", "reopen"),
+    *("pause", "resume", "swap", "remind", "unremind", "snooze", "mail", "invite", "routine", "watch"),
+}
+NEEDS_NO_MODEL = {"greeting", "thanks", "help", "no", "nothing to undo", "say yes"}
 JUST_TALK = {"greeting", "thanks", "help", "question", "unsupported"}
 KNOWN_TO_MODELS = {translate.name, research.name}  # a model may well answer these with no tool
 
@@ -29,13 +34,14 @@ class Route:
         self._registry = registry
         self._local = local
         self._actions = [registry[grounded.step.action] for grounded in local.requested]
-        self._talk: set[str] = {command.verb for command in local.commands if not command.asks_for_action}
-        goal = {plan_goal.name for command in local.commands if _may_be_a_goal(command, request)}
+        self._talk = {remark for remark, _ in local.left_over}
+        goal = {plan_goal.name for choice in local.choices if _may_be_a_goal(choice.command, request)}
         self._likely = frozenset(self._talk | goal | {action.name for action in self._actions})
-        is_beyond_it = goal or is_for_a_server(registry, request, self._likely)
-        probability = local.readings[0].probability if local.readings and not is_beyond_it else 0
-        self._is_clear = probability >= CLEAR
-        self._is_sure = self._is_clear and all(map(_is_sure, local.commands))
+        # The local model knows English only, and nothing of a conversation that a language model is holding.
+        self._is_unread = not local.choices or "foreign" in self._talk or local.state.model_asked
+        is_beyond_it = self._is_unread or goal or is_for_a_server(registry, request, self._likely)
+        self._is_clear = not is_beyond_it and all(choice.score >= CLEAR for choice in local.choices)
+        self._is_sure = self._is_clear and all(map(_is_sure, local.choices))
 
     def is_settled(self, services: Services) -> bool:
         """Whether the local plan needs no second opinion."""
@@ -65,26 +71,22 @@ class Route:
 
     def _may_write(self) -> bool:
         readings = self._local.readings
-        if not (readings and readings[0].probability):
-            return True
-        likely = [readings[0], *(reading for reading in readings[1:] if reading.probability >= LIKELY)]
-        return any(
-            command.verb == "part" or (command.action and self._registry[command.action].writes)
-            for reading in likely
-            for command in reading.commands
+        likely = [*readings[:1], *(reading for reading in readings[1:] if reading.probability >= LIKELY)]
+        return self._is_unread or any(
+            command.verb in WRITING for reading in likely for command in reading.commands
         )
 
 
 def _may_be_a_goal(command: Command, request: Request) -> bool:
     """An event with no day yet, only "next month", may well be something to organise."""
     if command.verb != "event" or "when" not in command.slots:
-        return False
+        return command.verb == "goal" and not command.get("text")
     try:
-        said = when.resolve(command.slots["when"], request.clock)
+        said = when.resolve(str(command.get("when")), request.clock)
     except when.UnclearTime:
         return False
     return bool(said.loose and said.start and said.end and between(said.start, said.end) > WEEK)
 
 
-def _is_sure(command: Command) -> bool:
-    return command.confidence >= SURE and not (command.has_condition or command.has_exception)
+def _is_sure(choice: Choice) -> bool:
+    return choice.score >= SURE and not choice.command.get("if", "keep")

@@ -9,13 +9,15 @@ import numpy as np
 from sqlalchemy import Connection, Float, TextClause, bindparam, column, func, select, text
 
 from sayso.domain.passages import SEARCHED_KINDS, SearchedKind
-from sayso.domain.terms import Term
+from sayso.domain.terms import Term, terms_of
+from sayso.domain.words import SMALL_WORDS
 from sayso.store import keywords, tables
 from sayso.store.columns import Vector
 from sayso.store.passages import of_other_models
 from sayso.store.vector_cache import Batch, VectorCache
 
 LOADED_AT_ONCE = 5000
+MOST_HINTED_WORDS = 24
 # An iterative scan goes on until it has enough of this user's passages, among all users' in the index.
 HNSW_SETTINGS = text(
     "SELECT set_config('hnsw.ef_search', '200', true), set_config('hnsw.iterative_scan', 'relaxed_order', true)"
@@ -57,6 +59,29 @@ class Search:
     def find_candidates(self, sought: Sought) -> list[Passage]:
         ids = {*self._by_title(sought), *self._by_words(sought), *self._by_vector(sought)}
         return self._load(ids, sought)
+
+    def has_passages(self) -> bool:
+        return (
+            self._connection.scalar(select(columns.passage_id).filter_by(user_id=self._user_id).limit(1))
+            is not None
+        )
+
+    def find_in_headlines(self, words: Sequence[str]) -> list[bool]:
+        """For each word, whether it is in a record's title, list or name. Only a message's first few are looked up."""
+        terms = {word: found for word in dict.fromkeys(words) if len(found := terms_of(word)) == 1}
+        telling = [word for word in terms if terms[word][0].word not in SMALL_WORDS][:MOST_HINTED_WORDS]
+        known = {word for word in telling if self._is_in_a_headline(terms[word])}
+        return [word in known for word in words]
+
+    def _is_in_a_headline(self, terms: Sequence[Term]) -> bool:
+        statement = self._bind(
+            self._keywords.matches, self._keywords.query(terms, prefixes=False), SEARCHED_KINDS
+        )
+        matches = statement.columns(column("passage_id"), column("record_id"), column("title")).subquery()
+        return (
+            self._connection.scalar(select(matches.c.passage_id).where(matches.c.title.is_not(None)).limit(1))
+            is not None
+        )
 
     def find_nearest_in_time(
         self, kind: Literal["task", "event"], terms: Sequence[Term], now: datetime, limit: int

@@ -56,11 +56,9 @@ def _say_yes(waiting: tuple[Receipt, ...]) -> Plan | None:
                 ]
             )
         return Plan(decisions=[Decision(verb="approve", receipt_id=waiting[0].id)])
-    for receipt in waiting:  # "Do you mean this task?"
-        if (question := receipt.question) and question.expects == "choice" and len(question.options) == 1:
-            return Plan(
-                decisions=[decisions.answer(receipt, question.options[0].args, question.options[0].action)]
-            )
+    for receipt in waiting:
+        if option := decisions.find_only_option(receipt):
+            return Plan(decisions=[decisions.answer(receipt, option.args, option.action)])
     return None
 
 

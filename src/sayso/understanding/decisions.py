@@ -1,4 +1,4 @@
-"""From a command about an earlier step to the decisions on its receipts."""
+"""The user's word on earlier steps, as decisions on their receipts."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -7,26 +7,9 @@ from sayso.actions.action import Effect
 from sayso.actions.arguments import IsTime, Refers
 from sayso.actions.registry import Registry
 from sayso.domain.plans import Decision, Plan, Step
-from sayso.domain.receipts import Receipt
+from sayso.domain.receipts import Option, Receipt
 from sayso.references.scope import Scope
-from sayso.understanding.commands import Command
 from sayso.understanding.state import State
-
-
-def decide(scope: Scope, registry: Registry, state: State, command: Command) -> Plan | None:
-    """None if the command is about no earlier step. None of these approves anything."""
-    if command.verb == "undo":
-        return undo_last(scope, state)
-    if command.verb == "no" and state.waiting:
-        return reject_all(state.waiting)
-    receipt = next((receipt for receipt in state.waiting if receipt.id == command.receipt_id), None)
-    if receipt is None:
-        return None
-    if command.verb == "revise":
-        return Plan(decisions=[Decision(verb="revise", receipt_id=receipt.id, args=dict(command.slots))])
-    return _answer_for_each(registry, receipt, command.slots) or Plan(
-        decisions=[answer(receipt, command.slots, command.action)]
-    )
 
 
 def answer(receipt: Receipt, args: Mapping[str, Any], action: str | None = None) -> Decision:
@@ -54,13 +37,21 @@ def undo_last(scope: Scope, state: State) -> Plan:
     return Plan(decisions=[Decision(verb="undo", receipt_id=receipt_id) for receipt_id in meant])
 
 
-def _answer_for_each(registry: Registry, receipt: Receipt, args: Mapping[str, Any]) -> Plan | None:
+def find_only_option(receipt: Receipt) -> Option | None:
+    """What a yes answers: "Do you mean this task?", or the first guess at what was meant."""
+    question = receipt.question
+    if not (question and question.expects == "choice" and question.options):
+        return None
+    return question.options[0] if len(question.options) == 1 or question.options[0].action else None
+
+
+def answer_for_each(registry: Registry, receipt: Receipt, option: Option) -> Plan:
     """After "both", a step that takes one record is answered with the first, and repeated for the rest."""
     action, name = registry[receipt.action], (receipt.question and receipt.question.argument) or ""
     takes_one = action.arguments.mark(name, Refers) or action.arguments.mark(name, IsTime)
-    if not (takes_one and isinstance(args.get(name), list) and action.effect is not Effect.DELETE):
-        return None
-    first, *rest = args[name]
+    if not (takes_one and isinstance(option.args.get(name), list) and action.effect is not Effect.DELETE):
+        return Plan(decisions=[answer(receipt, option.args, option.action)])
+    first, *rest = option.args[name]
     steps = [
         Step(action=action.name, args=receipt.args | {name: one}, tainted=receipt.tainted) for one in rest
     ]

@@ -11,16 +11,21 @@ from sayso.domain.errors import InvalidInput, NotFound
 from sayso.domain.plans import MAX_STEPS, Decision, Plan, Step
 from sayso.domain.receipts import NeedsInput
 from sayso.domain.values import MAX_TITLE
-from sayso.references.scope import Scope
+from sayso.references.focus import Focus
 from sayso.runner.attempt import with_resolved
 from sayso.understanding import decisions, policy
 from sayso.understanding.approvals import match_approval
-from sayso.understanding.commands import Command, LocalModel, Reading
+from sayso.understanding.commands import Reading
 from sayso.understanding.footprints import weigh
 from sayso.understanding.grounded import GroundedStep
-from sayso.understanding.grounding import ground_readings
+from sayso.understanding.grounding.follow_ups import match_option
+from sayso.understanding.grounding.readings import Choice, ground_readings
+from sayso.understanding.grounding.situation import Situation
+from sayso.understanding.language import COMMANDS
+from sayso.understanding.local_model import LocalModel
+from sayso.understanding.marks import split_marks
 from sayso.understanding.pronouns import resolve_pronouns
-from sayso.understanding.state import State, read_focus, read_state
+from sayso.understanding.state import State, describe_state, read_focus, read_state
 from sayso.understanding.verdicts import apply_policy
 
 
@@ -31,21 +36,21 @@ class Interpretation:
     state: State
     plan: Plan = field(default_factory=Plan)
     readings: tuple[Reading, ...] = ()
+    choices: tuple[Choice, ...] = ()
+    """The reading that fits best, command by command."""
     requested: tuple[GroundedStep, ...] = ()
-    """The best reading as steps, against which a language model's are held."""
-    is_decision: bool = False
-    """Whether it answers, approves, rejects or undoes an earlier step. That is never a language model's to read."""
+    """Its steps, against which a language model's are held."""
 
     @property
-    def commands(self) -> tuple[Command, ...]:
-        return self.readings[0].commands if self.readings else ()
+    def is_decision(self) -> bool:
+        """Whether it answers, approves, rejects or undoes an earlier step. That is never a language model's to read."""
+        return bool(self.plan.decisions) or (not self.readings and bool(self.plan.remarks))
 
     @property
-    def left_over(self) -> list[Command]:
-        """The commands that ask for no action, and were not taken for one."""
-        taken = {grounded.words for grounded in self.requested}
+    def left_over(self) -> list[tuple[str, str]]:
+        """The commands that came to no step, each as the kind of remark to make and its words."""
         return [
-            command for command in self.commands if not (command.asks_for_action or command.text in taken)
+            (choice.meaning.remark, choice.command.text) for choice in self.choices if choice.meaning.remark
         ]
 
 
@@ -54,20 +59,26 @@ class Interpreter:
         self._registry = registry
         self._local_model = local_model
 
-    def interpret(self, scope: Scope) -> Interpretation:
-        state = read_state(scope, self._registry)
-        scope = replace(scope, focus=state.focus)
-        if plan := match_approval(scope, state):
-            return self._as_decision(scope, state, plan)
-        readings = self._local_model.read(scope, state)
-        commands = readings[0].commands
-        if len(commands) > MAX_STEPS:
-            raise InvalidInput(f"That is {len(commands)} requests. One message can hold {MAX_STEPS}.")
-        if len(commands) == 1 and (plan := decisions.decide(scope, self._registry, state, commands[0])):
-            return self._as_decision(scope, state, plan)
-        requested, missing = self._ground_all(scope, ground_readings(scope, self._registry, state, readings))
-        plan = apply_policy(self._registry, requested, requested).remarking(*missing)
-        return Interpretation(state, plan, readings, tuple(requested))
+    def interpret(self, ctx: Context) -> Interpretation:
+        state = read_state(ctx, self._registry)
+        situation = Situation(ctx.request, ctx.data, ctx.services, self._registry, state, focus=state.focus)
+        if plan := match_approval(situation, state) or match_option(situation):
+            return Interpretation(state, self._ground_decisions(situation, plan))
+        readings = self._read(situation, ctx.request.message)
+        if len(readings[0].commands) > MAX_STEPS:
+            raise InvalidInput(
+                f"That is {len(readings[0].commands)} requests. One message can hold {MAX_STEPS}."
+            )
+        situation, readings, undoing = self._reread_if_corrected(situation, readings)
+        grounding = ground_readings(situation, readings)
+        if len(grounding.steps) > MAX_STEPS:
+            raise InvalidInput(f"That is {len(grounding.steps)} requests. One message can hold {MAX_STEPS}.")
+        requested, missing = self._ground_all(situation, grounding.steps)
+        plan = apply_policy(situation, self._registry, requested, requested).remarking(*missing)
+        plan = plan.model_copy(update={"decisions": (*undoing, *grounding.decisions)})
+        return Interpretation(
+            state, self._ground_decisions(situation, plan), readings, grounding.choices, tuple(requested)
+        )
 
     def review(self, ctx: Context, local: Interpretation, proposed: Sequence[Step]) -> Plan:
         """A language model's steps take the same way from grounding on."""
@@ -77,32 +88,69 @@ class Interpreter:
         )
         steps = [weigh(ctx, registry, grounded, steps) for grounded in steps]
         requested = [weigh(ctx, registry, grounded, local.requested) for grounded in local.requested]
-        return apply_policy(registry, steps, requested).remarking(*missing)
+        return apply_policy(ctx, registry, steps, requested).remarking(*missing)
 
-    def ground_step(self, scope: Scope, step: Step, before: Step | None = None) -> Step:
+    def ground_step(self, ctx: Context, step: Step, before: Step | None = None) -> Step:
         """Fill in what a handler cannot know. Raises NeedsInput or NotFound."""
-        return self._plan_inner_request(scope, resolve_pronouns(scope, self._registry, step, before))
+        return self._plan_inner_request(ctx, resolve_pronouns(ctx, self._registry, step, before))
 
-    def ground_decision(self, scope: Scope, decision: Decision) -> Decision:
+    def ground_decision(self, ctx: Context, decision: Decision) -> Decision:
         """An answer or an edit may point too. What stays unclear, the step will ask again."""
-        receipt = scope.data.receipts.get(decision.receipt_id)
+        receipt = ctx.data.receipts.get(decision.receipt_id)
         if receipt is None or decision.verb in ("reject", "undo"):
             return decision
         answered = receipt.answered(decision.args, decision.action)
-        step = self._plan_inner_request(scope, Step(action=answered.action, args=answered.args))
+        step = self._plan_inner_request(ctx, Step(action=answered.action, args=answered.args))
         if decision.verb == "answer" and receipt.session_id:  # an approval is of just what was shown
-            scope = replace(scope, focus=read_focus(scope, self._registry, receipt.session_id))
+            ctx = replace(ctx, focus=read_focus(ctx, self._registry, receipt.session_id))
             with suppress(NeedsInput, NotFound):
-                step = resolve_pronouns(scope, self._registry, step)
+                step = resolve_pronouns(ctx, self._registry, step)
         filled = {name: value for name, value in step.args.items() if value != answered.args.get(name)}
         return decision.model_copy(update={"args": decision.args | filled})
 
-    def _as_decision(self, scope: Scope, state: State, plan: Plan) -> Interpretation:
-        grounded = tuple(self.ground_decision(scope, decision) for decision in plan.decisions)
-        return Interpretation(state, plan.model_copy(update={"decisions": grounded}), is_decision=True)
+    def _read(self, situation: Situation, message: str) -> tuple[Reading, ...]:
+        marked, context = split_marks(message), describe_state(situation.state, self._registry)
+        stored = situation.data.search.find_in_headlines
+        readings = self._local_model.read(marked.message, context, stored)
+        if not marked.slots:
+            return readings
+        if [command.verb for command in readings[0].commands] in (["note"], ["mail"]):  # there, they are text
+            return self._local_model.read(message, context, stored)
+        return tuple(
+            replace(reading, commands=tuple(map(marked.add_to, reading.commands))) for reading in readings
+        )
+
+    def _reread_if_corrected(
+        self, situation: Situation, readings: tuple[Reading, ...]
+    ) -> tuple[Situation, tuple[Reading, ...], Sequence[Decision]]:
+        """After "no, I meant the other one", the last message is undone and taken again with that target."""
+        (command, *others), state = readings[0].commands or [None], situation.state
+        if (
+            not (command and command.verb == "meant" and command.get("target"))
+            or others
+            or state.last is None
+        ):
+            return situation, readings, ()
+        if state.asking:
+            return situation, (Reading((command.with_slots("answer"),), readings[0].probability),), ()
+        before = replace(situation, state=State(), focus=Focus(state.focus.shown[1:]))
+        earlier = self._read(before, state.last.message)[0].commands
+        if len(earlier) != 1 or "target" not in COMMANDS[earlier[0].verb]:
+            return situation, readings, ()
+        again = replace(
+            earlier[0].with_slots(target=command.all("target"), which=()), confidence=command.confidence
+        )
+        is_undoable = any(receipt.undoable for receipt in state.receipts)
+        undoing = decisions.undo_last(situation, state).decisions if is_undoable else ()
+        return before, (Reading((again,), readings[0].probability),), undoing
+
+    def _ground_decisions(self, ctx: Context, plan: Plan) -> Plan:
+        return plan.model_copy(
+            update={"decisions": tuple(self.ground_decision(ctx, one) for one in plan.decisions)}
+        )
 
     def _ground_all(
-        self, scope: Scope, steps: Sequence[GroundedStep]
+        self, ctx: Context, steps: Sequence[GroundedStep]
     ) -> tuple[list[GroundedStep], list[str]]:
         """The steps that can be grounded, and why the others cannot. A guess waits until the user has chosen."""
         kept: list[GroundedStep] = []
@@ -113,7 +161,7 @@ class Interpreter:
                 continue
             try:
                 if not (step.doubt or policy.is_guess(grounded)):
-                    step = self._quote_message(scope, self.ground_step(scope, step, before))
+                    step = self._quote_message(ctx, self.ground_step(ctx, step, before))
             except NeedsInput as asked:
                 step = step.model_copy(
                     update={"args": with_resolved(step.args, asked.settled), "doubt": asked.question}
@@ -124,25 +172,26 @@ class Interpreter:
             kept.append(grounded.with_step(step))
         return kept, missing
 
-    def _quote_message(self, scope: Scope, step: Step) -> Step:
+    def _quote_message(self, ctx: Context, step: Step) -> Step:
         """A model's account of what the user said is not their own word."""
         quoting = self._registry[step.action].arguments.marked(QuotesMessage)
-        return step.with_args(dict.fromkeys(quoting, scope.request.message))
+        return step.with_args(dict.fromkeys(quoting, ctx.request.message))
 
-    def _plan_inner_request(self, scope: Scope, step: Step) -> Step:
+    def _plan_inner_request(self, ctx: Context, step: Step) -> Step:
         """A routine holds a request, which is planned now and apart from any conversation."""
         for name, source in self._registry[step.action].arguments.marked(PlanOf).items():
             words = step.args.get(source.argument)
-            inner = self._plan_unattended(scope, words) if isinstance(words, str) else []
+            inner = self._plan_unattended(ctx, words) if isinstance(words, str) else []
             step = step.with_args(
                 {name: [one.model_dump(mode="json", exclude_defaults=True) for one in inner]}
             )
         return step
 
-    def _plan_unattended(self, scope: Scope, words: str) -> Sequence[Step]:
+    def _plan_unattended(self, ctx: Context, words: str) -> Sequence[Step]:
         """No steps, unless all of them can run with nobody there to answer."""
-        alone = Scope(replace(scope.request, message=words[:MAX_TITLE], session_id=None), scope.data)
-        requested = ground_readings(alone, self._registry, State(), self._local_model.read(alone, State()))
-        steps = apply_policy(self._registry, requested, requested).steps
+        request = replace(ctx.request, message=words[:MAX_TITLE], session_id=None)
+        alone = Situation(request, ctx.data, ctx.services, self._registry, State())
+        requested = ground_readings(alone, self._read(alone, request.message)).steps
+        steps = apply_policy(alone, self._registry, requested, requested).steps
         nests = any(self._registry[step.action].arguments.marked(PlanOf) for step in steps)
         return () if nests or any(step.doubt or step.tainted for step in steps) else steps

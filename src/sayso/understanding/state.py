@@ -9,12 +9,25 @@ from sayso.actions.registry import Registry
 from sayso.domain.history import Interaction
 from sayso.domain.moments import between
 from sayso.domain.receipts import UNSETTLED, Receipt
+from sayso.domain.record import Kind
 from sayso.references.focus import Focus, Shown
 from sayso.references.scope import Scope
+from sayso.understanding.language import Context
 
 QUESTION_LIFETIME = timedelta(minutes=30)
 RECENT_RECEIPTS = 100
 REVISING = (Effect.CHANGE, Effect.COMPLETE, Effect.DELETE)
+AFTER: dict[Effect, Context] = {
+    Effect.CHANGE: "changed",
+    Effect.COMPLETE: "completed",
+    Effect.DELETE: "cancelled",
+}
+ADDED: dict[Kind | None, Context] = {
+    "event": "added event",
+    "task": "added task",
+    "note": "added note",
+    None: "added reminder",
+}
 
 
 @dataclass(frozen=True)
@@ -36,9 +49,56 @@ class State:
         return () if self.has_lapsed else self.unsettled
 
     @property
+    def asking(self) -> Receipt | None:
+        return next((receipt for receipt in self.waiting if receipt.question), None)
+
+    @property
     def model_asked(self) -> bool:
         """Whether this message may answer a language model's own question."""
         return bool(self.last and self.last.is_models_question and not self.has_lapsed)
+
+
+def describe_state(state: State, registry: Registry) -> Context:
+    """The state as the one symbol that the local model reads."""
+    if state.asking:
+        return _describe_question(state.asking)
+    if state.waiting:
+        return "draft" if registry[state.waiting[-1].action].effect is Effect.SEND else "asked confirm"
+    done = next((receipt for receipt in reversed(state.receipts) if receipt.status == "done"), None)
+    if done is None:
+        return "-"
+    action = registry[done.action]
+    if action.effect is Effect.READ:
+        return _describe_answer(done, action.target)
+    if action.effect is not Effect.CREATE:
+        return AFTER.get(action.effect, "-")
+    if action.target == "task" and done.result.get("list_name"):
+        return "added item"
+    return (
+        "added reminder" if done.result.get("due_kind") == "reminder" else ADDED.get(action.target, "changed")
+    )
+
+
+def _describe_question(asking: Receipt) -> Context:
+    question = asking.question
+    assert question is not None
+    if question.conflicts:
+        return "clash"
+    if question.expects == "time" and question.argument != "occurrence":
+        return "asked when"
+    if len(question.options) == 1:
+        return "asked confirm"
+    return "asked which" if question.options else "asked text"
+
+
+def _describe_answer(read: Receipt, target: Kind | None) -> Context:
+    if "slots" in read.result or "free" in read.result:
+        return "showed free"
+    if len(read.mentions) == 1 and read.args.get("query"):
+        return "showed record"
+    if target == "event" or "overdue" in read.result:
+        return "showed agenda"
+    return "showed tasks" if target == "task" else "showed record" if read.mentions else "-"
 
 
 def read_state(scope: Scope, registry: Registry) -> State:

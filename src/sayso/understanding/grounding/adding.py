@@ -1,0 +1,167 @@
+"""Commands that add a record."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+from sayso import when
+from sayso.actions.calendar.editing import schedule_event
+from sayso.actions.notes.editing import create_note, update_note
+from sayso.actions.people.editing import save_contact
+from sayso.actions.tasks.editing import create_task
+from sayso.actions.tasks.goals import plan_goal
+from sayso.domain.events import DEFAULT_LENGTH
+from sayso.domain.plans import Step
+from sayso.domain.tasks import priority_named
+from sayso.references.anchors import Counted
+from sayso.references.descriptions import position_in
+from sayso.references.lists import read_spoken_list
+from sayso.understanding.commands import Command
+from sayso.understanding.grounding.finding import find_target
+from sayso.understanding.grounding.situation import Meaning, Situation, do, make_step, mentions, unquote
+
+
+def add_event(ctx: Situation, command: Command) -> Meaning:
+    people, time = command.all("person"), read_time(ctx, command)
+    title = unquote(command.get("title")) or (people and f"Meeting with {' and '.join(people)}")
+    step = make_step(
+        schedule_event,
+        title=title,
+        start_time=time,
+        location=command.get("place"),
+        attendees=list(people),
+        join_url=command.get("link"),
+        reminders=read_alerts(command.all("alert")),
+    )
+    step = step.with_args(_book_offered_slot(ctx, command) | ({"busy": False} if command.get("free") else {}))
+    return Meaning((step,), follows=_counts_from_previous(ctx, time))
+
+
+def add_task(ctx: Situation, command: Command) -> Meaning:
+    titles: Sequence[str | None] = command.all("title") or [_name_alarm(command)]
+    times = command.all("when")
+    shared = _read_task_details(ctx, command)
+    parent = _find_parent(ctx, command)
+    steps = [step for step in [parent] if isinstance(step, Step)]
+    if parent:
+        shared["parent_id"] = f"${ctx.step_id()}.task_id" if steps else parent
+    due = read_time(ctx, command)
+    for number, title in enumerate(titles):
+        if len(times) == len(titles) > 1:  # "call Ana at 3 and Ben at 4"
+            due = when.carry_day(times[0], times[number]) if number else times[0]
+        step = make_step(create_task, title=unquote(title), due_date=due, **shared)
+        steps.append(step.needing(ctx.step_id()) if isinstance(parent, Step) else step)
+    return Meaning(tuple(steps), follows=_counts_from_previous(ctx, due))
+
+
+def add_goal(ctx: Situation, command: Command) -> Meaning:
+    return do(
+        plan_goal,
+        title=command.get("title"),
+        due_date=command.get("when"),
+        steps=", ".join(command.all("text")),
+    )
+
+
+def add_note(ctx: Situation, command: Command) -> Meaning:
+    text, title = unquote(command.get("text")), unquote(command.get("title"))
+    if named := command.get("target"):
+        target = find_target(ctx, named, ["note"])
+        if target.matches.found:
+            step = make_step(update_note, note_id=target.name, append=text)
+            return Meaning((target.confirm(ctx, step, "note_id"),), fit=target.fit)
+        title = title or named
+    return Meaning((make_step(create_note, content=text, title=title),), follows=takes_previous(ctx, command))
+
+
+def add_contact(ctx: Situation, command: Command) -> Meaning:
+    details = {
+        "address": command.get("email"),
+        "phone": command.get("phone"),
+        "birthday": command.get("birthday"),
+    }
+    name, relation = command.get("person"), command.get("relation")
+    return do(save_contact, name=name or relation, relation=relation, **details)
+
+
+def read_time(ctx: Situation, command: Command) -> str | None:
+    """Its time with its length. A day holds for the rest of a sentence: "dentist on Friday at 9 and haircut at 2"."""
+    time, length, before = command.get("when"), command.get("length"), ctx.before
+    earlier = before and before.action == schedule_event.name and before.args.get("start_time")
+    if time and earlier and command.verb == "event":
+        time = when.carry_day(earlier, time)
+    return " ".join(filter(None, [time, length and f"for {length}"])) or None
+
+
+def read_alerts(alerts: Sequence[str]) -> list[dict[str, str]]:
+    return [{"at": alert if mentions(alert, "before of") else f"{alert} before"} for alert in alerts]
+
+
+def takes_previous(ctx: Situation, command: Command) -> bool:
+    """Whether what is to be kept or sent is what came before."""
+    is_read = ctx.before and not ctx.registry[ctx.before.action].writes
+    return not command.get("text") and bool(
+        command.get("previous") or is_read or mentions(command.unmarked, "it that this")
+    )
+
+
+def _counts_from_previous(ctx: Situation, time: str | None) -> bool:
+    counted = Counted.read(ctx.clock, time) if time and ctx.before else None
+    return bool(counted and not counted.name)
+
+
+def _read_task_details(ctx: Situation, command: Command) -> dict[str, Any]:
+    listed, urgency = command.get("list"), command.get("priority")
+    return {
+        "due_kind": "reminder" if command.verb == "reminder" and command.get("when", "length") else None,
+        "list_name": listed and read_spoken_list(ctx, listed),
+        "priority": urgency and priority_named(urgency),
+        "tags": list(command.all("tag")),
+        "reminders": read_alerts(command.all("alert")) if command.get("when") else None,
+        "after_event_id": _find_followed(ctx, command),
+    }
+
+
+def _find_followed(ctx: Situation, command: Command) -> str | None:
+    named = command.get("follows")
+    if named is None:
+        return None
+    if ctx.before and ctx.before.action == schedule_event.name:
+        return "it"
+    target = find_target(ctx, "it" if mentions(named, "follow followup") else named, ["event"])
+    return target.name if target.record else None
+
+
+def _find_parent(ctx: Situation, command: Command) -> str | Step | None:
+    """The stored parent's description, or the step that makes it."""
+    named = command.get("parent")
+    if named is None:
+        return None
+    target = find_target(ctx, named, ["task"])
+    return (
+        target.name
+        if target.matches.is_firm or target.matches.pointed_at
+        else make_step(create_task, title=named)
+    )
+
+
+def _name_alarm(command: Command) -> str | None:
+    """An alarm or a timer needs no other name."""
+    names = {"timer": "timer countdown", "alarm": "alarm wake"}
+    return next((name for name, words in names.items() if mentions(command.text, words)), None)
+
+
+def _book_offered_slot(ctx: Situation, command: Command) -> dict[str, str]:
+    """After a list of free slots, "the second one" is one of those and no day of the month."""
+    offer = next((receipt.result for receipt in ctx.state.receipts if receipt.result.get("slots")), None)
+    if offer is None or command.get("length"):
+        return {}
+    slots, words = offer["slots"], command.get("when", "target")
+    position = position_in(words) if words and not words.strip().isdecimal() else None
+    if not words or not (position is not None or any(when.find(words))):
+        position = 0 if len(slots) == 1 or mentions(words, "earliest") else None
+    if position is None or not -len(slots) <= position < len(slots):
+        return {}
+    start, end = (datetime.fromisoformat(slots[position][name]) for name in ("start_time", "end_time"))
+    wanted = timedelta(minutes=offer["minutes"]) if offer["minutes"] else DEFAULT_LENGTH
+    return {"start_time": start.isoformat(), "end_time": min(end, start + wanted).isoformat()}

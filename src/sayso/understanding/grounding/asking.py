@@ -1,0 +1,116 @@
+"""Commands that show the user's own records."""
+
+from sayso import when
+from sayso.actions.calendar.agenda import check_conflicts, daily_plan, find_free_time, list_events
+from sayso.actions.calendar.editing import schedule_event
+from sayso.actions.calendar.planning.action import plan_time
+from sayso.actions.notes.search import search_notes
+from sayso.actions.search.questions import Question
+from sayso.actions.search.records import search_records
+from sayso.actions.tasks.listing import list_tasks
+from sayso.domain.tasks import priority_named
+from sayso.references import matching
+from sayso.references.descriptions import Description
+from sayso.understanding.commands import Command
+from sayso.understanding.grounding.adding import read_time
+from sayso.understanding.grounding.finding import find_target
+from sayso.understanding.grounding.situation import Meaning, Situation, do, mentions
+
+CALENDAR_WORDS = "calendar meeting event appointment diary booked"
+
+
+def show_agenda(ctx: Situation, command: Command) -> Meaning:
+    time = command.get("when")
+    is_plan = mentions(command.unmarked, "plan day") or not time or time.lower() == "today"
+    if is_plan and not mentions(command.unmarked, CALENDAR_WORDS):
+        return do(daily_plan, date=time)
+    return do(
+        list_events, start_time=time, limit=1 if not time and mentions(command.unmarked, "next") else None
+    )
+
+
+def show_tasks(ctx: Situation, command: Command) -> Meaning:
+    status, urgency = command.get("status"), command.get("priority")
+    wanted = "in_progress" if mentions(status, "progress started working") else status and "overdue"
+    return do(
+        list_tasks,
+        status="done" if command.verb == "finished" else wanted,
+        due_date=command.get("when"),
+        list_name=command.get("list"),
+        parent_id=command.get("parent"),
+        priority=urgency and priority_named(urgency),
+        tag=command.get("tag"),
+    )
+
+
+def show_free_time(ctx: Situation, command: Command) -> Meaning:
+    time = command.get("when")
+    if time and not command.get("length") and _names_an_hour(ctx, time):
+        return do(check_conflicts, start_time=time)
+    return do(find_free_time, start_time=read_time(ctx, command))
+
+
+def answer_question(ctx: Situation, command: Command) -> Meaning:
+    """An event or a task that is plainly named is shown whole. Any other question is put to the search."""
+    named, time, asks = command.get("target"), command.get("when"), Question.read(command.text).asks
+    described = Description.read(named or "it", ctx.clock)
+    if (
+        not described.words
+        and not described.time
+        and (time or described.generic)
+        and not matching.is_pronoun(ctx, named or "")
+    ):
+        is_next = mentions(named, "next first")
+        return do(list_events, start_time=time, limit=1 if is_next else None)
+    if asks in ("phone", "email", "address", "birthday"):
+        whose = None if Question.read(named or "").subject else "her"
+        return do(search_records, query=named or command.text, asks=asks, contact_id=whose)
+    target = find_target(ctx, named or "it", ["event", "task"])
+    if time and (target.kind == "event" or not target.record):
+        return do(list_events, query=named, start_time=time)
+    record = target.record
+    if (
+        record
+        and asks != "last"
+        and matching.is_current(ctx, record)
+        and (target.kind == "event" or asks != "place")
+    ):
+        return do(search_records, **{f"{target.kind}_id": target.matches.found[0].reference})
+    if (
+        target.kind == "event"
+        and target.matches.is_firm
+        and asks != "last"
+        and not record
+        and described.words
+    ):
+        return do(list_events, query=named)
+    return do(search_records, query=named or command.text, asks=asks or "fact")
+
+
+def search_everything(ctx: Situation, command: Command) -> Meaning:
+    words = command.get("text")
+    is_of_notes = not words or mentions(command.unmarked, "note notes wrote written jotted")
+    return do(search_notes if is_of_notes else search_records, query=words)
+
+
+def plan_work(ctx: Situation, command: Command) -> Meaning:
+    """Time for one task is an event that is linked to it."""
+    named, time = command.get("target"), command.get("when")
+    if not Description.literal(named or "").words - {"week", "day", "work", "job"}:
+        return do(plan_time, start=time)
+    task = find_target(ctx, named or "", ["task"]).record
+    return do(
+        schedule_event,
+        title=task.title if task else named,
+        start_time=read_time(ctx, command),
+        linked_task_id=task and task.id,
+        pick_time=not (time and _names_an_hour(ctx, time)),
+    )
+
+
+def _names_an_hour(ctx: Situation, time: str) -> bool:
+    try:
+        said = when.resolve(time, ctx.clock)
+    except when.UnclearTime:
+        return False
+    return said.has_time and not (said.loose or said.deadline or said.onward)

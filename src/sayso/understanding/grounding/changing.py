@@ -1,0 +1,292 @@
+"""Commands that alter a stored record."""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from sayso import when
+from sayso.actions.action import Action
+from sayso.actions.calendar.editing import update_event
+from sayso.actions.notes.editing import update_note
+from sayso.actions.reminders.editing import remove_reminder, set_reminder
+from sayso.actions.tasks.editing import update_task
+from sayso.actions.tasks.lists import rename_list
+from sayso.domain.events import Event
+from sayso.domain.plans import Step
+from sayso.domain.record import Kind
+from sayso.domain.tasks import Task, priority_named
+from sayso.domain.words import folded, stems, words_of
+from sayso.references.lists import find_list, read_spoken_list
+from sayso.understanding.commands import Command
+from sayso.understanding.grounding.adding import add_event, read_alerts
+from sayso.understanding.grounding.finding import (
+    EVERY,
+    FITS_NOTHING,
+    Target,
+    describe_target,
+    find_several,
+    find_target,
+)
+from sayso.understanding.grounding.situation import Meaning, Situation, do, make_step, mentions, unquote
+
+UPDATES: dict[Kind, Action[Any]] = {"event": update_event, "task": update_task, "note": update_note}
+# The slots that only some kinds of record have.
+KINDS_WITH: dict[str, tuple[Kind, ...]] = {
+    **dict.fromkeys(("place", "person", "link", "free", "end"), ("event",)),
+    **dict.fromkeys(("priority", "list"), ("task",)),
+    **dict.fromkeys(
+        ("when", "earlier", "later", "length", "longer", "shorter", "alert", "last"), ("event", "task")
+    ),
+    "tag": ("task", "note"),
+    "text": ("note", "event", "task"),
+    "old": ("note", "event", "task"),
+}
+# The fields that can be taken off a record, each by the words for it.
+CLEARED: dict[Kind, dict[str, dict[str, Any]]] = {
+    "event": {
+        "location place venue address room": {"location": None},
+        "repeat recurrence recurring repetition": {"recurrence": "none"},
+        "description notes": {"description": None},
+        "link": {"join_url": None},
+        "guests attendees everyone everybody": {"attendees": []},
+    },
+    "task": {
+        "repeat recurrence recurring repetition": {"recurrence": "none"},
+        "due date deadline time": {"due_date": "none"},
+        "priority urgent": {"priority": "medium"},
+        "description notes": {"description": None},
+        "list": {"list_name": None},
+    },
+}
+ORDERS = (
+    "move reschedule push change shift postpone update rename bump put bring delay extend make switch edit"
+)
+STATES_AN_EVENT = {"target", "when", "place", "length", "person"}
+
+
+def change_record(ctx: Situation, command: Command) -> Meaning:
+    if renaming := _rename_list(ctx, command):
+        return renaming
+    kinds = _list_possible_kinds(command)
+    if (several := find_several(ctx, command, kinds)) and len(several) > 1:
+        # When all move later, each must make room for the one before it.
+        ordered = (
+            several[::-1] if command.get("later") or mentions(command.unmarked, "push postpone") else several
+        )
+        return _join([_change(ctx, command, Target(m.record.kind, m.reference)) for m in ordered])
+    if several:
+        return _change(ctx, command, find_target(ctx, several[0].reference, kinds))
+    if several is not None:
+        return Meaning(remark="nothing there", fit=FITS_NOTHING)
+    if not (
+        command.get("target", "which")
+        or ctx.earlier
+        or any(receipt.mentions for receipt in ctx.state.receipts)
+    ):
+        return Meaning(remark="unclear", fit=FITS_NOTHING)  # a bare "friday" never reaches further back
+    found = [
+        find_target(ctx, describe_target(command, name), kinds, command.unmarked)
+        for name in command.all("target") or [""]
+    ]
+    if len(found) == 1 and not found[0].matches.found and _is_news_of_an_event(command):
+        return add_event(ctx, command.with_slots("event", title=command.all("target")))
+    return _join([_change(ctx, command, target) for target in found])
+
+
+def pause_repeat(ctx: Situation, command: Command) -> Meaning:
+    target = find_target(ctx, describe_target(command), ["event", "task"])
+    stretch = "none" if command.verb == "resume" else command.get("when") or "for now"
+    return _update(ctx, target, {"pause": stretch, "scope": "series"})
+
+
+def swap_records(ctx: Situation, command: Command) -> Meaning:
+    several = find_several(
+        ctx, command if command.get("target") else command.with_slots(target=("both",)), ["event"]
+    )
+    found = [find_target(ctx, name, ["event"]).matches for name in command.all("target")]
+    pair = several or [matches.found[0] for matches in found if matches.is_firm and len(matches.found) == 1]
+    events = [match.occurrence or match.record.next_occurrence(ctx.clock) for match in pair]
+    if len(pair) != 2 or not all(event and isinstance(event.start_time, datetime) for event in events):
+        return Meaning(remark="no pair", fit=FITS_NOTHING)
+    first, second = events
+    moves = [
+        make_step(
+            update_event,
+            event_id=one.mention(one.original_start).reference,
+            start_time=other.start_time.isoformat(),
+            allow_overlap=one is first,  # the other is about to make room
+        )
+        for one, other in ((first, second), (second, first))
+    ]
+    return Meaning(tuple(moves))
+
+
+def _list_possible_kinds(command: Command) -> list[Kind]:
+    limits = [KINDS_WITH[slot] for slot in command.slots if slot in KINDS_WITH]
+    kinds: tuple[Kind, ...] = limits[0] if limits else ("event", "task", "note")
+    return [kind for kind in kinds if all(kind in limit for limit in limits)] or ["event", "task"]
+
+
+def _is_news_of_an_event(command: Command) -> bool:
+    """With no such record, "the dentist is on Friday now" books it. An order to move it does not."""
+    is_stated = command.get("target") and command.get("when") and command.slots.keys() <= STATES_AN_EVENT
+    return (
+        bool(is_stated)
+        and not mentions(command.unmarked, ORDERS.replace("move ", ""))
+        and "move" not in words_of(command.unmarked)
+    )
+
+
+def _rename_list(ctx: Situation, command: Command) -> Meaning | None:
+    old, new = command.get("list"), command.get("title")
+    if not (old and new) or command.get("target"):
+        return None
+    name = read_spoken_list(ctx, old)
+    return do(rename_list, list_name=name, new_name=unquote(new)) if name and find_list(ctx, name) else None
+
+
+def _join(meanings: list[Meaning]) -> Meaning:
+    if refused := next((meaning for meaning in meanings if meaning.remark), None):
+        return refused
+    steps = tuple(step for meaning in meanings for step in meaning.steps)
+    return Meaning(steps, fit=min(meaning.fit for meaning in meanings) if len(meanings) == 1 else 1)
+
+
+def _change(ctx: Situation, command: Command, target: Target) -> Meaning:
+    args = {"event": _change_event, "task": _change_task, "note": _change_note}[target.kind](ctx, command)
+    if part := command.get("without"):
+        if mentions(part, "reminder alert alarm notification") and target.kind != "note":
+            return replace(
+                do(remove_reminder, **{f"{target.kind}_id": target.name}, every_match=True), fit=target.fit
+            )
+        taken = _take_out(target, command.all("without"))
+        if taken is None and target.record:
+            return Meaning(remark="part")
+        args |= taken or {}
+    if target.kind != "note" and (args or not command.get("alert")):
+        args |= _choose_repeats(ctx, command, args)
+    alerts = [
+        make_step(set_reminder, **{f"{target.kind}_id": target.name}, **at)
+        for at in read_alerts(command.all("alert"))
+    ]
+    if alerts and not args:
+        return Meaning(tuple(alerts), fit=target.fit)
+    meaning = _update(ctx, target, args)
+    return replace(meaning, steps=(*meaning.steps, *alerts))
+
+
+def _update(ctx: Situation, target: Target, args: dict[str, Any]) -> Meaning:
+    action = UPDATES[target.kind]
+    argument = str(action.target_argument)
+    step = Step(action=action.name, args={argument: target.name} | args)
+    return Meaning((target.confirm(ctx, step, argument),), fit=target.fit)
+
+
+def _change_event(ctx: Situation, command: Command) -> dict[str, Any]:
+    step = make_step(
+        update_event,
+        start_time=read_new_time(command),
+        end_time=command.get("end"),
+        title=unquote(command.get("title")),
+        location=command.get("place"),
+        add_attendees=list(command.all("person")),
+        join_url=command.get("link"),
+        description=command.get("text"),
+        repeat_until=command.get("last"),
+    )
+    return step.args | ({"busy": mentions(command.get("free"), "busy")} if command.get("free") else {})
+
+
+def _change_task(ctx: Situation, command: Command) -> dict[str, Any]:
+    listed, urgency = command.get("list"), command.get("priority")
+    return make_step(
+        update_task,
+        due_date=read_new_time(command),
+        title=unquote(command.get("title")),
+        priority=urgency and (priority_named(urgency) or "high"),
+        list_name=listed and read_spoken_list(ctx, listed),
+        tags=list(command.all("tag")),
+        description=command.get("text"),
+        repeat_until=command.get("last"),
+    ).args
+
+
+def _change_note(ctx: Situation, command: Command) -> dict[str, Any]:
+    """New words are added unless the old ones are named, so that no small edit wipes a note."""
+    text, old = unquote(command.get("text")), unquote(command.get("old"))
+    words = {"replace": old, "replace_with": text} if old else {"append": text}
+    return make_step(
+        update_note, title=unquote(command.get("title")), tags=list(command.all("tag")), **words
+    ).args
+
+
+def read_new_time(command: Command) -> str | None:
+    amounts = [
+        f"{amount} {slot}"
+        for slot in ("earlier", "later", "longer", "shorter")
+        if (amount := command.get(slot))
+    ]
+    length = command.get("length")
+    return " ".join(filter(None, [command.get("when"), *amounts, length and f"for {length}"])) or None
+
+
+def _choose_repeats(ctx: Situation, command: Command, args: dict[str, Any]) -> dict[str, Any]:
+    """Which part of a series it is about. With no word of that, the action takes the smallest."""
+    if onward := command.get("onward"):
+        first = read_first_day(ctx, onward)
+        return {"scope": "following", "occurrence": first} if first else {"scope": "series"}
+    is_whole = mentions(command.get("target"), f"{EVERY} series") or "repeat_until" in args
+    return {"scope": "series"} if is_whole else {}
+
+
+def read_first_day(ctx: Situation, onward: str) -> str | None:
+    """None for "from now on"."""
+    spans = [span for span in when.find(onward) if span.strong]
+    try:
+        start = (
+            when.resolve(" ".join(onward[span.start : span.end] for span in spans), ctx.clock).start
+            if spans
+            else None
+        )
+    except when.UnclearTime:
+        return None
+    day = start.date() if isinstance(start, datetime) else start
+    return f"from {day.isoformat()} on" if day and day > ctx.clock.today else None
+
+
+def _take_out(target: Target, parts: tuple[str, ...]) -> dict[str, Any] | None:
+    """The arguments that leave these parts out of the record. None if one of them is not there."""
+    if target.kind == "note":
+        return {"remove": unquote(parts[0])}
+    record, args = target.record, dict[str, Any]()
+    for part in parts:
+        if (
+            isinstance(record, Event)
+            and len(gone := [g for g in record.attendees if _is_guest(part, g)]) == 1
+        ):
+            args["attendees"] = [
+                guest for guest in args.get("attendees", record.attendees) if guest not in gone
+            ]
+        elif isinstance(record, Task) and (tags := _drop_tag(record.tags, part)) != record.tags:
+            args["tags"] = tags
+        elif cleared := next(
+            (fields for words, fields in CLEARED[target.kind].items() if mentions(part, words)), None
+        ):
+            args |= cleared
+        else:
+            return None
+    return args
+
+
+def _is_guest(part: str, guest: str) -> bool:
+    return (
+        folded(part) == folded(guest)
+        if "@" in part
+        else {*words_of(part)} <= {*words_of(guest.partition("@")[0])}
+    )
+
+
+def _drop_tag(tags: list[str], part: str) -> list[str]:
+    named = stems(part) - {"tag"}
+    is_all = not named and (len(tags) == 1 or "tags" in words_of(part))
+    return [tag for tag in tags if not (is_all or stems(tag) == named)]

@@ -1,0 +1,144 @@
+"""Commands that delete a record, or say how far a task has come."""
+
+from dataclasses import replace
+from typing import Any
+
+from sayso.actions.action import Action
+from sayso.actions.automations.routines import delete_routine
+from sayso.actions.calendar.deleting import delete_event
+from sayso.actions.notes.editing import delete_note
+from sayso.actions.people.editing import delete_contact
+from sayso.actions.tasks.completing import complete_task
+from sayso.actions.tasks.deleting import delete_task
+from sayso.actions.tasks.editing import start_task, update_task
+from sayso.domain.record import Kind
+from sayso.domain.tasks import OPEN
+from sayso.domain.words import stems
+from sayso.references import targets
+from sayso.references.descriptions import GENERIC, Description
+from sayso.references.lists import find_list, read_spoken_list
+from sayso.references.matching import Match
+from sayso.store import TaskFilter
+from sayso.understanding.commands import Command
+from sayso.understanding.grounding.changing import read_first_day
+from sayso.understanding.grounding.finding import (
+    EVERY,
+    FITS_NOTHING,
+    PLURALS,
+    Target,
+    describe_target,
+    find_several,
+    find_target,
+)
+from sayso.understanding.grounding.situation import Meaning, Situation, do, make_step, mentions
+
+DELETES: dict[Kind, Action[Any]] = {"event": delete_event, "task": delete_task, "note": delete_note}
+PROGRESS: dict[str, tuple[Action[Any], dict[str, str]]] = {
+    "done": (complete_task, {}),
+    "start": (start_task, {}),
+    "reopen": (update_task, {"status": "pending"}),
+}
+KINDS: list[Kind] = ["event", "task", "note"]
+
+
+def cancel_record(ctx: Situation, command: Command) -> Meaning:
+    if listed := command.get("list"):
+        return _take_off_list(ctx, command, listed)
+    if other := _cancel_routine_or_contact(ctx, command):
+        return other
+    kinds: list[Kind] = ["task", "event", "note"] if mentions(command.text, "alarm timer list") else KINDS
+    if len(command.all("target")) > 1:
+        found = [find_target(ctx, describe_target(command, name), kinds) for name in command.all("target")]
+        if all(target.record for target in found):
+            return _delete_all([target.matches.found[0] for target in found])
+        return Meaning(tuple(step for target in found for step in _delete(ctx, command, target).steps))
+    is_day = not command.get("target") or mentions(command.text, "calendar schedule diary agenda")
+    several = find_several(ctx, command, ["event"] if is_day and command.get("which") else kinds)
+    if several is not None:
+        return _delete_all(several) if several else _delete_none(command, kinds)
+    return _delete(ctx, command, find_target(ctx, describe_target(command), kinds, command.unmarked))
+
+
+def set_progress(ctx: Situation, command: Command) -> Meaning:
+    action, args = PROGRESS[command.verb]
+    several = _find_on_list(ctx, command) or find_several(ctx, command, ["task"])
+    if several:
+        return Meaning(tuple(make_step(action, task_id=match.reference, **args) for match in several))
+    found = [_find_task(ctx, command, name) for name in command.all("target") or [""]]
+    steps = (
+        target.confirm(ctx, make_step(action, task_id=target.name, **args), "task_id") for target in found
+    )
+    return Meaning(tuple(steps), fit=max(target.fit for target in found))
+
+
+def _find_task(ctx: Situation, command: Command, name: str) -> Target:
+    """In "today's walk is done" the day may name the task, or only say when it was done."""
+    dated = find_target(ctx, describe_target(command, name), ["task"])
+    return dated if dated.matches.is_firm or not name else find_target(ctx, name, ["task"])
+
+
+def _find_on_list(ctx: Situation, command: Command) -> list[Match]:
+    """All of a list, as in "got everything on the shopping list"."""
+    listed, named = command.get("list"), command.get("target")
+    name = listed and read_spoken_list(ctx, listed)
+    if not name or Description.literal(named or "").words or not mentions(command.text, EVERY):
+        return []
+    return list(map(Match, ctx.data.tasks.by_urgency(TaskFilter(OPEN, list_name=name))))
+
+
+def _take_off_list(ctx: Situation, command: Command, listed: str) -> Meaning:
+    name, items = read_spoken_list(ctx, listed), command.all("target")
+    fit = 1 if name is None or find_list(ctx, name) else FITS_NOTHING
+    is_whole = mentions(command.get("target"), EVERY) or not (
+        items or mentions(command.unmarked, "it that this")
+    )
+    if is_whole and not Description.literal(command.get("target") or "").words:
+        return replace(do(delete_task, list_name=name, every_match=True), fit=fit)
+    return Meaning(
+        tuple(make_step(delete_task, task_id=item, list_name=name) for item in items or ["it"]), fit=fit
+    )
+
+
+def _cancel_routine_or_contact(ctx: Situation, command: Command) -> Meaning | None:
+    named = command.get("target")
+    if mentions(command.text, "contact contacts") and named:
+        return do(delete_contact, contact_id=named.replace("contact", "").strip() or "it")
+    stored: list[Any] = [*ctx.data.routines.resembling([]), *ctx.data.watches.resembling([])]
+    wanted = stems(named or "") - GENERIC
+    is_stored = any(wanted and wanted <= stems(f"{one.searchable} watch morning evening") for one in stored)
+    is_named = mentions(named, "routine") or mentions(command.unmarked, "routine watching tracking")
+    if is_named or (is_stored and not find_target(ctx, describe_target(command), KINDS).matches.is_firm):
+        return do(delete_routine, routine_id=named)
+    return None
+
+
+def _delete(ctx: Situation, command: Command, target: Target) -> Meaning:
+    action, named = DELETES[target.kind], command.get("target")
+    args: dict[str, Any] = {}
+    if target.kind != "note" and (onward := command.get("onward")):
+        first = read_first_day(ctx, onward)
+        args = {"occurrence": first, "scope": "following"} if first else {"scope": "series"}
+    elif mentions(named, f"{EVERY} series"):
+        is_series = target.record and getattr(target.record, "recurrence", None)
+        args = {"scope": "series"} if is_series else {"every_match": True}
+    step = make_step(action, **{str(action.target_argument): target.name}, **args)
+    return Meaning((target.confirm(ctx, step, str(action.target_argument)),), fit=target.fit)
+
+
+def _delete_all(matches: list[Match]) -> Meaning:
+    """One step for each kind, which lists its records and asks."""
+    by_kind = {kind: [match for match in matches if match.record.kind == kind] for kind in KINDS}
+    steps = (
+        make_step(DELETES[kind], **{str(DELETES[kind].target_argument): targets.references(found)})
+        for kind, found in by_kind.items()
+        if found
+    )
+    return Meaning(tuple(step.model_copy(update={"tainted": len(matches) > 1}) for step in steps))
+
+
+def _delete_none(command: Command, kinds: list[Kind]) -> Meaning:
+    """The action says that there is nothing."""
+    action = DELETES[
+        next((kind for kind in kinds if mentions(command.text, " ".join(PLURALS[kind]))), kinds[0])
+    ]
+    return do(action, **{str(action.target_argument): describe_target(command)}, every_match=True)

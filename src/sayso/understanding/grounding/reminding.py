@@ -1,0 +1,73 @@
+"""Commands about the reminders of a stored record."""
+
+from dataclasses import replace
+from typing import Any
+
+from sayso.actions.reminders.editing import remove_reminder, set_reminder
+from sayso.actions.reminders.rung import dismiss_reminder, snooze
+from sayso.actions.tasks.deleting import delete_task
+from sayso.domain.tasks import Task
+from sayso.references import matching
+from sayso.understanding.commands import Command
+from sayso.understanding.grounding.adding import add_task, read_alerts
+from sayso.understanding.grounding.finding import Target, describe_target, find_target
+from sayso.understanding.grounding.situation import Meaning, Situation, do, make_step, mentions
+
+
+def add_reminder(ctx: Situation, command: Command) -> Meaning:
+    """With no such record, the reminder is a task of its own."""
+    target = find_target(ctx, describe_target(command), ["event", "task"])
+    is_pronoun = matching.is_pronoun(ctx, target.name)
+    is_stored = target.matches.pointed_at or (target.matches.found and not is_pronoun)
+    if not is_stored or (command.get("when") and not target.matches.is_firm and not is_pronoun):
+        return _add_on_its_own(ctx, command)
+    times = [*read_alerts(command.all("alert")), *({"at": time} for time in command.all("when"))]
+    if (
+        len(command.all("alert")) == 1
+        and command.get("when")
+        and mentions(command.get("alert"), "day night evening morning")
+    ):
+        times = [{"at": f"{times[0]['at']} at {command.get('when')}"}]  # "the day before, at 8"
+    argument = _name_argument(target)
+    steps = (make_step(set_reminder, **{argument: target.name}, **time) for time in times or [{}])
+    return Meaning(tuple(target.confirm(ctx, step, argument) for step in steps), fit=target.fit)
+
+
+def drop_reminder(ctx: Situation, command: Command) -> Meaning:
+    target = find_target(ctx, describe_target(command), ["task", "event"], command.unmarked)
+    record, argument = target.record, _name_argument(target)
+    if isinstance(record, Task) and record.due_kind == "reminder" and not command.get("alert"):
+        return replace(do(delete_task, task_id=target.name), fit=target.fit)  # it is nothing but a reminder
+    times: list[dict[str, Any]] = [
+        *read_alerts(command.all("alert")),
+        *({"at": time} for time in command.all("when")),
+    ]
+    steps = (
+        make_step(remove_reminder, **{argument: target.name}, **time)
+        for time in times or [{"every_match": True}]
+    )
+    return Meaning(tuple(target.confirm(ctx, step, argument) for step in steps), fit=target.fit)
+
+
+def put_off(ctx: Situation, command: Command) -> Meaning:
+    named = command.get("target")
+    about = None if named is None or matching.is_pronoun(ctx, named) else named
+    if command.verb == "dismiss":
+        is_all = mentions(named, "all everything")
+        return do(dismiss_reminder, about=None if is_all else about, every_match=is_all)
+    return do(snooze, about=about, until=command.get("when"))
+
+
+def _name_argument(target: Target) -> str:
+    return "event_id" if target.kind == "event" else "task_id"
+
+
+def _add_on_its_own(ctx: Situation, command: Command) -> Meaning:
+    named, alerts = command.get("target"), read_alerts(command.all("alert"))
+    time = command.get("when", "which")
+    if alerts:
+        time = " ".join(filter(None, [alerts[0]["at"], named, time and f"at {time}"]))
+    return add_task(
+        ctx,
+        command.with_slots("reminder", title=command.all("target"), when=(time,) if time else (), alert=()),
+    )

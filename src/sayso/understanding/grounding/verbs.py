@@ -1,0 +1,63 @@
+"""What grounds each verb. A verb that is not here is only talk."""
+
+from sayso.understanding.commands import Command
+from sayso.understanding.grounding import adding, asking, changing, ending, errands, follow_ups, reminding
+from sayso.understanding.grounding.situation import Grounder, Meaning, Situation
+
+
+def _change(ctx: Situation, command: Command) -> Meaning:
+    return follow_ups.change_waiting_step(ctx, command) or changing.change_record(ctx, command)
+
+
+def _cancel(ctx: Situation, command: Command) -> Meaning:
+    """While a step waits, a bare "cancel that" drops it."""
+    is_bare = ctx.state.waiting and not command.slots and not ctx.earlier
+    return follow_ups.say_no(ctx, command) if is_bare else ending.cancel_record(ctx, command)
+
+
+GROUNDERS: dict[str, Grounder] = {
+    "event": adding.add_event,
+    "task": adding.add_task,
+    "reminder": adding.add_task,
+    "goal": adding.add_goal,
+    "note": adding.add_note,
+    "contact": adding.add_contact,
+    "change": _change,
+    "pause": changing.pause_repeat,
+    "resume": changing.pause_repeat,
+    "swap": changing.swap_records,
+    "cancel": _cancel,
+    "done": ending.set_progress,
+    "start": ending.set_progress,
+    "reopen": ending.set_progress,
+    "remind": reminding.add_reminder,
+    "unremind": reminding.drop_reminder,
+    "snooze": reminding.put_off,
+    "dismiss": reminding.put_off,
+    "agenda": asking.show_agenda,
+    "tasks": asking.show_tasks,
+    "finished": asking.show_tasks,
+    "free": asking.show_free_time,
+    "ask": asking.answer_question,
+    "search": asking.search_everything,
+    "plan": asking.plan_work,
+    **dict.fromkeys(errands.PLAIN, errands.fill_arguments),
+    "file": errands.open_file,
+    "mail": errands.write_mail,
+    "invite": errands.invite_guests,
+    "gevent": errands.add_google_event,
+    "sheet": errands.add_row,
+    "notion": errands.add_page,
+    "answer": follow_ups.answer_question,
+    "yes": follow_ups.say_yes,
+    "no": follow_ups.say_no,
+    "undo": follow_ups.take_back,
+    "anyway": follow_ups.leave_to_sayso,
+    "pick": follow_ups.leave_to_sayso,
+    "again": follow_ups.repeat_last,
+}
+
+
+def ground_command(ctx: Situation, command: Command) -> Meaning:
+    grounder = GROUNDERS.get(command.verb)
+    return grounder(ctx, command) if grounder else Meaning(remark=command.verb)
