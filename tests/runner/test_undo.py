@@ -14,27 +14,39 @@ WRITES = {
     "create_note": {"content": "new"},
     "update_note": {"note_id": "compost", "append": "weekly"},
     "delete_note": {"note_id": "compost"},
+    "rename_list": {"list_name": "outdoors", "new_name": "garden"},
+    "delete_list": {"list_name": "outdoors"},
+    "plan_goal": {"title": "pond", "steps": ["dig", "fill"]},
+    "plan_time": {},
+    "set_reminder": {"event_id": "choir", "before": "an hour"},
+    "remove_reminder": {"event_id": "choir"},
+    "save_contact": {"name": "Bo", "phone": "555-0100"},
+    "update_contact": {"contact_id": "Ana", "phone": "555-0101"},
+    "delete_contact": {"contact_id": "Ana"},
 }
 
 
 def everything(me):
-    return [me.items(f"/{kind}/") for kind in ("tasks", "events", "notes")]
+    return [me.items(f"/{kind}/") for kind in ("tasks", "events", "notes", "contacts")]
 
 
 def test_every_write_to_a_record_is_tried_here(me):
     areas = ("tasks", "calendar", "knowledge")
     local = {c["action"] for c in me.get("/classes")["items"] if c["risk"] == "local" and c["area"] in areas}
-    assert local - {"snooze", "create_routine", "delete_routine"} == set(WRITES)
+    assert local - {"snooze", "dismiss_reminder", "create_routine", "delete_routine"} == set(WRITES)
 
 
 @pytest.mark.parametrize("action", WRITES)
 def test_undo_restores_everything_as_it_was(me, action):
-    me.do("create_task", title="weeding", tags=["garden"])
+    me.do("create_task", title="weeding", tags=["garden"], list_name="outdoors", duration_minutes=60)
+    me.do("save_contact", name="Ana")
     me.do("schedule_event", title="choir", start_time="every monday 7pm")
     me.do("create_note", content="turn the compost")
     before = everything(me)
 
     receipt = me.do(action, **WRITES[action])
+    if receipt["status"] == "pending_approval":
+        me.post(f"/receipts/{receipt['id']}/approve")
     assert everything(me) != before
     assert me.post(f"/receipts/{receipt['id']}/undo")["status"] == "undone"
     assert everything(me) == before
