@@ -31,6 +31,7 @@ def meaning_of(when: When) -> str:
         when.loose and f"usual={brief(when.usual)}",
         *(f"{name}={length // timedelta(minutes=1)}" for name, length in lengths.items() if length),
         when.recurrence,
+        when.from_completion and "from_completion",
         when.zone and f"zone={when.zone}",
         when.all_day and "all_day",
         when.deadline and "deadline",

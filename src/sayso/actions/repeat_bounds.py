@@ -40,7 +40,7 @@ def read_pause(clock: Clock, words: str) -> Window:
         raise ask_time("pause", "From when to when is the pause?")
     start = said.start or clock.today
     if said.end:
-        return Window.of(start, said.end, clock.zone)
+        return Window.of(start, said.end - DAY if said.end_excluded else said.end, clock.zone)
     if said.deadline or (isinstance(start, datetime) and not said.duration):
         return Window.of(clock.today, start, clock.zone)
     if isinstance(start, datetime) and said.duration:

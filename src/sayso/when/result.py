@@ -17,6 +17,8 @@ class When:
     """A length that was said ("for 90 minutes"), never one worked out from a range."""
     recurrence: str | None = None
     """A normalised RRULE body. Its days and hours are those of `zone`, if one was named."""
+    from_completion: bool = False
+    """Each repeat counts from when the last was done."""
     has_date: bool = False
     """The words gave a day, or an offset such as "in 20 mins"."""
     has_time: bool = False
@@ -28,6 +30,8 @@ class When:
     """The moment in a loose window that a reminder should take."""
     onward: bool = False
     """The words gave a first day and no last ("after March 20"). `end` only bounds a search."""
+    end_excluded: bool = False
+    """`end` is the first day of what comes next, as in "until April"."""
     deadline: bool = False
     within_day: bool = False
     """The deadline is about its own day alone: "Friday before noon", and not "before Friday noon"."""

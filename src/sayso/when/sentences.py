@@ -28,7 +28,7 @@ from sayso.when.grammar.parts import (
     Weekday,
     Zone,
 )
-from sayso.when.grammar.scan import Piece, scan
+from sayso.when.grammar.scan import Piece, scan, scan_time
 from sayso.when.grammar.tokens import Kind
 
 _PREPOSITIONS = frozenset(
@@ -70,7 +70,7 @@ def find(text: str) -> list[Span]:
 
 def amend(earlier: str, later: str, clock: Clock) -> str:
     """Words that mean `earlier`, with the parts that `later` gives replaced or added."""
-    pieces = scan(earlier, day_first=clock.day_first)
+    pieces = scan_time(earlier, day_first=clock.day_first)
     if not all(map(_is_readable, pieces)):  # what could not be read is what the user was asked about
         readable = filter(_is_readable, pieces)
         earlier = " ".join(earlier[piece.tokens[0].start : piece.tokens[-1].end] for piece in readable)

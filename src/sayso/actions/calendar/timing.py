@@ -89,7 +89,10 @@ class EventTiming(Arguments):
         return self.model_copy(update={"end_time": None, "duration_minutes": length // MINUTE})
 
     def read_start(self, clock: Clock, words: str, title: str, base: Moment | None = None) -> When:
-        return read_time(self.clock_for(clock, words), "start_time", words, hint=title, base=base)
+        said = read_time(self.clock_for(clock, words), "start_time", words, hint=title, base=base)
+        if said.from_completion:
+            raise InvalidInput("Only a task can repeat from when it is done. Give an event fixed days.")
+        return said
 
     def clock_for(self, clock: Clock, words: str) -> Clock:
         """An ISO time with no offset is in the zone that came with it."""

@@ -90,6 +90,8 @@ def resolve_fields(task: Task, args: TaskDetails) -> dict[str, Any]:
     if task.recurrence and task.due_date != task.series_start:
         # Its rule would start anew from this one repeat. A move needs no rule, and a pause needs the first words.
         names = [] if args.pause or args.recurrence else [name for name in names if name != "recurrence"]
+    if "recurrence" in names and task.repeat_from == "completion":
+        names.append("repeat_from")  # the words may have said so, and an RRULE cannot
     fields = task.as_json()
     return {
         name: fields[name]

@@ -61,7 +61,9 @@ def time_fields(clock: Clock, args: TaskTiming, task: Task, *, whole_series: boo
     if "recurrence" in given and (args.recurrence or said.recurrence or "none").lower() in NO_TIME:
         return fields | NO_SERIES
     if rule := args.recurrence or said.recurrence:
-        return fields | _series(clock, rule, due or clock.today, said.zone or clock.zone)
+        fields |= _series(clock, rule, due or clock.today, said.zone or clock.zone)
+        from_completion = said.from_completion or _counts_from_completion(clock, args.recurrence, due)
+        return fields | ({"repeat_from": "completion"} if from_completion else {})
     if task.recurrence and task.series_start and task.occurrence and due and whole_series and args.due_date:
         zone = ZoneInfo(task.timezone)
         first, present = in_zone(task.series_start, zone), in_zone(task.occurrence, zone)
@@ -69,6 +71,11 @@ def time_fields(clock: Clock, args: TaskTiming, task: Task, *, whole_series: boo
         rule = moved_rule(clock, "due_date", said, rest, present, in_zone(due, zone))
         return fields | _series(clock, rule, due, zone)
     return fields
+
+
+def _counts_from_completion(clock: Clock, rule: str | None, due: Moment | None) -> bool:
+    words = repeat_in_words(rule)
+    return words is not None and read_time(clock, "recurrence", words, base=due).from_completion
 
 
 def _as_timer(said: When) -> When:

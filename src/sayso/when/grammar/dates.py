@@ -33,6 +33,8 @@ def read_date_range(cursor: Cursor) -> Parts | None:
             return None
         first = first._replace(year=first.year or read_year(cursor))
         return first, Marker.TO, first._replace(day=day)
+    if cursor.peek(-1).text == "at" and cursor.peek().kind is Kind.NUMBER:
+        return None  # "at 4 until 15 June"
     day = _read_day_number(cursor)
     last = _read_day_first(cursor) if day and _take_link(cursor, links) else None
     return (last._replace(day=day), Marker.TO, last) if day and last and day < last.day else None
@@ -66,12 +68,16 @@ def _expand_year(year: int) -> int:
     return year if year > 99 else year + (2000 if year < 70 else 1900)
 
 
+def _is_dotted_date(cursor: Cursor) -> bool:
+    """10.12 is a time, except in "on 10.12" and "10.12 at 9:30"."""
+    after = cursor.peek(1).text
+    time_follows = after == "at" and cursor.peek(2).kind is Kind.CLOCK
+    return time_follows or (cursor.peek(-1).text == "on" and after not in _AFTER_AN_HOUR)
+
+
 @reader
 def _read_numeric(cursor: Cursor) -> Date | None:
-    # Elsewhere 10.12 is a time.
-    dotted = (
-        (Kind.DECIMAL,) if cursor.peek(-1).text == "on" and cursor.peek(1).text not in _AFTER_AN_HOUR else ()
-    )
+    dotted = (Kind.DECIMAL,) if _is_dotted_date(cursor) else ()
     token = cursor.token(Kind.DATE, Kind.FRACTION, *dotted)
     if token is None:
         return None

@@ -35,7 +35,9 @@ from sayso.when.grammar.tokens import Kind
 _STEPS = {Which.NEXT: 1, Which.LAST: -1}
 _SIGNS = words.table((1, "after, from, following"), (-1, "before, prior to, ahead of"))
 _NEIGHBOURING_DAYS = words.table((1, "next day, following day"), (0, "same day"), (-1, "previous day"))
-_WEEKS_OF = words.table((Unit.WEEK, "week of, week commencing, week beginning"), (Unit.WEEKEND, "weekend of"))
+_WEEKS_OF = words.table(
+    (Unit.WEEK, "week of, week commencing, week beginning, w / c"), (Unit.WEEKEND, "weekend of")
+)
 _SHORT_EDGES = words.table(
     (Edge(Section.END, Cycle(Unit.WEEK)), "eow"),
     (Edge(Section.END, Cycle(Unit.MONTH)), "eom, month end, month - end"),
@@ -55,7 +57,7 @@ def _read_simple_day(cursor: Cursor) -> Day | None:
     """A day that holds no other, which bounds how deep the grammar goes."""
     return (
         _read_nth_day(cursor)
-        or _read_holiday(cursor)
+        or read_holiday(cursor)
         or _read_relative_day(cursor)
         or _read_weekday(cursor)
         or _read_edge(cursor)
@@ -96,7 +98,7 @@ def read_weekday_range(cursor: Cursor) -> Parts | None:
 
 
 @reader
-def _read_holiday(cursor: Cursor) -> Holiday | None:
+def read_holiday(cursor: Cursor) -> Holiday | None:
     which = cursor.look_up(words.WHICH) or Which.PLAIN
     start = cursor.at
     if cursor.look_up(HOLIDAYS) is None:
@@ -131,7 +133,7 @@ def _read_nth_day(cursor: Cursor) -> NthDay | None:
     within = _read_within(cursor)
     repeats = "every" in (before, cursor.peek().text, cursor.peek(1).text)
     # Alone, "last Friday" is the one just gone.
-    stands_alone = nth > 0 if weekday is not None else nth < 0 and before == "the"
+    stands_alone = 0 < nth <= 5 if weekday is not None else nth < 0 and before == "the"
     return NthDay(nth, weekdays, within) if within or repeats or stands_alone else None
 
 
@@ -147,7 +149,10 @@ def _read_edge(cursor: Cursor) -> Edge | None:
     section = cursor.look_up(words.EDGES)
     if section and cursor.peek(1).text == "every" and cursor.peek(2).text == "month" and cursor.take("of"):
         return Edge(section, Cycle(Unit.MONTH))
+    has_of = cursor.peek().text == "of"
     within = section and _read_within(cursor)
+    if isinstance(within, Month) and not has_of and cursor.peek().kind in (Kind.NUMBER, Kind.ORDINAL):
+        return None  # "beginning May 1"
     return Edge(section, within) if section and within else None
 
 
@@ -172,8 +177,9 @@ def _read_anchored(cursor: Cursor) -> Day | None:
         return None
     sign = cursor.look_up(_SIGNS)
     if sign is None:
-        in_weeks = length.days in (7, 14) and not is_offset
-        if not (in_weeks and (cursor.take("on") or cursor.peek().text in words.RELATIVE_DAYS)):
+        in_weeks = length.days and not length.days % 7 and not is_offset
+        has_on = length.days in (7, 14) and cursor.take("on")
+        if not (in_weeks and (has_on or cursor.peek().text in words.RELATIVE_DAYS)):
             return None
     cursor.take("the")
     anchor = _read_simple_day(cursor)

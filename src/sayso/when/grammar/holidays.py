@@ -51,3 +51,11 @@ HOLIDAYS: dict[str, Day] = table(
     (Date(26, 12), "boxing day"),
     (Date(31, 12), "new year eve, new years eve, nye"),
 )
+
+BREAKS = table(
+    ((2, 1), "easter"),
+    ((0, 3), "thanksgiving"),
+    ((1, 1), "christmas"),
+    ((1, 0), "new year, new years"),
+)
+"""How many days before and after a holiday "over" it takes in."""

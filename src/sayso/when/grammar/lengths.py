@@ -96,8 +96,9 @@ def _read_and_fraction(cursor: Cursor) -> float | None:
 
 @reader
 def _read_unnamed_minutes(cursor: Cursor) -> int | None:
-    """The 30 of "1h30" or "an hour thirty"."""
-    if not (cursor.glued or cursor.peek().spelled):
+    """The 30 of "1h30", "an hour thirty" or "an hour and 30"."""
+    is_added = not cursor.peek(2).text and cursor.take("and")
+    if not (is_added or cursor.glued or cursor.peek().spelled):
         return None
     minutes = cursor.number(1 if cursor.glued else 13, 59)
     return None if cursor.peek().text in UNITS else minutes

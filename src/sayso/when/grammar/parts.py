@@ -111,7 +111,15 @@ class WeekOf(NamedTuple):
     unit: Unit = Unit.WEEK
 
 
-Period = Year | Month | Cycle | Quarter | Portion | NthWeek | WeekOf
+class Around(NamedTuple):
+    """A day with some days on either side, as in "over Easter"."""
+
+    day: "Day"
+    before: int
+    after: int
+
+
+Period = Year | Month | Cycle | Quarter | Portion | NthWeek | WeekOf | Around
 
 
 # Single days
@@ -121,6 +129,10 @@ class RelativeDay(NamedTuple):
     days: int
     from_base: bool = False
     """For a record that is being moved, "the next day" follows its day and not today."""
+
+
+class BaseDay(NamedTuple):
+    """The day of the record that is spoken of: "that day"."""
 
 
 class Weekday(NamedTuple):
@@ -172,7 +184,7 @@ class WeekdayFrom(NamedTuple):
     anchor: "Day"
 
 
-Day = RelativeDay | WeekdayFrom | Weekday | Date | Holiday | NthDay | Edge | Offset
+Day = RelativeDay | BaseDay | WeekdayFrom | Weekday | Date | Holiday | NthDay | Edge | Offset
 
 
 class WeekdayRange(NamedTuple):
@@ -287,6 +299,9 @@ class Marker(Enum):
     SINCE = auto()
     EXCEPT = auto()
     ALL_DAY = auto()
+    SAME = auto()
+    """As in "same time next week"."""
+    FROM_COMPLETION = auto()
     CORRECTION = auto()
     FILLER = auto()
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from sayso.when.grammar import amounts, dates, days, repeats, times, words
+from sayso.when.grammar import amounts, casual, completion, dates, days, neighbours, repeats, times, words
 from sayso.when.grammar.cursor import Cursor
 from sayso.when.grammar.parts import Marker, Part, Parts, Unknown
-from sayso.when.grammar.tokens import Token, tokenize
+from sayso.when.grammar.tokens import Token, tokenize, tokenize_time
 
 Reader = Callable[[Cursor], Parts | None]
 
@@ -51,15 +51,37 @@ _READERS: tuple[Reader, ...] = (
 )
 
 
+# In a sentence, these would find times that are not there.
+_TIME_READERS: tuple[Reader, ...] = (
+    completion.read_from_completion,
+    neighbours.read_beside_base,
+    neighbours.read_holiday_break,
+    casual.read_idiom,
+    casual.read_bare_minutes,
+    casual.read_counted_days,
+    *_READERS,
+    casual.read_loose_length,
+)
+
+
 def scan(text: str, *, day_first: bool = False) -> list[Piece]:
-    """Every token of the text, in pieces. Readers look a bounded way ahead, so the time is linear."""
-    cursor = Cursor(tokenize(text), day_first=day_first)
+    """Every token of a sentence, in pieces."""
+    return _scan(text, Cursor(tokenize(text), day_first=day_first), _READERS)
+
+
+def scan_time(text: str, *, day_first: bool) -> list[Piece]:
+    """Every token of a text that is known to be a time, in pieces."""
+    return _scan(text, Cursor(tokenize_time(text), day_first=day_first), _TIME_READERS)
+
+
+def _scan(text: str, cursor: Cursor, readers: tuple[Reader, ...]) -> list[Piece]:
+    """Readers look a bounded way ahead, so the time is linear."""
     pieces = []
     while cursor.at < len(cursor.tokens):
         start, token = cursor.at, cursor.peek()
         parts: Parts = (Unknown(text[token.start : token.end]),)
         furthest = start
-        for read in _READERS:
+        for read in readers:
             cursor.at = start
             if (found := read(cursor)) and cursor.at > furthest:
                 parts, furthest = found, cursor.at

@@ -1,12 +1,12 @@
 """Shorthand and slips of the finger, put right before the grammar sees them."""
 
-from sayso.when.grammar.words import MONTHS, PLURAL_WEEKDAYS, WEEKDAYS, table
+from sayso.when.grammar.words import DAY_PARTS, MONTHS, PLURAL_WEEKDAYS, WEEKDAYS, table
 
 _SHORTHAND = table(
     ("today", "tdy, 2day, todays"),
-    ("tomorrow", "tmr, tmrw, tmw, tmro, tmrow, tomo, tomoz, tomoro, tomorro, tommorow, tomorrows"),
-    ("tomorrow", "2moro, 2morrow, 2mrw, 2morow"),
-    ("tonight", "tonite, 2nite, 2night, tn"),
+    ("tomorrow", "tmr, tmrw, tmw, tmro, tmrow, tomo, tomoz, tomoro, tomorro, tommorow, tomorrows, tmrws"),
+    ("tomorrow", "2moro, 2morrow, 2mrw, 2morow, 2moz"),
+    ("tonight", "tonite, 2nite, 2night, tn, tonights"),
     ("yesterday", "yday"),
     ("wednesday", "wensday, wendsday, wednsday, wenesday"),
     ("february", "febuary, feburary"),
@@ -14,9 +14,9 @@ _SHORTHAND = table(
     ("afternoon", "arvo"),
     ("night", "nite"),
     ("dinner", "supper"),
-    ("weekend", "wknd, wkend"),
+    ("weekend", "wknd, wkend, wkd, weeknd"),
     ("next", "nxt"),
-    ("every", "each, evry, ev"),
+    ("every", "each, evry, evrey, eveyr, ev"),
     ("until", "till, til, untill"),
     ("through", "thru"),
     ("before", "b4"),
@@ -25,12 +25,34 @@ _SHORTHAND = table(
     ("forty", "fourty"),
     ("ninth", "nineth"),
     ("twelfth", "twelth"),
-    ("oclock", "o'clock"),
+    ("oclock", "o'clock, oclok, oclck"),
     ("christmas", "xmas"),
     ("at", "@"),
     ("and", "&"),
     ("-", "–, —, −, ‑"),
 )
+# In a sentence these are as likely to mean something else.
+_SHORTHAND_IN_TIME = table(
+    ("and", "n"),
+    ("after", "aft"),
+    ("around", "ard, arnd"),
+    ("about", "abt, bout"),
+    ("alternate", "alt"),
+    ("from", "frm, form, fae"),
+    ("starting", "startin"),
+    ("going", "goin"),
+    ("this", "thsi"),
+    ("half", "haf"),
+    ("past", "passed"),
+    ("tomorrow", "morra, tmoz"),
+    ("week", "wk"),
+    ("minutes", "minut, mns"),
+    ("mondays", "mons"),
+    ("fridays", "fris"),
+    ("saturdays", "sats"),
+    ("sundays", "suns"),
+)
+_OWNERS = frozenset({*WEEKDAYS, *DAY_PARTS, "week", "weekend", "month"})
 # Only long words are matched by likeness: a short one is a letter away from too many others.
 _LONG_WORDS = (
     *(name for name in (*WEEKDAYS, *MONTHS) if len(name) > 5),
@@ -54,6 +76,13 @@ def respell(word: str) -> str:
     return next(
         (known for known in _LONG_WORDS if known[0] == word[0] and _is_one_edit_apart(word, known)), word
     )
+
+
+def respell_in_time(word: str, before: str) -> str:
+    """Also drops the ending of a possessive with no apostrophe: "next tuesdays"."""
+    word = _SHORTHAND_IN_TIME.get(word, word)
+    owner = word.removesuffix("s")
+    return owner if before in ("this", "next") and owner in _OWNERS else word
 
 
 def _is_one_edit_apart(typed: str, known: str) -> bool:

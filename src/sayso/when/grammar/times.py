@@ -159,6 +159,8 @@ def _read_hours_and_minutes(cursor: Cursor, cued: bool) -> ClockTime | None:
     """As in "3", "three twenty", "nine oh five" and "15h30"."""
     padded = cursor.peek().text.startswith("0")
     before = cursor.peek(-1).text
+    if cursor.peek(1).spelled and 0 < cursor.peek(1).value < 10 and cursor.take("zero"):
+        padded = True
     hour = cursor.number(0, 99)
     if hour is None:
         return None

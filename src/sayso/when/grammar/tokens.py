@@ -4,7 +4,7 @@ import re
 from enum import Enum
 from typing import NamedTuple
 
-from sayso.when.grammar.spelling import respell
+from sayso.when.grammar.spelling import respell, respell_in_time
 from sayso.when.grammar.words import CARDINALS, ORDINALS
 
 
@@ -43,10 +43,10 @@ _TOKEN = rf"""
           | \d{{8}}t\d{{6}}z? )
     | (?P<date> \d{{1,4}} (?P<separator>[-/.]) \d{{1,2}} (?P=separator) \d{{1,4}} (?![\d:]|[ap]m) )
     | (?P<clock> \d{{1,2}}:\d\d(?::\d\d)? (?!\d) )
-    | (?P<decimal> \d{{1,4}}\.\d{{1,2}} (?!\d) )
+    | (?P<decimal> \d{{1,4}}\.\d{{1,2}} (?!\d) | \d,5 (?=[ ]?h(?:ou)?rs\b) )
     | (?P<fraction> \d{{1,2}}/\d{{1,2}} (?!\d) )
     | (?P<ordinal> \d{{1,3}} (?:st|nd|rd|th) \b )
-    | (?P<shorthand> (?: 2(?:day|nite|night|mor+ow?|mrw) | b4 ) \b )
+    | (?P<shorthand> (?: 2(?:day|nite|night|mor+ow?|mrw|moz) | b4 ) \b )
     | (?P<number> \d{{1,6}} (?!\d) )
     | (?P<meridiem> [ap] [ ]?\.?[ ]? m \b )
     | (?P<word> [a-z\u00c0-\u024f]+ (?:['\u2019][a-z]+)? )
@@ -64,6 +64,13 @@ def tokenize(text: str) -> list[Token]:
     return tokens
 
 
+def tokenize_time(text: str) -> list[Token]:
+    """The tokens of a text that is known to be a time, where more shorthand is safe to read."""
+    tokens = tokenize(text)
+    before = ["", *(token.text for token in tokens)]
+    return [token._replace(text=respell_in_time(token.text, before[at])) for at, token in enumerate(tokens)]
+
+
 def _token(match: re.Match[str]) -> Token:
     text, span = match[0].lower().replace("’", "'"), match.span()
     match match.lastgroup:
@@ -71,6 +78,8 @@ def _token(match: re.Match[str]) -> Token:
             return Token(Kind.NUMBER, text, *span, int(text))
         case "ordinal":
             return Token(Kind.ORDINAL, text, *span, int(text[:-2]))
+        case "decimal":
+            return Token(Kind.DECIMAL, text.replace(",", "."), *span)
         case "meridiem":
             return Token(Kind.WORD, f"{text[0]}m", *span)
         case "word" | "shorthand":

@@ -145,6 +145,7 @@ MARKERS = table(
     (Marker.SINCE, "since"),
     (Marker.EXCEPT, "except, excluding, but not, apart from, other than"),
     (Marker.ALL_DAY, "all day, allday, whole day, full day, entire day"),
+    (Marker.SAME, "same time"),
     (Marker.CORRECTION, "no, wait, sorry, actually, oops, rather, or rather, i mean, i meant, scratch that"),
     (Marker.CORRECTION, "make it, make that, correction"),
     (Marker.FILLER, "at, on, in, of, for, the, a, an, my, our, during, over, around, about, approximately"),
@@ -152,6 +153,6 @@ MARKERS = table(
     (Marker.FILLER, "please, thanks, um, uh, er, erm, hmm, oh, ok, okay, yes, yeah, so, well, like, just"),
     (Marker.FILLER, "right, straight, directly"),
     (Marker.FILLER, "maybe, say, let's, lets, do, how, it, is, then, instead, again, only, long, lasting"),
-    (Marker.FILLER, "time, local time, same time, inclusive, repeat, repeats, repeating, recurring"),
+    (Marker.FILLER, "time, local time, inclusive, repeat, repeats, repeating, recurring"),
     (Marker.FILLER, ", ".join(MOVING_VERBS)),
 )

@@ -10,6 +10,8 @@ from sayso.when.display import MONTH_NAMES, show_ordinal
 from sayso.when.errors import UnclearTime
 from sayso.when.grammar.holidays import EASTER, HOLIDAYS
 from sayso.when.grammar.parts import (
+    Around,
+    BaseDay,
     Cycle,
     Date,
     Day,
@@ -79,6 +81,10 @@ class Calendar(NamedTuple):
         match part:
             case RelativeDay(days, from_base):
                 return (self.base if from_base and self.base else self.today) + days * DAY
+            case BaseDay():
+                if self.base is None:
+                    raise UnclearTime("That counts from another day. Which day do you mean?")
+                return self.base
             case Weekday():
                 return self._weekday(part) + part.weeks * WEEK
             case WeekdayFrom(nth, number, anchor):
@@ -91,7 +97,7 @@ class Calendar(NamedTuple):
             case NthDay() | Edge():
                 return self._day_within(part)
             case Offset(length, anchor):
-                return advance(self.day(anchor) if anchor else self.today, length)
+                return advance(self.today if anchor is None else self.day(anchor), length)
             case _:
                 assert_never(part)
 
@@ -111,6 +117,10 @@ class Calendar(NamedTuple):
                 return self._nth_week(part)
             case WeekOf(day, unit):
                 return Calendar(self.day(day)).period(Cycle(unit))
+            case Around(day, before, after):
+                # Until the last of these days has gone, they are this year's.
+                middle = self._replace(today=self.today - self._step * after * DAY).day(day)
+                return Days(middle - before * DAY, middle + after * DAY)
             case _:
                 assert_never(part)
 

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from sayso.when.clock import DAY, monday_of
+from sayso.when.clock import DAY, WEEK, add_months, monday_of
 from sayso.when.display import WEEKDAY_NAMES, show_date
 from sayso.when.errors import UnclearTime
 from sayso.when.grammar.parts import Date, Day, Offset, Weekday, Which
@@ -28,6 +28,17 @@ def settle_days(side: Side, calendar: Calendar) -> date | Days | None:
     if not days:
         return window
     return _check_day(days.pop(), weekday, window)
+
+
+def same_day_in(days: Days, base: date) -> date | Days:
+    """The base's weekday in a week, or its date in a month. "Next week" never leaves it where it is."""
+    if days.size == 7:
+        day = days.first + (base.weekday() - days.first.weekday()) % 7 * DAY
+        return day + WEEK if day == base else day
+    if days.first.day == 1 and 28 <= days.size <= 31:
+        day = days.first.replace(day=min(base.day, days.size))
+        return add_months(day, 1) if day == base else day
+    return days
 
 
 def _check_day(day: date, weekday: Weekday | None, window: Days | None) -> date:

@@ -9,7 +9,7 @@ from sayso.when.errors import UnclearTime
 from sayso.when.grammar.parts import Date, DayPart, Length, Marker, Which
 from sayso.when.grammar.words import DAY_SO_FAR, REST_OF_DAY
 from sayso.when.meaning.calendar import Calendar, Days, advance
-from sayso.when.meaning.days import settle_days
+from sayso.when.meaning.days import same_day_in, settle_days
 from sayso.when.meaning.hours import (
     HOUR,
     HalfChooser,
@@ -110,6 +110,8 @@ def _start(reading: Reading, setting: Setting) -> When:
         now = setting.clock.today if reading.end.names_day and not reading.end.times else setting.clock.now
         return When(setting.base or now)
     days = settle_days(side, setting.calendar)
+    if isinstance(days, Days) and setting.base and Marker.SAME in reading.markers:
+        days = same_day_in(days, day_of(setting.base))
     if side.times:
         if isinstance(days, Days):
             raise UnclearTime("That is a time but not one day. Which day do you mean?")
@@ -229,6 +231,10 @@ def _with_end(when: When, reading: Reading, setting: Setting) -> When:
     assert when.start is not None
     end, loose = _end(when.start, reading, setting), when.loose or Marker.AFTER in reading.markers
     start = when.start
+    if reading.start.from_now == [Length()] and not isinstance(end, datetime):
+        start, when = day_of(start), replace(when, has_time=False)  # "between now and Friday"
+    resumes = _first_day_until(reading, day_of(start), setting)
+    end = resumes or end
     if isinstance(end, datetime) != isinstance(start, datetime) and reading.start:
         missing = "start" if isinstance(end, datetime) else "end"
         raise UnclearTime(f"Only one end of that has a time. What time does it {missing}?")
@@ -243,10 +249,21 @@ def _with_end(when: When, reading: Reading, setting: Setting) -> When:
             end=end,
             has_date=when.has_date or reading.end.names_day,
             has_time=when.has_time or bool(reading.end.times),
+            end_excluded=resumes is not None,
             loose=loose,
             usual=(when.usual or start) if loose else None,
         )
     )
+
+
+def _first_day_until(reading: Reading, start: date, setting: Setting) -> date | None:
+    """A stretch "until April" stops as April begins, where "through April" takes it in."""
+    if Marker.UNTIL not in reading.markers or Marker.AFTER in reading.markers or reading.end.names_time:
+        return None
+    days = (
+        settle_days(reading.end, Calendar(setting.clock.today, base=start)) if reading.end.periods else None
+    )
+    return days.first if isinstance(days, Days) and days.first > start else None
 
 
 def _end(start: Moment, reading: Reading, setting: Setting) -> Moment:
@@ -272,7 +289,8 @@ def last_day(side: Side, first: date, setting: Setting) -> date | None:
     """The day that an end names. "Friday" and "the 5th" count from the start, "tomorrow" from today."""
     weekdays_are_plain = all(day.which is Which.PLAIN for day in side.weekdays)
     from_start = weekdays_are_plain and not side.periods and all(isinstance(day, Date) for day in side.days)
-    calendar = Calendar(first, today_counts=bool(side.times)) if from_start else Calendar(setting.clock.today)
+    from_today = Calendar(setting.clock.today, base=first)
+    calendar = Calendar(first, today_counts=bool(side.times)) if from_start else from_today
     days = settle_days(side, calendar)
     return days.last if isinstance(days, Days) else days
 

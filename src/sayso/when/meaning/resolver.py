@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from sayso.when.clock import YEARS, Clock, Moment, day_of
 from sayso.when.errors import BadRule, UnclearTime
 from sayso.when.grammar.parts import Direction, Length, Marker, Part, Repeat, Timestamp, Weekday
-from sayso.when.grammar.scan import scan
+from sayso.when.grammar.scan import scan_time
 from sayso.when.meaning.calendar import advance
 from sayso.when.meaning.corrections import read
 from sayso.when.meaning.hours import must_exist
@@ -26,7 +26,7 @@ def resolve(
     record that is being moved: it supplies what the words leave out. `looking_back` makes a bare day or
     time the latest one, not the next.
     """
-    parts = [part for piece in scan(words, day_first=clock.day_first) for part in piece.parts]
+    parts = [part for piece in scan_time(words, day_first=clock.day_first) for part in piece.parts]
     try:
         when = _resolve(parts, Setting(clock, hint, base and clock.local(base), looking_back))
         if any(moment and moment.year not in YEARS for moment in (when.start, when.end)):
@@ -63,6 +63,8 @@ def _resolve(parts: list[Part], setting: Setting) -> When:
 def _place(reading: Reading, setting: Setting) -> When:
     if reading.repeats:
         return resolve_series(reading, setting)
+    if Marker.FROM_COMPLETION in reading.markers:
+        raise UnclearTime("That counts from when it is done. How long after should it repeat?")
     if reading.counts:
         raise UnclearTime("That says how many times but not how often. How often should it be?")
     if reading.skipped:

@@ -58,7 +58,8 @@ def resolve_series(reading: Reading, setting: Setting) -> When:
         end = skip_dst_gap(start + (hours.end - hours.start))
     has_time = bool(reading.start.names_time or rule.frequency is Frequency.HOURLY)
     has_date = rule.names_days or first_day is not None
-    return When(start, end, recurrence=recurrence, has_date=has_date, has_time=has_time)
+    when = When(start, end, recurrence=recurrence, has_date=has_date, has_time=has_time)
+    return replace(when, from_completion=Marker.FROM_COMPLETION in reading.markers)
 
 
 def _check_times_per_period(times: int, rule: Rule) -> None:
