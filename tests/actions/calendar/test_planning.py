@@ -275,3 +275,26 @@ def test_a_waiting_plan_can_be_approved_after_an_export_and_import(me, shared_ow
     (receipt,) = other.items("/receipts/", status="pending_approval")
     approve(other, receipt)
     assert stored(other)[0]["linked_task_id"] == other.only("tasks")["task_id"]
+
+
+@pytest.mark.both_databases
+def test_a_follow_up_and_its_steps_wait_for_their_event_wherever_it_moves(me):
+    review = meet(me, at(8, 13), at(8, 14))["event_id"]
+    add(me, "Minutes", parent_id=add(me, "Wrap up", after_event_id=review))
+    add(me, "Call")
+    assert shown(plan(me)["blocks"]) == ["Call 03-07 10:00-10:30", "Minutes 03-08 14:00-14:30"]
+
+    me.do("update_event", event_id=review, start_time=at(9, 9))
+    stale = me.do("plan_time")
+    assert shown(stale["args"]["blocks"]) == ["Minutes 03-09 10:00-10:30"]
+
+    me.do("update_event", event_id=review, start_time=at(13, 9))
+    assert "before the event that it follows" in approve(me, stale)["summary"]
+    assert reasons(plan(me)) == {"Minutes": (30, "event")}
+    assert shown(stored(me)) == ["Call 03-07 10:00-10:30"]
+
+
+def test_a_follow_up_of_a_series_waits_for_its_occurrence(me):
+    weekly = meet(me, at(1, 13), at(1, 14), recurrence="FREQ=WEEKLY")["event_id"]
+    me.do("create_task", title="Minutes", after_event_id=weekly)
+    assert shown(plan(me)["blocks"]) == ["Minutes 03-08 14:00-14:30"]

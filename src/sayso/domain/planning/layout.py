@@ -31,6 +31,8 @@ class Job:
     """Jobs of one chain are done one after another."""
     held: Sequence[Window] = ()
     """Its blocks from an earlier plan."""
+    waits_for_event: bool = False
+    """Whether an event sets `earliest`, and not an earlier job of its chain."""
 
     @property
     def span(self) -> Window:

@@ -56,7 +56,7 @@ def revise_plan(todos: Sequence[Todo], calendar: Calendar) -> Revision:
         fixed = [event for event in events if event not in movable[task.id]]
         spent = [window for event in fixed for window in _find_time_spent(event, todo, calendar)]
         taken += [block.window(ANY_ZONE) for block in blocks if block not in movable[task.id]]
-        earliest = chain_ends.get(todo.chain, DAWN_OF_TIME)
+        earliest = max(todo.earliest, chain_ends.get(todo.chain, DAWN_OF_TIME))
         chain_ends[todo.chain] = max([earliest, *(window.end for window in spent)])
         left = NO_TIME if spent and not task.duration_minutes else task.length - total_length(spent)
         if todo.deadline <= calendar.now:
@@ -65,7 +65,8 @@ def revise_plan(todos: Sequence[Todo], calendar: Calendar) -> Revision:
             shortfalls.append(Shortfall(task.id, NO_TIME, "estimate_spent"))
         elif left > NO_TIME and (blocks or not task.recurrence or todo.deadline <= calendar.period.end):
             held = [block.window(ANY_ZONE) for block in movable[task.id]]
-            jobs.append(Job(task.id, left, todo.priority, earliest, todo.deadline, todo.chain, held))
+            waits = earliest == todo.earliest
+            jobs.append(Job(task.id, left, todo.priority, earliest, todo.deadline, todo.chain, held, waits))
 
     planned = schedule(jobs, subtract(calendar.hours, taken), calendar.period)
     bookings, dropped = [], list(coming.values())  # what is left there has no task that needs it
@@ -92,7 +93,7 @@ def _is_settled(block: Event, todo: Todo, taken: Sequence[Window], calendar: Cal
     if calendar.period.contains(window) and not block.is_moved_by_user:
         return False
     is_overlapped = window.overlaps(calendar.period) and any(map(window.overlaps, taken))
-    return window.end <= todo.deadline and not is_overlapped
+    return todo.earliest <= window.start and window.end <= todo.deadline and not is_overlapped
 
 
 def _find_time_spent(event: Event, todo: Todo, calendar: Calendar) -> Iterator[Window]:

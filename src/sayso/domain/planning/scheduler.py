@@ -23,7 +23,7 @@ from sayso.domain.planning.layout import (
 )
 from sayso.domain.tasks import PRIORITIES
 
-Reason = Literal["overdue", "estimate_spent", "deadline", "period", "earlier_step", "priority"]
+Reason = Literal["overdue", "estimate_spent", "deadline", "period", "earlier_step", "event", "priority"]
 Shares = dict[str, timedelta]
 
 
@@ -148,4 +148,6 @@ def _is_served(job: Job, shares: Shares, layout: Layout) -> bool:
 def _explain_shortfall(job: Job, free: Sequence[Window], period: Window) -> Reason:
     if time_within(Window(period.start, job.deadline), free) < job.length:
         return "deadline" if job.deadline <= period.end else "period"
-    return "earlier_step" if time_within(job.span, free) < job.length else "priority"
+    if time_within(job.span, free) < job.length:
+        return "event" if job.waits_for_event else "earlier_step"
+    return "priority"

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
-from itertools import groupby
+from itertools import groupby, takewhile
 
-from sayso.domain.moments import END_OF_TIME, Window, instant
+from sayso.domain.events import Event
+from sayso.domain.moments import DAWN_OF_TIME, END_OF_TIME, Window, instant
 from sayso.domain.tasks import PRIORITIES, Priority, Task
 from sayso.when import Clock
 
@@ -15,18 +16,22 @@ class Todo:
     """A task with the deadline and priority that its parents and its later steps give it."""
 
     task: Task
+    earliest: datetime
+    """When the event that it follows up is over."""
     deadline: datetime
     priority: Priority
     chain: str
     """The id of its topmost parent, or its own."""
 
 
-def list_todos(open_tasks: Sequence[Task], parent_ids: Collection[str], clock: Clock) -> list[Todo]:
+def list_todos(
+    open_tasks: Sequence[Task], parent_ids: Collection[str], followed: Mapping[str, Event], clock: Clock
+) -> list[Todo]:
     """The steps of one parent come together, in the order in which they are to be done."""
     by_id = {task.id: task for task in open_tasks}
     lineages = [trace_lineage(task, by_id) for task in open_tasks if task.id not in parent_ids]
     lineages.sort(key=lambda lineage: [(task.created_at, task.id) for task in lineage])
-    todos = filter(_needs_time, (_make_todo(lineage, clock.zone) for lineage in lineages))
+    todos = filter(_needs_time, (_make_todo(lineage, followed, clock) for lineage in lineages))
     chains = (list(steps) for _, steps in groupby(todos, key=lambda todo: todo.chain))
     return [todo for steps in chains for todo in _order_steps(steps, clock.now)]
 
@@ -37,6 +42,12 @@ def find_deadline(lineage: Sequence[Task], zone: tzinfo) -> datetime:
     return min((Window.of(due, due, zone).end for due in dues), default=END_OF_TIME)
 
 
+def find_earliest(lineage: Sequence[Task], followed: Mapping[str, Event], clock: Clock) -> datetime:
+    """The end of the events, given by id, that a task and its parents follow up."""
+    events = ((followed.get(task.after_event_id or ""), task) for task in lineage)
+    return max((_find_end(event, task, clock) for event, task in events if event), default=DAWN_OF_TIME)
+
+
 def trace_lineage(task: Task, by_id: Mapping[str, Task]) -> list[Task]:
     """From the topmost parent down to the task. An imported file may have made a circle of parents."""
     lineage = [task]
@@ -45,9 +56,20 @@ def trace_lineage(task: Task, by_id: Mapping[str, Task]) -> list[Task]:
     return lineage
 
 
-def _make_todo(lineage: Sequence[Task], zone: tzinfo) -> Todo:
+def _find_end(event: Event, follow_up: Task, clock: Clock) -> datetime:
+    """A follow-up does not name its occurrence. None can be later than the last before it is due."""
+    zone = clock.zone
+    if not event.recurrence:
+        return event.window(zone).end
+    due = Window.of(follow_up.due_date, follow_up.due_date, zone).end if follow_up.due_date else DAWN_OF_TIME
+    ends = (one.window(zone).end for one in event.occurrences(Window.onward(clock.now), zone))
+    return max(takewhile(lambda end: end <= due, ends), default=DAWN_OF_TIME)
+
+
+def _make_todo(lineage: Sequence[Task], followed: Mapping[str, Event], clock: Clock) -> Todo:
     priority = min((task.priority for task in lineage), key=PRIORITIES.index)
-    return Todo(lineage[-1], find_deadline(lineage, zone), priority, lineage[0].id)
+    earliest, deadline = find_earliest(lineage, followed, clock), find_deadline(lineage, clock.zone)
+    return Todo(lineage[-1], earliest, deadline, priority, lineage[0].id)
 
 
 def _needs_time(todo: Todo) -> bool:

@@ -24,9 +24,10 @@ MOST_DAYS = 92
 REASONS: dict[Reason, str] = {
     "overdue": "its deadline has passed, so it needs a new one",
     "estimate_spent": "its planned time is over, so complete it or raise its estimate",
-    "deadline": "too little working time is free before its deadline",
+    "deadline": "this period has too little working time free before its deadline",
     "period": "too little working time is free in this period",
     "earlier_step": "it has to wait for an earlier step",
+    "event": "it has to wait for the event that it follows up",
     "priority": "tasks of a higher priority, or due sooner, take the free time",
 }
 

@@ -14,7 +14,7 @@ from sayso.domain.display import show_window
 from sayso.domain.errors import InvalidInput
 from sayso.domain.events import Event, Placement
 from sayso.domain.moments import Window, instant
-from sayso.domain.planning.todos import find_deadline, trace_lineage
+from sayso.domain.planning.todos import find_deadline, find_earliest, trace_lineage
 from sayso.domain.receipts import Conflict, Option, Question
 from sayso.domain.record import Change
 from sayso.domain.tasks import Task
@@ -93,7 +93,10 @@ def _check_basis(ctx: Context, block: Block, basis: str) -> None:
 def _check_time(ctx: Context, workload: Workload, block: Block, task: Task, period: Window) -> None:
     if block.window.start + TIME_TO_APPROVE < instant(ctx.clock.now):
         raise _refuse(ctx, block, "is in the past")
-    if block.window.end > find_deadline(trace_lineage(task, workload.tasks), ctx.clock.zone):
+    lineage = trace_lineage(task, workload.tasks)
+    if block.window.start < find_earliest(lineage, workload.followed, ctx.clock):
+        raise _refuse(ctx, block, "would begin before the event that it follows is over")
+    if block.window.end > find_deadline(lineage, ctx.clock.zone):
         raise _refuse(ctx, block, "would pass its deadline")
     if not period.contains(block.window):
         raise _refuse(ctx, block, f"is outside {show_window(period, ctx.clock)}")

@@ -52,7 +52,7 @@ class Proposal(Value):
 
 def propose_plan(ctx: Context, workload: Workload, asked: Window) -> Proposal:
     tasks, zone = workload.tasks, ctx.clock.zone
-    todos = list_todos(list(tasks.values()), ctx.data.tasks.parent_ids(), ctx.clock)
+    todos = list_todos(list(tasks.values()), ctx.data.tasks.parent_ids(), workload.followed, ctx.clock)
     revision = revise_plan(todos, _read_calendar(ctx, workload, asked))
 
     def make_block(task_id: str | None, event: Event | None, window: Window) -> Block:

@@ -1,4 +1,4 @@
-"""The open tasks and their events, read in two queries however many blocks a plan has."""
+"""The open tasks and their events, read in a few queries however many blocks a plan has."""
 
 from collections import defaultdict
 from hashlib import sha256
@@ -15,6 +15,8 @@ class Workload:
     def __init__(self, ctx: Context) -> None:
         self.tasks = {task.id: task for task in ctx.data.tasks.by_urgency(TaskFilter(statuses=OPEN))}
         self.events = {event.id: event for event in ctx.data.events.for_planning(instant(ctx.clock.now))}
+        followed = {task.after_event_id for task in self.tasks.values() if task.after_event_id}
+        self.followed = {event.id: event for event in map(ctx.data.events.get, followed) if event}
         self._linked: dict[str, list[Event]] = defaultdict(list)
         for event in self.events.values():
             self._linked[event.linked_task_id or ""].append(event)
