@@ -40,11 +40,19 @@ def plan_run(routine: Routine, since: datetime) -> Alarm | None:
 
 
 def plan_alarm(
-    record: Task | Event, profile: Profile, now: datetime, pending: Alarm | None, last: RungReminder | None
+    record: Task | Event,
+    profile: Profile,
+    now: datetime,
+    pending: Alarm | None,
+    last: RungReminder | None,
+    old: Task | Event | None,
 ) -> Alarm | None:
-    """For a record that has just been made or changed. `pending` is the alarm that it had."""
+    """For a record that has just been made, or changed from `old`, whose alarm was `pending`."""
     since = _first_unrung(now, pending, last)
-    rings = [next(list_rings(record, profile, since), None), _ring_at_start(record, profile, since, last)]
+    at_start = _ring_at_start(record, profile, since, last)
+    if at_start and old and _is_done_ringing(old, at_start, profile, since, pending):
+        at_start = None
+    rings = [next(list_rings(record, profile, since), None), at_start]
     return _alarm_for(record, min(filter(None, rings), key=BY_TIME, default=None))
 
 
@@ -124,6 +132,16 @@ def _ring_at_start(
     ):
         return None
     return Ring(profile.after_quiet_hours(start) if record.reminders is None else instant(start), start)
+
+
+def _is_done_ringing(
+    record: Task | Event, ring: Ring, profile: Profile, since: datetime, pending: Alarm | None
+) -> bool:
+    """Whether the ring is about its next occurrence, for which nothing more was to ring."""
+    start = _next_start(record, since, profile.zone)
+    if not (start and ring.is_about(start)) or (pending and ring.is_about(pending.about)):
+        return False
+    return _has_no_ring_left(record, start, profile, since)
 
 
 def _next_start(record: Task | Event, since: datetime, zone: ZoneInfo) -> when.Moment | None:

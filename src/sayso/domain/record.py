@@ -57,10 +57,17 @@ class Change(Value):
     id: str
     before: dict[str, Any] | None
     after: dict[str, Any] | None
+    part_of: str | None = None
+    """The id of the series that this record is split off from or, in an undo, goes back into."""
 
     @classmethod
     def adding(cls, record: Record) -> "Change":
         return cls(kind=record.kind, id=record.id, before=None, after=record.as_json())
+
+    @classmethod
+    def splitting_off(cls, part: Record, series_id: str) -> "Change":
+        """It comes before the change that shortens the series, so that it can take over what has rung."""
+        return cls(kind=part.kind, id=part.id, before=None, after=part.as_json(), part_of=series_id)
 
     @classmethod
     def replacing(cls, old: Record, new: Record) -> "Change":
@@ -71,4 +78,4 @@ class Change(Value):
         return cls(kind=record.kind, id=record.id, before=record.as_json(), after=None)
 
     def inverse(self) -> "Change":
-        return Change(kind=self.kind, id=self.id, before=self.after, after=self.before)
+        return self.model_copy(update={"before": self.after, "after": self.before})

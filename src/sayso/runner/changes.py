@@ -8,15 +8,21 @@ from sayso.domain.record import Change
 from sayso.domain.routines import Routine, Watch
 from sayso.domain.rung import RungReminder
 from sayso.domain.tasks import Task
+from sayso.domain.values import new_id
 
 
 def apply(ctx: Context, change: Change) -> None:
-    data, now, profile = ctx.data, ctx.clock.now, ctx.request.user.profile
+    data, now = ctx.data, ctx.clock.now
+    old = (
+        data.records(change.kind).get(change.part_of or change.id)
+        if change.before or change.part_of
+        else None
+    )
     match record := data.apply(change):
         case Task() | Event():
-            last = _settle(ctx, data.reminders.last_of(record.id), record)
-            pending = data.alarms.get(record.id) if change.before else None
-            data.alarms.set(record.id, plan_alarm(record, profile, now, pending, last))
+            if change.part_of:
+                _hand_over_ring(ctx, change.part_of, record)
+            _replan(ctx, record, old, data.alarms.get(old.id) if old else None)
         case Routine():
             data.alarms.set(record.id, plan_run(record, now))
         case Watch():
@@ -24,8 +30,26 @@ def apply(ctx: Context, change: Change) -> None:
         case RungReminder(about=about):
             _settle(ctx, record, data.records(about.kind).get(about.id))
         case None:
+            if change.part_of and old and _hand_over_ring(ctx, change.id, old):
+                _replan(ctx, old, None, data.alarms.get(change.id))
             data.alarms.set(change.id, None)
             _settle(ctx, data.reminders.last_of(change.id), None)
+
+
+def _replan(ctx: Context, record: Task | Event, old: Task | Event | None, pending: Alarm | None) -> None:
+    last = _settle(ctx, ctx.data.reminders.last_of(record.id), record)
+    alarm = plan_alarm(record, ctx.request.user.profile, ctx.clock.now, pending, last, old)
+    ctx.data.alarms.set(record.id, alarm)
+
+
+def _hand_over_ring(ctx: Context, from_id: str, heir: Task | Event) -> bool:
+    """What rang for one part of a series has rung for the other too. False if the heir has rung since."""
+    rung, own = ctx.data.reminders.last_of(from_id), ctx.data.reminders.last_of(heir.id)
+    if rung is None or (own and own.at >= rung.at):
+        return False
+    ids = {"reminder_id": own.id if own else new_id(), f"{heir.kind}_id": heir.id}
+    ctx.data.reminders.put(rung.changed(**ids))
+    return True
 
 
 def _settle(ctx: Context, rung: RungReminder | None, record: Task | Event | None) -> RungReminder | None:

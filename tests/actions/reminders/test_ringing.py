@@ -177,3 +177,37 @@ def test_the_command_sets_and_lists(sayso):
         me.post("/events/", title="Dentist", start_time="2035-03-09T15:00")
         sayso("reminders", "set", "dentist", "an", "hour", "before")
         assert "2:00 PM" in sayso("reminders", "list", "2035-03-09")
+
+
+@pytest.mark.both_databases
+def test_a_split_leaves_a_reminder_open_and_rings_it_no_second_time(me, news_at):
+    swim = me.post("/events/", title="Swim", start_time="2035-03-01T15:00", recurrence="FREQ=DAILY")
+    news_at("03-07 14:50")
+    split = me.do(
+        "update_event", event_id=swim["event_id"], occurrence="2035-03-09", scope="following", title="Dive"
+    )
+    assert (opened(me), rings(me, end="03-09")[0]) == (["Swim"], "03-08 14:50")
+
+    assert titles(news_at("03-08 14:50")) == ["Reminder: Swim"]
+    me.now = me.now.replace(2035, 3, 8, 14, 55)
+    me.post(f"/receipts/{split['id']}/undo")
+    assert (opened(me), news_at("03-08 15:00")) == (["Swim"], [])
+
+
+def test_a_repeat_that_becomes_a_task_of_its_own_takes_its_open_reminder_along(me, news_at):
+    me.do("create_task", title="Pills", due_date="every day at 3pm", reminders=[{"minutes_before": 30}])
+    news_at("03-07 14:30")
+    single = me.do("update_task", task_id="pills", occurrence="today", priority="high")["result"]
+    assert [one["task_id"] for one in me.items("/reminders/open")] == [single["task_id"]]
+    assert rings(me)[0] == "03-08 14:30"
+
+
+def test_an_announced_occurrence_does_not_ring_again_when_a_later_one_is_cancelled(me, news_at):
+    days = [{"minutes_before": 2 * 24 * 60}]
+    me.do(
+        "schedule_event", title="Swim", start_time="2035-03-20T15:00", recurrence="FREQ=DAILY", reminders=days
+    )
+    news_at("03-18 15:00")
+    news_at("03-19 16:00")
+    me.do("delete_event", event_id="swim", occurrence="2035-03-21")
+    assert me.items("/reminders/")[0]["due"].startswith("2035-03-22")

@@ -148,7 +148,7 @@ def _update_onward(
         f"event {line(new, clock)}{remark if new.recurrence else ''}",
         new.as_json(),
         target | bounds | _keep_ended_repeat(args, timing.as_arguments() if timing else {}),
-        changes=[Change.replacing(old, new), *([Change.adding(earlier)] if earlier else [])],
+        changes=[*([Change.splitting_off(earlier, old.id)] if earlier else []), Change.replacing(old, new)],
         mentions=[new.mention()],
     )
 

@@ -174,9 +174,9 @@ def _split_off(
     # It gets its own id only once it is edited, so that it is not in the way of the series that it was.
     edited = _edit(ctx, part, args, resolved, whole_series=True)
     task, effects = _complete_if_asked(ctx, task_repeats.as_new_task(edited), args)
-    return _save(
-        ctx, None, task, resolved, SideEffects([rest], remark + _show_lost(part, edited, args)) + effects
-    )
+    effects = SideEffects([rest], remark + _show_lost(part, edited, args)) + effects
+    effects += update_relatives(ctx, None, task)
+    return _report(ctx, task, Change.splitting_off(task, rest.id), resolved, effects)
 
 
 def _reopen_repeat(ctx: Context, finished: Task, args: UpdateTask) -> Outcome:
@@ -215,6 +215,13 @@ def _save(
     ctx: Context, old: Task | None, task: Task, resolved: dict[str, Any], effects: SideEffects = NOTHING_ELSE
 ) -> Outcome:
     effects += update_relatives(ctx, old, task)
-    own = [] if task is old else [Change.replacing(old, task) if old else Change.adding(task)]
+    own = None if task is old else Change.replacing(old, task) if old else Change.adding(task)
+    return _report(ctx, task, own, resolved, effects)
+
+
+def _report(
+    ctx: Context, task: Task, own: Change | None, resolved: dict[str, Any], effects: SideEffects
+) -> Outcome:
     text = f"task {line(task, ctx.clock)}{effects.remark}"
-    return Outcome(text, task.as_json(), resolved, [*own, *effects.changes], [task.mention()])
+    changes = [own, *effects.changes] if own else effects.changes
+    return Outcome(text, task.as_json(), resolved, changes, [task.mention()])
