@@ -36,6 +36,12 @@ def test_an_ordinary_request_takes_one_call_and_sees_only_its_own_tools(me, mode
     }
 
 
+def test_the_calendar_specialist_can_set_and_remove_reminders(me, model):
+    model.will(call("schedule_event", title="dentist", start_time="friday 3pm"))
+    assert me.say("schedule the dentist on friday at 3pm")["agent_used"] == "calendar_agent"
+    assert {"set_reminder", "remove_reminder"} <= model.tools()
+
+
 def test_what_the_on_device_planner_is_sure_of_costs_no_call(start, model):
     me = start(**model.settings())
     assert statuses(me.say(VET)) == ["done"]

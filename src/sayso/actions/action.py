@@ -108,6 +108,8 @@ class Action(Generic[Args]):
     for_models: bool
     leads_workflow: bool = False
     """Whether undoing it also undoes the steps that depend on it."""
+    also_in: Area | None = None
+    """Another area whose records it works on."""
 
     @property
     def label(self) -> str:
@@ -161,6 +163,7 @@ def action(
     brings_outside_text: bool = False,
     for_models: bool = True,
     leads_workflow: bool = False,
+    also_in: Area | None = None,
 ) -> Callable[[Callable[[Context, Args], Outcome]], Action[Args]]:
     """Declare a function as an action. Its name, docstring and `args` type are the action's.
 
@@ -187,6 +190,7 @@ def action(
             brings_outside_text,
             for_models,
             leads_workflow,
+            also_in,
         )
 
     return declare

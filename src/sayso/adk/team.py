@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from google.adk.agents import LlmAgent, RunConfig
 from google.adk.agents.run_config import StreamingMode  # type: ignore[attr-defined]  # its documented home
@@ -9,6 +10,7 @@ from google.adk.runners import Runner
 from google.adk.sessions import InMemorySessionService
 from google.genai import types
 
+from sayso.actions.action import Action
 from sayso.actions.registry import Registry
 from sayso.actions.services import Services
 from sayso.adk import mcp_tools
@@ -29,6 +31,10 @@ NO_ROOM = "(An MCP server's tools were left out, as they do not fit SAYSO_MODEL_
 Run = Callable[[Consultation], Awaitable[None]]
 
 
+def _list_specialists(action: Action[Any]) -> set[str | None]:
+    return {WORKFLOW, *(SPECIALIST_FOR.get(area) for area in (action.area, action.also_in) if area)}
+
+
 class Team:
     def __init__(self, services: Services, registry: Registry) -> None:
         self._registry = registry
@@ -36,7 +42,7 @@ class Team:
         usable = [action for action in registry.own if action.for_models and not action.lacks(services)]
         self._catalogs = {
             name: Catalog(
-                (action for action in usable if name in (WORKFLOW, SPECIALIST_FOR.get(action.area))),
+                (action for action in usable if name in _list_specialists(action)),
                 terse=name == WORKFLOW,
             )
             for name in ROLES

@@ -44,7 +44,7 @@ class RemoveReminder(OneReminder):
     every_match: EveryMatch = False
 
 
-@action("tasks", Effect.CREATE, Wording("Set", "Set"))
+@action("tasks", Effect.CREATE, Wording("Set", "Set"), also_in="calendar")
 def set_reminder(ctx: Context, args: OneReminder) -> Outcome:
     """Add a reminder to a stored task or event, at a time or some time before it."""
     match = _find_part(ctx, args)
@@ -61,7 +61,7 @@ def set_reminder(ctx: Context, args: OneReminder) -> Outcome:
     return _save(ctx, match, lambda present: [*present, reminder], text, reminder)
 
 
-@action("tasks", Effect.DELETE, Wording("Removed", "Remove"))
+@action("tasks", Effect.DELETE, Wording("Removed", "Remove"), also_in="calendar")
 def remove_reminder(ctx: Context, args: RemoveReminder) -> Outcome:
     """Take a reminder off a task or an event, which stays."""
     match = _find_part(ctx, args)
