@@ -1,10 +1,13 @@
 """Queries on notes."""
 
+from sqlalchemy import and_, func, select
+
 from sayso.domain.moments import Window
 from sayso.domain.notes import Note
 from sayso.domain.paging import Page
 from sayso.store import tables
 from sayso.store.records import Records
+from sayso.store.rows import Condition
 
 
 class Notes(Records[Note]):
@@ -16,6 +19,15 @@ class Notes(Records[Note]):
         return self._page(limit=limit, cursor=cursor, newest_first=newest_first)
 
     def written_in(self, window: Window, limit: int) -> list[Note]:
-        written = self.table.c.written_at
-        query = self._select(written >= window.start, written < window.end).order_by(written).limit(limit)
+        query = self._select(_is_written_in(window)).order_by(self.table.c.written_at).limit(limit)
         return list(self._each(query))
+
+    def count_written_in(self, window: Window) -> int:
+        return self._connection.execute(
+            select(func.count()).where(self._mine, _is_written_in(window))
+        ).scalar_one()
+
+
+def _is_written_in(window: Window) -> Condition:
+    written = tables.notes.c.written_at
+    return and_(written >= window.start, written < window.end)

@@ -15,6 +15,7 @@ from sayso.domain.words import folded
 from sayso.store import tables
 from sayso.store.records import Records, extent_values
 from sayso.store.rows import Condition
+from sayso.when import Clock
 
 columns = tables.tasks.c
 IS_NO_FINISHED_REPEAT = columns.repeat_of.is_(None)
@@ -87,6 +88,16 @@ class Tasks(Records[Task]):
         """Open tasks due before now or about now, latest first. Only the user's zone can settle whole days."""
         query = self._select(columns.status.in_(OPEN), columns.due_at < now + DAY)
         return list(self._each(query.order_by(columns.due_at.desc()).limit(limit)))
+
+    def list_overdue_ids(self, clock: Clock) -> list[str]:
+        """The latest first. Only those that are due about now are read whole."""
+        is_open, edge = columns.status.in_(OPEN), clock.now - 2 * DAY
+        near = self._select(is_open, columns.due_at >= edge, columns.due_at < clock.now + DAY)
+        older = select(columns.task_id).where(self._mine, is_open, columns.due_at < edge)
+        return [
+            *(task.id for task in self._each(near.order_by(columns.due_at.desc())) if task.is_overdue(clock)),
+            *self._connection.scalars(older.order_by(columns.due_at.desc())),
+        ]
 
     def children_of(self, task_id: str) -> list[Task]:
         """Its subtasks, in the order in which they were added."""

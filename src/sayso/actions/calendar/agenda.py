@@ -133,16 +133,20 @@ def find_free_time(ctx: Context, args: FindFreeTime) -> Outcome:
         if part_of_day
         else hours_in(ctx, window)
     )
-    gaps = gaps_in(ctx, hours, length or SHORTEST_GAP)[:SHOWN_GAPS]
+    free = gaps_in(ctx, hours, length or SHORTEST_GAP)
+    gaps = free[:SHOWN_GAPS]
     wanted = f" for {when.show_duration(length)}" if length else ""
     period = show_window(window, clock)
     nothing = f"No free time{wanted}{'' if part_of_day else ' in working hours'}, {period}."
     if window.end <= instant(clock.now):
         nothing = f"{period} has passed."
     return Outcome(
-        listing(f"You are free{wanted}:", [show_window(gap, clock) for gap in gaps]) if gaps else nothing,
+        listing(f"You are free{wanted}:", [show_window(gap, clock) for gap in gaps], len(free))
+        if gaps
+        else nothing,
         result={
             "slots": [window_as_json(gap, clock) for gap in gaps],
+            "more": len(free) - len(gaps),
             "minutes": length and length // timedelta(minutes=1),
         },
         resolved=as_arguments(window, clock),
@@ -160,9 +164,9 @@ def daily_plan(ctx: Context, args: DailyPlan) -> Outcome:
     days = [first + offset * DAY for offset in range((last - first).days + 1)]
     entries = [(day, record) for day in days for record in on_day(ctx, day, window)]
     planned = {record.id for _, record in entries}
-    late = ctx.data.tasks.maybe_overdue(clock.now, limit=10 * SHOWN_OVERDUE) if last >= clock.today else []
-    overdue = [task for task in late if task.is_overdue(clock) and task.id not in planned][:SHOWN_OVERDUE]
+    overdue, more_overdue = _find_overdue(ctx, planned) if last >= clock.today else ([], 0)
     notes = ctx.data.notes.written_in(window, MAX_LINES)
+    more_notes = ctx.data.notes.count_written_in(window) - len(notes)
 
     number = count(1)
     lines = [] if entries else [f"Nothing is planned for {show_window(window, clock)}."]
@@ -171,8 +175,9 @@ def daily_plan(ctx: Context, args: DailyPlan) -> Outcome:
             f"{when.show(day, clock)}:",
             *(f"  {next(number)}. {line(r, clock, dated=False)}" for _, r in group),
         ]
-    for heading, records in (("Overdue:", overdue), ("Notes:", notes)):
+    for heading, records, more in (("Overdue:", overdue, more_overdue), ("Notes:", notes, more_notes)):
         lines += [heading, *(f"  {next(number)}. {line(r, clock)}" for r in records)] if records else []
+        lines += [f"  … and {more} more"] if more else []
     timeline = [record for _, record in entries]
     return Outcome(
         "\n".join(lines),
@@ -181,6 +186,8 @@ def daily_plan(ctx: Context, args: DailyPlan) -> Outcome:
             "items": [{"kind": r.kind, "day": day.isoformat(), **r.as_json()} for day, r in entries],
             "overdue": [task.as_json() for task in overdue],
             "notes": [note.as_json() for note in notes],
+            "more_overdue": more_overdue,
+            "more_notes": more_notes,
         },
         resolved={"date": first if first == last else f"{first} to {last}"},
         mentions=[_mention(record) for record in (*timeline, *overdue, *notes)],
@@ -200,6 +207,12 @@ def on_day(ctx: Context, day: date, within: Window) -> list[Event | Task]:
 
     records: list[Event | Task] = [*ctx.data.calendar(window, zone), *_tasks_in(ctx, window)]
     return sorted(records, key=order)
+
+
+def _find_overdue(ctx: Context, shown: set[str]) -> tuple[list[Task], int]:
+    """The latest of those that are not shown already, and how many more there are."""
+    ids = [key for key in ctx.data.tasks.list_overdue_ids(ctx.clock) if key not in shown]
+    return list(filter(None, map(ctx.data.tasks.get, ids[:SHOWN_OVERDUE]))), len(ids[SHOWN_OVERDUE:])
 
 
 def _tasks_in(ctx: Context, window: Window) -> list[Task]:
