@@ -15,7 +15,7 @@ from sayso import when
 from sayso.domain.errors import WrongState
 from sayso.domain.moments import DAY, END_OF_TIME, Window, day_of, in_zone, instant
 from sayso.domain.record import Kind, Record
-from sayso.domain.reminders import Reminders
+from sayso.domain.reminders import Reminder, Reminders
 from sayso.domain.values import Metadata, Moment, Name, Tags, Text, Value, ZoneName, new_id
 
 Status = Literal["pending", "in_progress", "done", "cancelled"]
@@ -188,6 +188,15 @@ class Task(Record):
             times += [instant(self.occurrence), instant(last) if last else END_OF_TIME]
             times += [instant(one.due_date) for one in self.exceptions if one.due_date]
         return Window(min(times), max(times) + self.length)
+
+    def shifted(self, days: timedelta, zone: ZoneInfo) -> "Task":
+        """With its due date and its reminders' set times that many days later, by the wall clock."""
+        reminders = self.reminders and [
+            Reminder(at=one.at.astimezone(zone) + days) if one.at else one for one in self.reminders
+        ]
+        return self.changed(
+            due_date=self.due_date and in_zone(self.due_date, zone) + days, reminders=reminders
+        )
 
     def is_overdue(self, clock: when.Clock) -> bool:
         if not self.is_open or self.due_date is None:

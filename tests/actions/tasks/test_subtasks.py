@@ -80,6 +80,35 @@ def test_each_repeat_opens_its_checklist_again(me):
     assert set(by_title(me, "status").values()) == {"pending"}
 
 
+def test_a_checklist_keeps_its_distance_when_a_repeat_is_skipped_paused_or_moved(me):
+    me.do("create_task", title="review", due_date="every friday")
+    reminders = [{"at": "2035-03-08T09:00"}]
+    me.do("create_task", title="tidy", due_date="thursday", parent_id="review", reminders=reminders)
+    for action, args, due in (
+        ("delete_task", {"occurrence": "2035-03-09"}, "2035-03-15"),
+        ("update_task", {"pause": "2035-03-12/2035-03-18"}, "2035-03-22"),
+        ("update_task", {"due_date": "2035-03-24"}, "2035-03-23"),
+        ("update_task", {"scope": "occurrence", "status": "cancelled"}, "2035-03-29"),
+        ("complete_task", {}, "2035-04-05"),
+    ):
+        me.do(action, task_id="review", **args)
+        assert by_title(me, "due_date")["tidy"] == due
+    assert by_title(me, "reminders")["tidy"] == [{"at": "2035-04-05T09:00:00-04:00"}]
+
+
+def test_the_later_part_of_a_split_task_has_the_checklist_too(me):
+    me.do("create_task", title="review", due_date="every friday")
+    me.do("create_task", title="tidy", due_date="thursday", parent_id="review")
+    before = me.items("/tasks/")
+    split = me.do(
+        "update_task", task_id="review", occurrence="2035-03-23", scope="following", priority="high"
+    )
+    steps = me.items("/tasks/", parent_id=split["result"]["task_id"])
+    assert [(step["title"], step["due_date"]) for step in steps] == [("tidy", "2035-03-22")]
+    undo(me, split)
+    assert me.items("/tasks/") == before
+
+
 def test_deleting_a_parent_asks_and_takes_only_the_subtasks_that_it_showed(me, ids):
     receipt = me.do("delete_task", task_id="move")
     assert (receipt["status"], "get boxes" in receipt["summary"]) == ("pending_approval", True)

@@ -1,6 +1,7 @@
 """Deleting tasks, or some of their repeats."""
 
 from dataclasses import replace
+from itertools import chain
 from typing import Annotated, NamedTuple
 
 from sayso.actions.action import Context, Effect, Outcome, Wording, action
@@ -8,7 +9,7 @@ from sayso.actions.arguments import MAX_TARGETS, EveryMatch, NotForModels, Refer
 from sayso.actions.deletion import AND_LATER, deletion
 from sayso.actions.tasks.lists import ListName
 from sayso.actions.tasks.repeats import ONCE, Selection, WhichRepeats, select_repeats
-from sayso.actions.tasks.subtasks import remove_tasks
+from sayso.actions.tasks.subtasks import move_subtasks, remove_tasks
 from sayso.domain.display import show_list
 from sayso.domain.errors import NotFound
 from sayso.domain.record import Change
@@ -52,7 +53,10 @@ def delete_task(ctx: Context, args: DeleteTask) -> Outcome:
     if not any(cut.rest for cut in cuts):
         return _delete_whole(ctx, [match.record for match in matches], keep_subtasks=args.keep_subtasks)
     removal = remove_tasks(ctx, [cut.task for cut in cuts if not cut.rest])
-    changes = [*(Change.replacing(cut.task, cut.rest) for cut in cuts if cut.rest), *removal.changes]
+    touched = {cut.task.id for cut in cuts} | {change.id for change in removal.changes}
+    steps = (move_subtasks(ctx, cut.task, cut.rest).changes for cut in cuts if cut.rest)
+    moves = {change.id: change for change in chain(*steps) if change.id not in touched}.values()
+    changes = [*(Change.replacing(cut.task, cut.rest) for cut in cuts if cut.rest), *removal.changes, *moves]
     is_onward = args.scope == "following" or any(match.since for match in matches)
     outcome = deletion(ctx, [cut.shown for cut in cuts], changes, AND_LATER if is_onward else ONCE)
     scope = args.scope if is_onward else "occurrence"

@@ -10,7 +10,7 @@ from sayso.actions.tasks.completing import complete, read_evidence
 from sayso.actions.tasks.fields import TaskDetails, TaskId, apply_fields, refuse_new_overlap, resolve_fields
 from sayso.actions.tasks.lists import find_twin, refuse_twin
 from sayso.actions.tasks.repeats import ONCE, REPEAT_OPTIONS, Selection, WhichRepeats, select_repeats
-from sayso.actions.tasks.subtasks import SideEffects, update_relatives
+from sayso.actions.tasks.subtasks import SideEffects, copy_subtasks, move_subtasks, update_relatives
 from sayso.domain import task_repeats
 from sayso.domain.display import line, show_list
 from sayso.domain.errors import InvalidInput
@@ -120,6 +120,8 @@ def _change_in_place(
     edited = _edit(ctx, old, args, resolved, whole_series=whole_series)
     task, effects = _complete_if_asked(ctx, edited, args)
     refuse_twin(ctx, old, task)
+    if args.status != "done":  # a completion has dated them already
+        effects += move_subtasks(ctx, old, task)
     is_moved_once = (
         args.due_date and edited.recurrence and edited.due_date not in (old.due_date, edited.occurrence)
     )
@@ -134,7 +136,7 @@ def _change_following(
     earlier = task_repeats.end_before(old, selection.repeat)
     assert earlier
     later = task_repeats.series_from(old, selection.repeat)
-    return _split_off(ctx, Change.replacing(old, earlier), later, args, resolved, AND_LATER)
+    return _split_off(ctx, old, earlier, later, args, resolved, AND_LATER)
 
 
 def _change_one_repeat(
@@ -161,21 +163,23 @@ def _change_one_repeat(
         )
     else:
         remark = " (this time only, as a task of its own)"
-        return _split_off(ctx, Change.replacing(old, rest), single, args, resolved, remark)
-    changes = [Change.replacing(old, task)]
-    return Outcome(
-        f"task {line(shown, ctx.clock)}{ONCE}", task.as_json(), resolved, changes, [task.mention()]
-    )
+        return _split_off(ctx, old, rest, single, args, resolved, remark)
+    steps = move_subtasks(ctx, old, task)
+    changes = [Change.replacing(old, task), *steps.changes]
+    text = f"task {line(shown, ctx.clock)}{ONCE}{steps.remark}"
+    return Outcome(text, task.as_json(), resolved, changes, [task.mention()])
 
 
 def _split_off(
-    ctx: Context, rest: Change, part: Task, args: UpdateTask, resolved: dict[str, Any], remark: str
+    ctx: Context, old: Task, rest: Task, part: Task, args: UpdateTask, resolved: dict[str, Any], remark: str
 ) -> Outcome:
     # It gets its own id only once it is edited, so that it is not in the way of the series that it was.
     edited = _edit(ctx, part, args, resolved, whole_series=True)
     task, effects = _complete_if_asked(ctx, task_repeats.as_new_task(edited), args)
-    effects = SideEffects([rest], remark + _show_lost(part, edited, args)) + effects
-    effects += update_relatives(ctx, None, task)
+    effects = SideEffects([Change.replacing(old, rest)], remark + _show_lost(part, edited, args)) + effects
+    effects += update_relatives(ctx, None, task) + move_subtasks(ctx, old, rest)
+    if part.recurrence and task.is_open:
+        effects += copy_subtasks(ctx, old, task)
     return _report(ctx, task, Change.splitting_off(task, rest.id), resolved, effects)
 
 
@@ -187,7 +191,8 @@ def _reopen_repeat(ctx: Context, finished: Task, args: UpdateTask) -> Outcome:
     if series and next(history).id == finished.id and args.field_names == {"status"}:
         task = task_repeats.restore_repeat(series, finished, next(history, None))
         if task:
-            return _save(ctx, series, task, resolved, SideEffects([Change.removing(finished)]))
+            effects = SideEffects([Change.removing(finished)]) + move_subtasks(ctx, series, task)
+            return _save(ctx, series, task, resolved, effects)
     single = finished.changed(repeat_of=None, occurrence=None)
     return _save(ctx, finished, _edit(ctx, single, args, resolved, whole_series=True), resolved)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Annotated
 
 from pydantic import Field
@@ -9,8 +10,9 @@ from pydantic import Field
 from sayso.actions.action import Context
 from sayso.actions.arguments import Refers
 from sayso.domain.errors import InvalidInput
-from sayso.domain.moments import day_of, in_zone
+from sayso.domain.moments import day_of
 from sayso.domain.record import Change
+from sayso.domain.task_repeats import as_new_task
 from sayso.domain.tasks import MAX_DEPTH, Task
 from sayso.domain.values import Line
 from sayso.domain.words import counted
@@ -59,24 +61,38 @@ def update_relatives(ctx: Context, old: Task | None, task: Task) -> SideEffects:
 
 def restart_subtasks(ctx: Context, old: Task, task: Task) -> SideEffects:
     """A repeating task's steps are a checklist: each repeat opens them again, dated as far on as it is."""
-    assert old.due_date and task.due_date  # noqa: PT018
-    zone = ctx.clock.zone
-    days = day_of(task.due_date, zone) - day_of(old.due_date, zone)
     changes = [
-        Change.replacing(
-            step,
-            step.changed(
-                status="pending",
-                evidence=None,
-                due_date=step.due_date and in_zone(step.due_date, zone) + days,
-            ),
-        )
-        for step in ctx.data.tasks.descendants_of(task.id)
-        if step.status != "cancelled" and not step.recurrence
+        Change.replacing(step, moved.changed(status="pending", evidence=None))
+        for step, moved in _shift_checklist(ctx, old, task)
     ]
     return SideEffects(
         changes, f". Its {counted(len(changes), 'subtask')} will start anew" if changes else ""
     )
+
+
+def move_subtasks(ctx: Context, old: Task, task: Task) -> SideEffects:
+    """A repeating task's steps keep their distance from it when its repeat is moved, skipped or paused."""
+    if not (old.recurrence and task.is_open and task.due_date):
+        return SideEffects()
+    changes = [
+        Change.replacing(step, moved)
+        for step, moved in _shift_checklist(ctx, old, task)
+        if moved.due_date != step.due_date
+    ]
+    return SideEffects(changes, f". Its {counted(len(changes), 'subtask')} will move too" if changes else "")
+
+
+def copy_subtasks(ctx: Context, old: Task, task: Task) -> SideEffects:
+    """The task that goes on from a later repeat of `old` gets the same checklist."""
+    ids, changes = {old.id: task.id}, []
+    for step, moved in _shift_checklist(ctx, old, task):
+        if parent_id := ids.get(str(step.parent_id)):
+            copy = as_new_task(moved).changed(
+                parent_id=parent_id, status="pending", evidence=None, snoozed_until=None
+            )
+            ids[step.id] = copy.id
+            changes.append(Change.adding(copy))
+    return SideEffects(changes, f", with its own {counted(len(changes), 'subtask')}" if changes else "")
 
 
 def remove_tasks(ctx: Context, tasks: Sequence[Task]) -> SideEffects:
@@ -99,6 +115,22 @@ def remove_tasks(ctx: Context, tasks: Sequence[Task]) -> SideEffects:
 
 def describe_progress(done: int, total: int) -> str:
     return f"{done} of {counted(total, 'subtask')} done"
+
+
+def _shift_checklist(ctx: Context, old: Task, task: Task) -> list[tuple[Task, Task]]:
+    """Each step of `old`, parents first, as it is and as it would be dated under `task`."""
+    zone = ctx.clock.zone
+    days = (
+        day_of(task.due_date, zone) - day_of(old.due_date, zone)
+        if old.due_date and task.due_date
+        else timedelta()
+    )
+    steps = ctx.data.tasks.descendants_of(old.id)
+    return [
+        (step, step.shifted(days, zone))
+        for step in steps
+        if step.status != "cancelled" and not step.recurrence
+    ]
 
 
 def _close_subtasks(ctx: Context, task: Task) -> SideEffects:
