@@ -46,3 +46,26 @@ def test_it_outlives_its_event(me, review):
     me.post("/tasks/", title="send the notes", after_event_id=review)
     me.ok("DELETE", f"/events/{review}")
     assert me.only("tasks")["after_event_id"] is None
+
+
+def test_it_cannot_be_moved_ahead_of_its_event_unless_it_is_unlinked(me, review):
+    me.post("/tasks/", title="notes", after_event_id=review)
+    assert (
+        "before “review”" in me.cannot(422, "update_task", task_id="notes", due_date="2035-03-09")["message"]
+    )
+    me.patch(f"/tasks/{me.only('tasks')['task_id']}", due_date="2035-03-09", after_event_id=None)
+
+
+def test_its_reminders_move_with_it(me, review):
+    me.post("/tasks/", title="notes", after_event_id=review, reminders=[{"at": "2035-03-13T09:00"}])
+    me.do("update_event", event_id=review, start_time="2035-03-08T14:00")
+    assert me.only("tasks")["reminders"] == [{"at": "2035-03-09T09:00:00-05:00"}]
+
+
+def test_it_stays_with_its_part_of_a_series_that_is_split(me):
+    weekly = me.post("/events/", title="review", start_time="2035-03-12T14:00", recurrence="FREQ=WEEKLY")[
+        "event_id"
+    ]
+    me.do("create_task", title="notes", after_event_id=weekly)
+    me.do("update_event", event_id=weekly, occurrence="2035-03-26", scope="following", start_time="4pm")
+    assert me.get(f"/events/{me.only('tasks')['after_event_id']}")["continued_by"] == weekly

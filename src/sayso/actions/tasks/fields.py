@@ -8,7 +8,7 @@ from sayso import when
 from sayso.actions.action import Context
 from sayso.actions.arguments import Ask, NotForModels, Refers, Target, Urgency
 from sayso.actions.calendar.conflicts import refuse_overlap
-from sayso.actions.calendar.follow_ups import follow_event
+from sayso.actions.calendar.follow_ups import check_new_due_date, follow_event
 from sayso.actions.reminders.timing import TakesReminders, with_reminders
 from sayso.actions.tasks.lists import ListName
 from sayso.actions.tasks.repeats import REPEAT_OPTIONS, RepeatOptions, apply_repeat_options
@@ -47,6 +47,8 @@ def apply_fields(ctx: Context, task: Task, args: TaskDetails, *, whole_series: b
     if args.given("after_event_id"):
         named = args.after_event_id
         edited = follow_event(ctx, edited, named) if named else edited.changed(after_event_id=None)
+    elif edited.due_date != task.due_date:
+        check_new_due_date(ctx, edited)
     edited = with_reminders(ctx, args, task, edited)
     if (edited.recurrence, edited.series_start) != (task.recurrence, task.series_start):
         edited = carry_exceptions(edited)
