@@ -20,6 +20,10 @@ class Events(Records[Event]):
     key_name = "event_id"
     model = Event
 
+    def list_searchable(self) -> dict[str, Event | None]:
+        """A search finds a planned task once, and not again for each block that says nothing more."""
+        return {key: None if e and self._only_names_task(e) else e for key, e in self.written.items()}
+
     def page(self, *, limit: int, cursor: str | None = None) -> Page[Event]:
         return self._page(limit=limit, cursor=cursor, newest_first=False)
 
@@ -38,6 +42,13 @@ class Events(Records[Event]):
         open_tasks = select(tasks.task_id).where(tasks.user_id == self._user_id, tasks.status.in_(OPEN))
         is_coming_block = and_(events.placement.is_not(None), events.ends_at > now)
         return list(self._each(self._select(or_(events.linked_task_id.in_(open_tasks), is_coming_block))))
+
+    def _only_names_task(self, event: Event) -> bool:
+        if not event.is_block or event.description or event.location:
+            return False
+        tasks = tables.tasks.c
+        titles = self._connection.scalars(select(tasks.title).where(tasks.task_id == event.linked_task_id))
+        return event.title in titles.all()
 
     def _derive_columns(self, item: Event) -> dict[str, Any]:
         return super()._derive_columns(item) | extent_values(item.extent())

@@ -48,6 +48,10 @@ class Records(Rows[R]):
         super().remove(key)
         self.written[key] = None
 
+    def list_searchable(self) -> dict[str, R | None]:
+        """What was written, by id. None is for a record that a search is not to find."""
+        return self.written
+
     def resembling(self, words: Iterable[str], *conditions: Condition) -> list[R]:
         """Candidates for a description: records that share its words, those sharing most first."""
         openings = sorted(set(map(_word_prefix, words)))[:MAX_WORDS]

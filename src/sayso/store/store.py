@@ -123,7 +123,7 @@ class Store:
             data = UserData(connection, user_id)
             yield data
             for kind in SEARCHED_KINDS:
-                data.passages.index(kind, data.records(kind).written)
+                data.passages.index(kind, data.records(kind).list_searchable())
 
     def close(self) -> None:
         self.database.close()

@@ -298,3 +298,18 @@ def test_a_follow_up_of_a_series_waits_for_its_occurrence(me):
     weekly = meet(me, at(1, 13), at(1, 14), recurrence="FREQ=WEEKLY")["event_id"]
     me.do("create_task", title="Minutes", after_event_id=weekly)
     assert shown(plan(me)["blocks"]) == ["Minutes 03-08 14:00-14:30"]
+
+
+@pytest.mark.both_databases
+def test_blocks_are_renamed_with_their_task_and_do_not_crowd_it_out_of_a_search(me):
+    def found():
+        return [item["kind"] for item in me.post("/search", query="Thesis")["items"]]
+
+    task = add(me, "Essay", 300, "2035-03-09")
+    plan(me)
+    me.patch(f"/tasks/{task}", title="Thesis")
+    assert (me.titles("events"), found()) == (["Thesis"] * 3, ["task"])
+    assert "is due Fri, Mar 9" in me.do("search_records", query="when is the thesis")["summary"]
+    me.post(f"/receipts/{me.do('update_task', task_id=task, title='Essay')['id']}/undo")
+    me.patch(f"/events/{stored(me)[0]['event_id']}", location="Library")
+    assert sorted(found()) == ["event", "task"]

@@ -216,10 +216,17 @@ def _show_lost(old: Task, task: Task, args: TaskDetails) -> str:
     return f". It no longer has {counted(lost, 'day')} that you had skipped or moved" if lost > 0 else ""
 
 
+def _rename_blocks(ctx: Context, old: Task | None, task: Task) -> SideEffects:
+    if old is None or old.title == task.title:
+        return NOTHING_ELSE
+    blocks = (e for e in ctx.data.events.linked_to(task.id) if e.is_block and e.title == old.title)
+    return SideEffects([Change.replacing(block, block.changed(title=task.title)) for block in blocks])
+
+
 def _save(
     ctx: Context, old: Task | None, task: Task, resolved: dict[str, Any], effects: SideEffects = NOTHING_ELSE
 ) -> Outcome:
-    effects += update_relatives(ctx, old, task)
+    effects += update_relatives(ctx, old, task) + _rename_blocks(ctx, old, task)
     own = None if task is old else Change.replacing(old, task) if old else Change.adding(task)
     return _report(ctx, task, own, resolved, effects)
 
