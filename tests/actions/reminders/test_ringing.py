@@ -186,7 +186,7 @@ def test_a_split_leaves_a_reminder_open_and_rings_it_no_second_time(me, news_at)
     split = me.do(
         "update_event", event_id=swim["event_id"], occurrence="2035-03-09", scope="following", title="Dive"
     )
-    assert (opened(me), rings(me, end="03-09")[0]) == (["Swim"], "03-08 14:50")
+    assert (rings(me, end="03-09")[0], opened(me)) == ("03-08 14:50", ["Swim"])
 
     assert titles(news_at("03-08 14:50")) == ["Reminder: Swim"]
     me.now = me.now.replace(2035, 3, 8, 14, 55)
@@ -203,11 +203,15 @@ def test_a_repeat_that_becomes_a_task_of_its_own_takes_its_open_reminder_along(m
 
 
 def test_an_announced_occurrence_does_not_ring_again_when_a_later_one_is_cancelled(me, news_at):
-    days = [{"minutes_before": 2 * 24 * 60}]
+    early = [{"minutes_before": 47 * 60}]
     me.do(
-        "schedule_event", title="Swim", start_time="2035-03-20T15:00", recurrence="FREQ=DAILY", reminders=days
+        "schedule_event",
+        title="Swim",
+        start_time="2035-03-20T15:00",
+        recurrence="FREQ=DAILY",
+        reminders=early,
     )
-    news_at("03-18 15:00")
+    news_at("03-18 16:00")
     news_at("03-19 16:00")
     me.do("delete_event", event_id="swim", occurrence="2035-03-21")
     assert me.items("/reminders/")[0]["due"].startswith("2035-03-22")
