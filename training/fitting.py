@@ -23,7 +23,7 @@ from training.examples import Example, make_example
 from training.labels import Sentence
 from training.network import Network, load_tokenizer
 
-_PUBLIC_SHARE = 0.18
+_PUBLIC_SHARE = 0.15
 _BATCH_PIECES = 560
 _MOST_PIECES = 128
 _WARM_UP = 0.06
@@ -90,7 +90,7 @@ def _compute_loss(scores: Tensor, batch: Row) -> Tensor:
     )
     begins = functional.binary_cross_entropy_with_logits(scores[:, BEGIN_COLUMN], batch.begins[at])
     tags = functional.cross_entropy(scores[:, TAG_COLUMNS], batch.tags[at])
-    return (verbs * weights).sum() / weights.sum() + 3 * begins + 1.5 * tags
+    return (verbs * weights).sum() / weights.sum() + 8 * begins + 1.5 * tags
 
 
 def _make_batches(written: Sequence[Sentence], public: Sequence[Sentence], random: Random) -> Iterator[Row]:

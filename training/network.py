@@ -23,9 +23,9 @@ def load_tokenizer() -> Tokenizer:
 class Network(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        # Dropout is slow on a CPU, so there is little of it.
+        # Dropout is slow on a CPU, and a few epochs of varied sentences do not overfit.
         self.encoder = BertModel.from_pretrained(
-            ENCODER, add_pooling_layer=False, attention_probs_dropout_prob=0, hidden_dropout_prob=0.05
+            ENCODER, add_pooling_layer=False, attention_probs_dropout_prob=0, hidden_dropout_prob=0
         )
         self.encoder.embeddings.word_embeddings.requires_grad_(False)
         size = self.encoder.config.hidden_size

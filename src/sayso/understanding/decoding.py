@@ -27,6 +27,7 @@ LABELS = {"contexts": list(CONTEXTS), "hints": list(HINTS), "verbs": list(VERBS)
 """What a set of weights is tied to."""
 
 CERTAIN = 20.0
+_VERB_WEIGHT, _BEGIN_BIAS = 0.4, 0.0  # chosen on held-out sentences
 _TALK = ("none", "question", "unsupported", "greeting", "thanks", "help")
 _FAMILIES = {"reminder": "task", **dict.fromkeys(_TALK, "none")}
 
@@ -55,8 +56,21 @@ def verb_family(verb: str) -> str:
 
 
 def split_requests(scores: Scores) -> list[slice]:
-    starts = np.flatnonzero(scores[1:, BEGIN_COLUMN] > 0) + 1
-    return [slice(start, end) for start, end in pairwise([0, *starts.tolist(), len(scores)])]
+    """Where requests begin. Words that disagree about their verb are evidence of a new request too."""
+    evidence = _VERB_WEIGHT * _log_softmax(scores[:, VERB_COLUMNS])
+    best = evidence[0]  # for each verb, the score of the best split whose last request has that verb
+    begun = np.zeros(len(VERBS), dtype=np.int64)  # and where that request begins
+    previous = [0]  # for a request that begins at each word, where the one before it begins
+    for position in range(1, len(scores)):
+        leader = best.argmax()
+        afresh = best[leader] + scores[position, BEGIN_COLUMN] + _BEGIN_BIAS
+        previous.append(int(begun[leader]))
+        begun[afresh > best] = position
+        best = np.maximum(best, afresh) + evidence[position]
+    bounds = [len(scores), int(begun[best.argmax()])]
+    while bounds[-1]:
+        bounds.append(previous[bounds[-1]])
+    return [slice(start, end) for start, end in pairwise(reversed(bounds))]
 
 
 def rank_verbs(scores: Scores, temperature: float = 1) -> list[tuple[str, float]]:
