@@ -33,6 +33,15 @@ class Command:
             text = text.replace(words, " ", 1)
         return text
 
+    def locate(self, slot: str) -> list[slice]:
+        """Where each of the slot's values stands in the text. Nothing, if the user did not say them all here."""
+        places, start = [], 0
+        for words in self.all(slot):
+            if (start := self.text.find(words, start)) < 0:
+                return []
+            places.append(slice(start, start := start + len(words)))
+        return places
+
     def with_slots(self, verb: str | None = None, **slots: tuple[str, ...]) -> "Command":
         merged = {slot: values for slot, values in {**self.slots, **slots}.items() if values}
         return replace(self, verb=verb or self.verb, slots=merged)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import dropwhile
 
 from sayso.actions.action import Context
 from sayso.actions.arguments import PlanOf, QuotesMessage
@@ -124,13 +125,11 @@ class Interpreter:
         self, situation: Situation, readings: tuple[Reading, ...]
     ) -> tuple[Situation, tuple[Reading, ...], Sequence[Decision]]:
         """After "no, I meant the other one", the last message is undone and taken again with that target."""
-        (command, *others), state = readings[0].commands or [None], situation.state
-        if (
-            not (command and command.verb == "meant" and command.get("target"))
-            or others
-            or state.last is None
-        ):
+        said = [*dropwhile(lambda command: command.verb in ("no", "undo"), readings[0].commands)]
+        state = situation.state
+        if [command.verb for command in said] != ["meant"] or not said[0].get("target") or state.last is None:
             return situation, readings, ()
+        (command,) = said
         if state.asking:
             return situation, (Reading((command.with_slots("answer"),), readings[0].probability),), ()
         before = replace(situation, state=State(), focus=Focus(state.focus.shown[1:]))

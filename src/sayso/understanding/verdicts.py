@@ -61,9 +61,9 @@ def _ask_what_is_meant(ctx: Context, registry: Registry, grounded: GroundedStep)
 def _offer_step(ctx: Context, registry: Registry, step: Step) -> Option:
     """In the words of its receipt, where it could run as it is."""
     action = registry[step.action]
-    details = " · ".join(clipped(value, 60) for value in step.args.values() if isinstance(value, str))
+    said = [f"“{clipped(value, 60)}”" for value in step.args.values() if isinstance(value, str)]
     label = f"{action.wording.proposed} {action.target or ''}" if action.wording else "Look it up:"
-    label = f"{label.strip()} {details}"
+    label = f"{label.strip()} {' · '.join(said[:2])}"
     try:
         if action.writes:
             label = action.proposed(try_step(ctx, action, step)).partition("\n")[0]

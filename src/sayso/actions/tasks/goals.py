@@ -34,12 +34,17 @@ class GoalStep(Value):
     )
 
 
+def split_steps(words: str) -> list[str]:
+    """A list as a person types it, on lines or else in a sentence."""
+    splits = (re.split(separator, words.strip()) for separator in BETWEEN_STEPS)
+    parts = next((parts for parts in splits if len(parts) > 1), [words])
+    return [part.strip(" .") for part in parts if part.strip(" .")]
+
+
 def _read_steps(given: object) -> object:
-    """A list as a person types it, on lines or else in a sentence. Each step may say when it is due."""
+    """Each step may say when it is due."""
     if isinstance(given, str):
-        splits = (re.split(separator, given.strip()) for separator in BETWEEN_STEPS)
-        parts = next((parts for parts in splits if len(parts) > 1), [given])
-        given = [part for part in parts if part.strip(" .")]
+        given = split_steps(given)
     return (
         [_read_step(step) if isinstance(step, str) else step for step in given]
         if isinstance(given, list)

@@ -9,19 +9,25 @@ from sayso.actions.calendar.editing import schedule_event
 from sayso.actions.notes.editing import create_note, update_note
 from sayso.actions.people.editing import save_contact
 from sayso.actions.tasks.editing import create_task
-from sayso.actions.tasks.goals import plan_goal
+from sayso.actions.tasks.goals import plan_goal, split_steps
 from sayso.domain.events import DEFAULT_LENGTH
 from sayso.domain.plans import Step
-from sayso.domain.tasks import priority_named
+from sayso.domain.tasks import priority_in, priority_named
 from sayso.references.anchors import Counted
 from sayso.references.descriptions import position_in
 from sayso.references.lists import read_spoken_list
 from sayso.understanding.commands import Command
 from sayso.understanding.grounding.finding import find_target
+from sayso.understanding.grounding.items import keep_numbers_in_title, keep_owner_in_title, pair_with_times
 from sayso.understanding.grounding.situation import Meaning, Situation, do, make_step, mentions, unquote
 
 
 def add_event(ctx: Situation, command: Command) -> Meaning:
+    paired = pair_with_times(command)
+    if len({time for _, time in paired}) > 1 and all(time for _, time in paired):
+        each = (command.with_slots(title=(title,), when=(str(time),)) for title, time in paired)
+        return Meaning(tuple(step for one in each for step in add_event(ctx, one).steps))
+    command = keep_owner_in_title(keep_numbers_in_title(command))
     people, time = command.all("person"), read_time(ctx, command)
     title = unquote(command.get("title")) or (people and f"Meeting with {' and '.join(people)}")
     step = make_step(
@@ -32,35 +38,36 @@ def add_event(ctx: Situation, command: Command) -> Meaning:
         attendees=list(people),
         join_url=command.get("link"),
         reminders=read_alerts(command.all("alert")),
+        priority=priority_in(command.unmarked),
     )
     step = step.with_args(_book_offered_slot(ctx, command) | ({"busy": False} if command.get("free") else {}))
     return Meaning((step,), follows=_counts_from_previous(ctx, time))
 
 
 def add_task(ctx: Situation, command: Command) -> Meaning:
-    titles: Sequence[str | None] = command.all("title") or [_name_alarm(command)]
-    times = command.all("when")
+    command = keep_numbers_in_title(command)
+    items: Sequence[tuple[str | None, str | None]] = pair_with_times(command) or [
+        (_name_alarm(command), command.get("when"))
+    ]
     shared = _read_task_details(ctx, command)
     parent = _find_parent(ctx, command)
     steps = [step for step in [parent] if isinstance(step, Step)]
     if parent:
         shared["parent_id"] = f"${ctx.step_id()}.task_id" if steps else parent
-    due = read_time(ctx, command)
-    for number, title in enumerate(titles):
-        if len(times) == len(titles) > 1:  # "call Ana at 3 and Ben at 4"
-            due = when.carry_day(times[0], times[number]) if number else times[0]
-        step = make_step(create_task, title=unquote(title), due_date=due, **shared)
+    for title, time in items:
+        due = read_time(ctx, command.with_slots(when=(time,) if time else ()))
+        timing = _read_task_timing(command, due) if due else {}
+        step = make_step(create_task, title=unquote(title), **timing, **shared)
         steps.append(step.needing(ctx.step_id()) if isinstance(parent, Step) else step)
     return Meaning(tuple(steps), follows=_counts_from_previous(ctx, due))
 
 
 def add_goal(ctx: Situation, command: Command) -> Meaning:
-    return do(
-        plan_goal,
-        title=command.get("title"),
-        due_date=command.get("when"),
-        steps=", ".join(command.all("text")),
-    )
+    """Steps that the user lists for a stored task are its subtasks, and need no proposal."""
+    title, steps = command.get("title"), ", ".join(command.all("text"))
+    if title and steps and find_target(ctx, title, ["task"]).record:
+        return add_task(ctx, command.with_slots("task", parent=(title,), title=tuple(split_steps(steps))))
+    return do(plan_goal, title=title, due_date=command.get("when"), steps=steps)
 
 
 def add_note(ctx: Situation, command: Command) -> Meaning:
@@ -110,14 +117,20 @@ def _counts_from_previous(ctx: Situation, time: str | None) -> bool:
     return bool(counted and not counted.name)
 
 
+def _read_task_timing(command: Command, due: str) -> dict[str, Any]:
+    return {
+        "due_date": due,
+        "due_kind": "reminder" if command.verb == "reminder" else None,
+        "reminders": read_alerts(command.all("alert")),
+    }
+
+
 def _read_task_details(ctx: Situation, command: Command) -> dict[str, Any]:
     listed, urgency = command.get("list"), command.get("priority")
     return {
-        "due_kind": "reminder" if command.verb == "reminder" and command.get("when", "length") else None,
         "list_name": listed and read_spoken_list(ctx, listed),
-        "priority": urgency and priority_named(urgency),
+        "priority": priority_named(urgency) if urgency else priority_in(command.unmarked),
         "tags": list(command.all("tag")),
-        "reminders": read_alerts(command.all("alert")) if command.get("when") else None,
         "after_event_id": _find_followed(ctx, command),
     }
 

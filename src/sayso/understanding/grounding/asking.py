@@ -5,9 +5,11 @@ from sayso.actions.calendar.agenda import check_conflicts, daily_plan, find_free
 from sayso.actions.calendar.editing import schedule_event
 from sayso.actions.calendar.planning.action import plan_time
 from sayso.actions.notes.search import search_notes
+from sayso.actions.reminders.listing import list_reminders
 from sayso.actions.search.questions import Question
 from sayso.actions.search.records import search_records
 from sayso.actions.tasks.listing import list_tasks
+from sayso.actions.tasks.lists import list_lists
 from sayso.domain.tasks import priority_named
 from sayso.references import matching
 from sayso.references.descriptions import Description
@@ -43,6 +45,30 @@ def show_tasks(ctx: Situation, command: Command) -> Meaning:
     )
 
 
+def show_reminders(ctx: Situation, command: Command) -> Meaning:
+    """People's "reminders" are their tasks, dated or not, until they set one on an event."""
+    time = command.get("when")
+    has_others = any(match.record.reminders for match in matching.everything(ctx, "event"))
+    if has_others or mentions(command.unmarked, "ring ringing alert alarm notification"):
+        return do(list_reminders, start_time=time)
+    return do(list_tasks, due_date=time)
+
+
+def show_lists(ctx: Situation, command: Command) -> Meaning:
+    """With no named list, there is only the one of all tasks."""
+    return do(list_lists if ctx.data.tasks.count_lists() else list_tasks)
+
+
+def look_in_records(ctx: Situation, command: Command) -> Meaning:
+    """What sounds like general knowledge is the user's own, if a record has every word of its subject."""
+    question = Question.read(command.text)
+    if len(question.terms) > 1 and question.expects_answer and ctx.data.search.has_passages():
+        hits = ctx.services.index.search(ctx.request.user_id, question.subject, 1).hits
+        if hits and question.is_about(hits[0].passage.words):
+            return do(search_records, query=command.text)
+    return Meaning(remark=command.verb)
+
+
 def show_free_time(ctx: Situation, command: Command) -> Meaning:
     time = command.get("when")
     if time and not command.get("length") and _names_an_hour(ctx, time):
@@ -67,7 +93,8 @@ def answer_question(ctx: Situation, command: Command) -> Meaning:
         return do(search_records, query=named or command.text, asks=asks, contact_id=whose)
     target = find_target(ctx, named or "it", ["event", "task"])
     if time and (target.kind == "event" or not target.record):
-        return do(list_events, query=named, start_time=time)
+        is_known = target.matches.found or mentions(command.unmarked, "any have got when")
+        return do(list_events, query=named if is_known else None, start_time=time)
     record = target.record
     if (
         record

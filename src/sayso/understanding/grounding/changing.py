@@ -6,6 +6,7 @@ from typing import Any
 
 from sayso import when
 from sayso.actions.action import Action
+from sayso.actions.calendar.deleting import delete_event
 from sayso.actions.calendar.editing import update_event
 from sayso.actions.notes.editing import update_note
 from sayso.actions.reminders.editing import remove_reminder, set_reminder
@@ -160,6 +161,10 @@ def _change(ctx: Situation, command: Command, target: Target) -> Meaning:
                 do(remove_reminder, **{f"{target.kind}_id": target.name}, every_match=True), fit=target.fit
             )
         taken = _take_out(target, command.all("without"))
+        if taken is None and isinstance(target.record, Event) and stems(part) < stems(target.record.title):
+            # "Lunch with Sam" without Sam is no lunch, but the user did not say so.
+            step = make_step(delete_event, event_id=target.matches.found[0].reference)
+            return Meaning((step.model_copy(update={"tainted": True}),), fit=target.fit)
         if taken is None and target.record:
             return Meaning(remark="part")
         args |= taken or {}
@@ -169,10 +174,18 @@ def _change(ctx: Situation, command: Command, target: Target) -> Meaning:
         make_step(set_reminder, **{f"{target.kind}_id": target.name}, **at)
         for at in read_alerts(command.all("alert"))
     ]
+    if len(alerts) == 1 and (own := getattr(target.record, "reminders", None)) and _replaces(ctx, command):
+        last = own[-1].model_dump(mode="json")
+        alerts.insert(0, Step(action=remove_reminder.name, args={f"{target.kind}_id": target.name} | last))
     if alerts and not args:
         return Meaning(tuple(alerts), fit=target.fit)
     meaning = _update(ctx, target, args)
     return replace(meaning, steps=(*meaning.steps, *alerts))
+
+
+def _replaces(ctx: Situation, command: Command) -> bool:
+    """A change of the reminder takes the place of the latest one, unless it asks for one more."""
+    return not (ctx.earlier or mentions(command.unmarked, "add also another too second extra"))
 
 
 def _update(ctx: Situation, target: Target, args: dict[str, Any]) -> Meaning:

@@ -13,7 +13,7 @@ from sayso.actions.tasks.deleting import delete_task
 from sayso.actions.tasks.editing import start_task, update_task
 from sayso.domain.record import Kind
 from sayso.domain.tasks import OPEN
-from sayso.domain.words import stems
+from sayso.domain.words import stems, words_of
 from sayso.references import targets
 from sayso.references.descriptions import GENERIC, Description
 from sayso.references.lists import find_list, read_spoken_list
@@ -74,7 +74,15 @@ def set_progress(ctx: Situation, command: Command) -> Meaning:
 def _find_task(ctx: Situation, command: Command, name: str) -> Target:
     """In "today's walk is done" the day may name the task, or only say when it was done."""
     dated = find_target(ctx, describe_target(command, name), ["task"])
-    return dated if dated.matches.is_firm or not name else find_target(ctx, name, ["task"])
+    target = dated if dated.matches.is_firm or not name else find_target(ctx, name, ["task"])
+    return replace(target, is_offered=True) if _is_only_its_verb(command, name, target) else target
+
+
+def _is_only_its_verb(command: Command, name: str, target: Target) -> bool:
+    """ "My book" is a thing, and so is not what "Book the ferry" says to do."""
+    title = words_of(target.record.title) if target.record and name else []
+    is_a_thing = words_of(command.text.partition(name or " ")[0])[-1:] == ["my"]
+    return is_a_thing and len(title) > 1 and stems(name) == stems(title[0])
 
 
 def _find_on_list(ctx: Situation, command: Command) -> list[Match]:

@@ -15,8 +15,6 @@ from sayso.actions.outbound.google import add_todo_task, append_sheet_row, creat
 from sayso.actions.outbound.invitations import send_invitation
 from sayso.actions.outbound.mail import send_email
 from sayso.actions.outbound.notion import create_notion_page
-from sayso.actions.reminders.listing import list_reminders
-from sayso.actions.tasks.lists import list_lists
 from sayso.understanding.commands import Command
 from sayso.understanding.grounding.adding import read_time, takes_previous
 from sayso.understanding.grounding.situation import Meaning, Situation, do, unquote
@@ -29,8 +27,6 @@ PLAIN: dict[str, tuple[Action[Any], dict[str, str]]] = {
     "translate": (translate, {"text": "text", "language": "language"}),
     "web": (research, {"query": "text"}),
     "history": (get_history, {"query": "text", "date": "when"}),
-    "lists": (list_lists, {}),
-    "reminders": (list_reminders, {"start_time": "when"}),
     "routine": (create_routine, {"request": "text", "schedule": "when"}),
     "routines": (list_routines, {}),
     "watch": (watch_price, {"url": "link", "below": "amount"}),

@@ -18,6 +18,7 @@ from sayso.understanding.grounding.situation import Situation, mentions
 FITS_ONE, FITS_SOME, FITS_NOTHING = 1.5, 1.0, 0.3
 ALIKE = 0.42
 """From this score in the search index, a record that shares no word with a description is offered for it."""
+CONTRACTED = stems("let here there today tomorrow tonight when where who how")
 EVERY = "all every everything whole entire each"
 COUNTS = {word: n for n, word in enumerate("two three four five six seven eight nine ten".split(), start=2)}
 PLURALS: dict[Kind, set[str]] = {
@@ -65,7 +66,15 @@ class Target:
 
 
 def describe_target(command: Command, target: str | None = None) -> str:
-    return " ".join(filter(None, [command.get("which"), target or command.get("target")])) or "it"
+    named = target or command.get("target")
+    return " ".join(filter(None, [command.get("which"), _find_owner(command, named), named])) or "it"
+
+
+def _find_owner(command: Command, named: str | None) -> str | None:
+    """Whose it is tells one record from another, though the model left "Ben's" out of "Ben's checkup"."""
+    before = command.text.partition(named)[0].split()[-1:] if named and named in command.text else []
+    owners = (word for word in before if word.endswith(("'s", "’s")) and word in command.unmarked)
+    return next((word for word in owners if stems(word[:-2]) - CONTRACTED), None)
 
 
 def find_target(ctx: Situation, description: str, kinds: Sequence[Kind], said: str = "") -> Target:
@@ -162,7 +171,8 @@ def _find_within(ctx: Situation, target: Target) -> Target | None:
     (match,) = target.matches.found
     title = stems(match.shown.title) - GENERIC
     has_other_name = any(
-        word.istitle() and stem(word.lower()) not in title for word in target.name.split()[1:]
+        (word.endswith(("'s", "’s")) or (position and word.istitle())) and not stems(word) <= title
+        for position, word in enumerate(target.name.split())
     )
     if (
         not title

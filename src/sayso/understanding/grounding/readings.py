@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sayso.domain.plans import Decision
+from sayso.actions.action import Effect
+from sayso.domain.plans import Decision, Step
 from sayso.understanding.commands import Command, Reading
 from sayso.understanding.grounded import GroundedStep
 from sayso.understanding.grounding import chains
@@ -58,7 +59,19 @@ def _rank(ctx: Situation, best: Command, rivals: list[Command]) -> list[Choice]:
     weights = [command.confidence * meaning.fit for command, meaning in zip(commands, meanings, strict=True)]
     total = sum(weights) + max(0, 1 - sum(command.confidence for command in commands))
     choices = map(Choice, commands, meanings, (weight / total for weight in weights))
-    return sorted(choices, key=lambda choice: -choice.score)
+    first, *others = sorted(choices, key=lambda choice: -choice.score)
+    agreeing = sum(other.score for other in others if _agree(ctx, first.meaning, other.meaning))
+    return [replace(first, score=first.score + agreeing), *others]
+
+
+def _agree(ctx: Situation, one: Meaning, other: Meaning) -> bool:
+    """Doubt between readings that do the same, or that add the same thing as a task or an event, is no doubt."""
+
+    def describe(step: Step) -> object:
+        is_new = ctx.registry[step.action].effect is Effect.CREATE
+        return (is_new and step.args.get("title")) or (step.action, step.args)
+
+    return bool(one.steps) and [*map(describe, one.steps)] == [*map(describe, other.steps)]
 
 
 def _append(

@@ -132,6 +132,7 @@ CLOCK_CUES = frozenset(
 )
 MARKERS = table(
     (Marker.FROM, "from, starting, starts, start, beginning, begins, as of, effective"),
+    (Marker.FROM, "first one, first one is, first time, 1st one"),
     (Marker.BETWEEN, "between"),
     (Marker.AND, "and"),
     (Marker.TO, "to"),

@@ -13,7 +13,7 @@ from sayso.when.meaning.corrections import read
 from sayso.when.meaning.hours import must_exist
 from sayso.when.meaning.moments import Setting, resolve_moment
 from sayso.when.meaning.reading import Reading, local_timestamp
-from sayso.when.meaning.series import resolve_series
+from sayso.when.meaning.series import is_run_of_hours, resolve_series
 from sayso.when.result import When
 
 
@@ -127,7 +127,11 @@ def _move(reading: Reading, setting: Setting) -> When | None:
 
 
 def _duration(reading: Reading, when: When, setting: Setting) -> timedelta | None:
-    lengths = [length for length in reading.amounts if not (reading.repeats and length.spans_days)]
+    lengths = [
+        length
+        for length in reading.amounts
+        if not (reading.repeats and length.spans_days) and not is_run_of_hours(reading, length)
+    ]
     if not lengths:
         return None
     duration = _as_timedelta(lengths[0], day_of(when.start or setting.clock.now))

@@ -52,6 +52,11 @@ def resolve_series(reading: Reading, setting: Setting) -> When:
     if not rule.names_days and first_day is None and setting.base:
         rule = fall_on_last_day(rule, setting.base)
     within = window.last if isinstance(window, Days) and not reading.begins else None
+    if repeat.frequency is Frequency.HOURLY and isinstance(start, datetime):
+        if stop := _find_last_hour(rule, start, reading, setting):
+            reading = replace(reading, counts=[_count_until(rule, start, stop)], end=Side())
+        elif _is_one_day(reading, window):
+            within = first_day
     recurrence = check_rule(str(_apply_end(rule, start, within, reading, setting)), start)
     end = None
     if hours and hours.end and isinstance(start, datetime):
@@ -231,6 +236,39 @@ def _first(rule: Rule, first_day: date | None, hours: Hours | None, setting: Set
         firsts = islice(expand(search, anchor, since), 2)
         return next((m for m in firsts if m == setting.at(day_of(m), hours.start % DAY)), start)
     return start
+
+
+def is_run_of_hours(reading: Reading, length: Length) -> bool:
+    """In "every 2 hours for 6 hours" the length bounds the repeat, as no occurrence could last that long."""
+    return not length.spans_days and any(
+        repeat.frequency is Frequency.HOURLY and length.seconds > 3600 * repeat.interval
+        for repeat in reading.repeats
+    )
+
+
+def _find_last_hour(rule: Rule, start: datetime, reading: Reading, setting: Setting) -> datetime | None:
+    """Where an hourly repeat stops, if a length of hours or an "until 6pm" says so."""
+    for length in filter(None, (*reading.amounts, reading.reach)):
+        if is_run_of_hours(reading, length):
+            return (start if reading.start.times else setting.clock.now) + timedelta(seconds=length.seconds)
+    if rule.frequency is not Frequency.HOURLY or len(reading.end.times) != 1:
+        return None
+    day = _until(reading, start.date(), setting) or start.date()
+    chooser = HalfChooser(None, passed=time_of_day(start) if day == start.date() else None)
+    stop = setting.at(day, chooser.choose(reading.end.times[0], None))
+    return stop if stop >= start else stop + DAY
+
+
+def _count_until(rule: Rule, start: datetime, stop: datetime) -> int:
+    coming = takewhile(lambda moment: moment <= stop, expand(rule, start))
+    return sum(1 for _ in islice(coming, MAX_COUNT + 1)) or 1
+
+
+def _is_one_day(reading: Reading, window: Days | date | None) -> bool:
+    """ "Every hour tomorrow" ends with that day. "Every 8 hours from tomorrow" only begins on it."""
+    only_begins = reading.begins or (Marker.FROM in reading.markers and not reading.end.times)
+    has_end = reading.counts or reading.amounts or reading.reach or reading.end.names_day
+    return isinstance(window, date) and not (only_begins or has_end)
 
 
 def _apply_end(rule: Rule, start: Moment, within: date | None, reading: Reading, setting: Setting) -> Rule:

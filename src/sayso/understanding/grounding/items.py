@@ -1,0 +1,54 @@
+"""One command may name several things to add. Which time goes with which, and what belongs to a title."""
+
+from itertools import pairwise
+
+from sayso import when
+from sayso.domain.words import content_words, words_of
+from sayso.understanding.commands import Command
+
+PHONE_DIGITS = 7
+INVITING = {"with", "invite", "inviting", "add", "include", "including", "and"}
+
+
+def pair_with_times(command: Command) -> list[tuple[str, str | None]]:
+    """Each title with its own time. A time is shared only by the items of a plain list."""
+    titles, times = command.all("title"), command.all("when")
+    title_at, time_at = command.locate("title"), command.locate("when")
+    gaps = (command.text[one.stop : other.start] for one, other in pairwise(title_at))
+    if len(titles) < 2 or not (title_at and time_at) or not any(map(content_words, gaps)):
+        return [(title, command.get("when")) for title in titles]
+    own: list[list[str]] = [[] for _ in titles]
+    times_lead = time_at[0].start < title_at[0].start
+    for time, place in zip(times, time_at, strict=True):
+        passed = sum(title.start < place.start for title in title_at)
+        own[min(passed, len(titles) - 1) if times_lead else passed - 1].append(time)
+    paired: list[tuple[str, str | None]] = []
+    for title, words in zip(titles, own, strict=True):
+        earlier = paired[-1][1] if paired else None
+        said = " ".join(words)
+        if said and earlier:  # "call Ana tomorrow at 3 and Ben at 4"
+            said = when.carry_day(earlier, said)
+        paired.append((title, said or (earlier if times_lead else None)))
+    return paired
+
+
+def keep_numbers_in_title(command: Command) -> Command:
+    """Whatever the model took it for, a run of figures as long as a phone number is no time."""
+    title_at, times = command.locate("title"), command.all("when")
+    for time, place in zip(times, command.locate("when"), strict=False):
+        is_number = all(map(str.isdecimal, words_of(time))) and sum(map(str.isdecimal, time)) >= PHONE_DIGITS
+        is_date = any(span.strong and span.end - span.start == len(time) for span in when.find(time))
+        if is_number and not is_date and len(title_at) == 1 and title_at[0].stop <= place.start:
+            title = command.text[title_at[0].start : place.stop]
+            return command.with_slots(title=(title,), when=tuple(other for other in times if other != time))
+    return command
+
+
+def keep_owner_in_title(command: Command) -> Command:
+    """In "Ben has judo at five" the event is Ben's, and he is no guest."""
+    people, title_at = command.locate("person"), command.locate("title")
+    if len(people) != 1 or len(title_at) != 1 or people[0].stop > title_at[0].start:
+        return command
+    if "@" in command.all("person")[0] or INVITING & {*words_of(command.text[: title_at[0].start])[-4:]}:
+        return command
+    return command.with_slots(title=(command.text[people[0].start : title_at[0].stop],), person=())
