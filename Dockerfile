@@ -6,7 +6,7 @@ COPY src src
 RUN uv venv /opt/sayso \
  && uv pip install --no-cache --compile-bytecode --python /opt/sayso/bin/python \
       --constraints constraints.txt ".[firestore]"
-# The doctor downloads the planner's model, so that a new container need not.
+# The doctor downloads the model for search by meaning, so that a new container need not.
 RUN HF_HOME=/opt/models SAYSO_HOME=/tmp/sayso /opt/sayso/bin/sayso doctor
 
 FROM python:3.11-slim-bookworm

@@ -12,15 +12,16 @@ PAGE = Path(__file__).with_name("actions.md")
 AREAS = {
     "tasks": "Tasks, reminders and routines",
     "calendar": "Calendar",
-    "knowledge": "Notes",
+    "knowledge": "Notes and people",
     "lookup": "Looking things up",
     "outbound": "Other services",
 }
 OPENING = """# What you can say
 
-<!-- Written by `python -m docs.generate`. Change the actions and their phrasings, not this page. -->
+<!-- Written by `python -m docs.generate`. Change the actions and actions/examples.py, not this page. -->
 
-Every example here is tested against the on-device planner. Put several requests in one message if you like.
+These examples are model-written, and each is tested against [the local model](planner.md). Use your own words, and put
+several requests in one message if you like. An action with no example is for programs and language models.
 [Times and repeats](time.md) and [conversation](conversation.md) have pages of their own.
 
 The arguments are those of `POST /api/v1/actions/NAME` and of a workflow's steps; bold ones are required.
