@@ -89,4 +89,4 @@ def _may_be_a_goal(command: Command, request: Request) -> bool:
 
 
 def _is_sure(choice: Choice) -> bool:
-    return choice.score >= SURE and not choice.command.get("if", "keep")
+    return choice.score >= SURE and not (choice.command.has_condition or choice.command.get("keep"))

@@ -2,13 +2,14 @@
 
 import re
 
+from sayso.actions.registry import Registry
 from sayso.domain.plans import Decision, Plan
 from sayso.domain.receipts import Receipt
 from sayso.domain.values import short
 from sayso.domain.words import words_of
 from sayso.references.scope import Scope
 from sayso.understanding import decisions
-from sayso.understanding.state import State
+from sayso.understanding.state import REVISING, State
 
 POLITE = r"(?:(?:oh|ok|okay|um|uh|actually|please|thanks|thank you|just|then|now) ?)*"
 YES = r"(?:yes|y|yep|yeah|yup|sure|ok|okay|approved?|confirm(?:ed)?|go ahead|do it|send(?: it)?)"
@@ -25,7 +26,7 @@ IS_PLAIN = re.compile(r"[a-zA-Z\s.,!]+")
 MOST_WORDS, MOST_CHARACTERS = 12, 300
 
 
-def match_approval(scope: Scope, state: State) -> Plan | None:
+def match_approval(scope: Scope, registry: Registry, state: State) -> Plan | None:
     """None if the message is anything more than such a word."""
     said = short_answer(scope.request.message)
     if named := BY_ID.fullmatch(said):
@@ -37,7 +38,7 @@ def match_approval(scope: Scope, state: State) -> Plan | None:
         return None
     if state.has_lapsed:
         return Plan(remarks=[_say_lapsed(state.unsettled[0])])
-    return _say_yes(state.waiting) if is_yes else decisions.reject_all(state.waiting)
+    return _say_yes(registry, state.waiting) if is_yes else decisions.reject_all(state.waiting)
 
 
 def short_answer(message: str) -> str:
@@ -46,7 +47,9 @@ def short_answer(message: str) -> str:
     return " ".join(words) if len(words) <= MOST_WORDS and len(message.strip()) <= MOST_CHARACTERS else ""
 
 
-def _say_yes(waiting: tuple[Receipt, ...]) -> Plan | None:
+def _say_yes(registry: Registry, waiting: tuple[Receipt, ...]) -> Plan | None:
+    if len(waiting) > 1 and _is_one_request(registry, waiting):
+        return Plan(decisions=[Decision(verb="approve", receipt_id=receipt.id) for receipt in waiting])
     if any(receipt.status == "pending_approval" for receipt in waiting):
         if len(waiting) > 1:
             ids = ", ".join(short(receipt.id) for receipt in waiting if not receipt.question)
@@ -60,6 +63,13 @@ def _say_yes(waiting: tuple[Receipt, ...]) -> Plan | None:
         if option := decisions.find_only_option(receipt):
             return Plan(decisions=[decisions.answer(receipt, option.args, option.action)])
     return None
+
+
+def _is_one_request(registry: Registry, waiting: tuple[Receipt, ...]) -> bool:
+    """The same change to each of several records. What would leave Sayso is approved one by one."""
+    effects = {registry[receipt.action].effect for receipt in waiting}
+    is_shown = all(receipt.status == "pending_approval" for receipt in waiting)
+    return is_shown and len(effects) == 1 and effects <= {*REVISING}
 
 
 def _say_lapsed(receipt: Receipt) -> str:

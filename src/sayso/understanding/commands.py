@@ -3,6 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from sayso.domain.words import words_of
+
+QUALIFIERS = {"if", "unless", "assuming", "provided", "providing", "except", "maybe", "might"}
+
 
 @dataclass(frozen=True)
 class Command:
@@ -32,6 +36,11 @@ class Command:
         ):
             text = text.replace(words, " ", 1)
         return text
+
+    @property
+    def has_condition(self) -> bool:
+        """A word that opens one counts, even if the model marked no condition: to miss it would cost a record."""
+        return bool(self.get("if") or QUALIFIERS & {*words_of(self.unmarked)})
 
     def locate(self, slot: str) -> list[slice]:
         """Where each of the slot's values stands in the text. Nothing, if the user did not say them all here."""

@@ -19,7 +19,7 @@ from sayso.understanding.approvals import match_approval
 from sayso.understanding.commands import Reading
 from sayso.understanding.footprints import weigh
 from sayso.understanding.grounded import GroundedStep
-from sayso.understanding.grounding.follow_ups import match_option
+from sayso.understanding.grounding.answers import match_option
 from sayso.understanding.grounding.readings import Choice, ground_readings
 from sayso.understanding.grounding.situation import Situation
 from sayso.understanding.language import COMMANDS
@@ -63,7 +63,7 @@ class Interpreter:
     def interpret(self, ctx: Context) -> Interpretation:
         state = read_state(ctx, self._registry)
         situation = Situation(ctx.request, ctx.data, ctx.services, self._registry, state, focus=state.focus)
-        if plan := match_approval(situation, state) or match_option(situation):
+        if plan := match_approval(situation, self._registry, state) or match_option(situation):
             return Interpretation(state, self._ground_decisions(situation, plan))
         readings = self._read(situation, ctx.request.message)
         if len(readings[0].commands) > MAX_STEPS:

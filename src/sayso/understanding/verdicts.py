@@ -62,8 +62,9 @@ def _offer_step(ctx: Context, registry: Registry, step: Step) -> Option:
     """In the words of its receipt, where it could run as it is."""
     action = registry[step.action]
     said = [f"“{clipped(value, 60)}”" for value in step.args.values() if isinstance(value, str)]
-    label = f"{action.wording.proposed} {action.target or ''}" if action.wording else "Look it up:"
-    label = f"{label.strip()} {' · '.join(said[:2])}"
+    verb = action.wording.proposed if action.wording else "Look it up:"
+    kind = action.target if action.wording and action.target not in verb.split() else None
+    label = " ".join(filter(None, [verb, kind, " · ".join(said[:2])]))
     try:
         if action.writes:
             label = action.proposed(try_step(ctx, action, step)).partition("\n")[0]

@@ -75,10 +75,7 @@ def list_routines(ctx: Context, args: Arguments) -> Outcome:
 @action("tasks", Effect.DELETE, Wording("Stopped", "Stop"), target="routine")
 def delete_routine(ctx: Context, args: DeleteRoutine) -> Outcome:
     """Stop a routine or a price watch."""
-    stored = everything(ctx)
-    wanted = stems(args.routine_id) - ABOUT_ANY if args.given("routine_id") else set()
-    fitting = [one for one in stored if short(one.id) in args.routine_id]
-    fitting = fitting or [one for one in stored if wanted <= stems(f"{one.searchable} {_sort_of(one)}")]
+    fitting = find_routines(ctx, args.routine_id) if args.given("routine_id") else everything(ctx)
     if not fitting:
         raise NotFound(f"Not found: no routine or watch matches “{args.routine_id}”.")
     if len(fitting) > 1:
@@ -88,6 +85,12 @@ def delete_routine(ctx: Context, args: DeleteRoutine) -> Outcome:
         )
     (one,) = fitting
     return Outcome(described(ctx, one), one.as_json(), {"routine_id": one.id}, changes=[Change.removing(one)])
+
+
+def find_routines(ctx: Context, description: str) -> list[Routine | Watch]:
+    stored, wanted = everything(ctx), stems(description) - ABOUT_ANY
+    by_id = [one for one in stored if short(one.id) in description]
+    return by_id or [one for one in stored if wanted <= stems(f"{one.searchable} {_sort_of(one)}")]
 
 
 def _sort_of(one: Routine | Watch) -> str:

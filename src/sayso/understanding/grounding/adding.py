@@ -18,7 +18,13 @@ from sayso.references.descriptions import position_in
 from sayso.references.lists import read_spoken_list
 from sayso.understanding.commands import Command
 from sayso.understanding.grounding.finding import find_target
-from sayso.understanding.grounding.items import keep_numbers_in_title, keep_owner_in_title, pair_with_times
+from sayso.understanding.grounding.items import (
+    keep_anchor_in_time,
+    keep_numbers_in_title,
+    keep_owner_in_title,
+    pair_with_times,
+    sort_addresses,
+)
 from sayso.understanding.grounding.situation import Meaning, Situation, do, make_step, mentions, unquote
 
 
@@ -27,7 +33,7 @@ def add_event(ctx: Situation, command: Command) -> Meaning:
     if len({time for _, time in paired}) > 1 and all(time for _, time in paired):
         each = (command.with_slots(title=(title,), when=(str(time),)) for title, time in paired)
         return Meaning(tuple(step for one in each for step in add_event(ctx, one).steps))
-    command = keep_owner_in_title(keep_numbers_in_title(command))
+    command = sort_addresses(keep_owner_in_title(keep_numbers_in_title(command)))
     people, time = command.all("person"), read_time(ctx, command)
     title = unquote(command.get("title")) or (people and f"Meeting with {' and '.join(people)}")
     step = make_step(
@@ -45,7 +51,7 @@ def add_event(ctx: Situation, command: Command) -> Meaning:
 
 
 def add_task(ctx: Situation, command: Command) -> Meaning:
-    command = keep_numbers_in_title(command)
+    command = keep_anchor_in_time(keep_numbers_in_title(command))
     items: Sequence[tuple[str | None, str | None]] = pair_with_times(command) or [
         (_name_alarm(command), command.get("when"))
     ]

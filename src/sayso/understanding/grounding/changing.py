@@ -16,7 +16,7 @@ from sayso.domain.events import Event
 from sayso.domain.plans import Step
 from sayso.domain.record import Kind
 from sayso.domain.tasks import Task, priority_named
-from sayso.domain.words import folded, stems, words_of
+from sayso.domain.words import stems, words_of
 from sayso.references.lists import find_list, read_spoken_list
 from sayso.understanding.commands import Command
 from sayso.understanding.grounding.adding import add_event, read_alerts
@@ -27,7 +27,10 @@ from sayso.understanding.grounding.finding import (
     describe_target,
     find_several,
     find_target,
+    is_pointed_out,
 )
+from sayso.understanding.grounding.parts import take_out
+from sayso.understanding.grounding.routines import move_routine
 from sayso.understanding.grounding.situation import Meaning, Situation, do, make_step, mentions, unquote
 
 UPDATES: dict[Kind, Action[Any]] = {"event": update_event, "task": update_task, "note": update_note}
@@ -42,23 +45,6 @@ KINDS_WITH: dict[str, tuple[Kind, ...]] = {
     "text": ("note", "event", "task"),
     "old": ("note", "event", "task"),
 }
-# The fields that can be taken off a record, each by the words for it.
-CLEARED: dict[Kind, dict[str, dict[str, Any]]] = {
-    "event": {
-        "location place venue address room": {"location": None},
-        "repeat recurrence recurring repetition": {"recurrence": "none"},
-        "description notes": {"description": None},
-        "link": {"join_url": None},
-        "guests attendees everyone everybody": {"attendees": []},
-    },
-    "task": {
-        "repeat recurrence recurring repetition": {"recurrence": "none"},
-        "due date deadline time": {"due_date": "none"},
-        "priority urgent": {"priority": "medium"},
-        "description notes": {"description": None},
-        "list": {"list_name": None},
-    },
-}
 ORDERS = (
     "move reschedule push change shift postpone update rename bump put bring delay extend make switch edit"
 )
@@ -66,24 +52,22 @@ STATES_AN_EVENT = {"target", "when", "place", "length", "person"}
 
 
 def change_record(ctx: Situation, command: Command) -> Meaning:
-    if renaming := _rename_list(ctx, command):
-        return renaming
+    if other := _rename_list(ctx, command) or move_routine(ctx, command):
+        return other
     kinds = _list_possible_kinds(command)
     if (several := find_several(ctx, command, kinds)) and len(several) > 1:
         # When all move later, each must make room for the one before it.
         ordered = (
             several[::-1] if command.get("later") or mentions(command.unmarked, "push postpone") else several
         )
-        return _join([_change(ctx, command, Target(m.record.kind, m.reference)) for m in ordered])
+        meaning = _join([_change(ctx, command, Target(m.record.kind, m.reference)) for m in ordered])
+        return meaning if is_pointed_out(ctx, command) else meaning.ask_first()
     if several:
         return _change(ctx, command, find_target(ctx, several[0].reference, kinds))
     if several is not None:
         return Meaning(remark="nothing there", fit=FITS_NOTHING)
-    if not (
-        command.get("target", "which")
-        or ctx.earlier
-        or any(receipt.mentions for receipt in ctx.state.receipts)
-    ):
+    is_bare_time = command.slots.keys() <= {"when"} and not mentions(command.unmarked, "it that this")
+    if is_bare_time and not (ctx.earlier or any(receipt.mentions for receipt in ctx.state.receipts)):
         return Meaning(remark="unclear", fit=FITS_NOTHING)  # a bare "friday" never reaches further back
     found = [
         find_target(ctx, describe_target(command, name), kinds, command.unmarked)
@@ -154,17 +138,20 @@ def _join(meanings: list[Meaning]) -> Meaning:
 
 
 def _change(ctx: Situation, command: Command, target: Target) -> Meaning:
+    is_reminder = isinstance(target.record, Task) and target.record.due_kind == "reminder"
+    if is_reminder and (length := command.get("length")) and not command.get("when"):
+        command = command.with_slots(when=(f"in {length}",), length=())  # a reminder has no length
     args = {"event": _change_event, "task": _change_task, "note": _change_note}[target.kind](ctx, command)
     if part := command.get("without"):
         if mentions(part, "reminder alert alarm notification") and target.kind != "note":
             return replace(
                 do(remove_reminder, **{f"{target.kind}_id": target.name}, every_match=True), fit=target.fit
             )
-        taken = _take_out(target, command.all("without"))
+        taken = take_out(target, command.all("without"))
         if taken is None and isinstance(target.record, Event) and stems(part) < stems(target.record.title):
             # "Lunch with Sam" without Sam is no lunch, but the user did not say so.
-            step = make_step(delete_event, event_id=target.matches.found[0].reference)
-            return Meaning((step.model_copy(update={"tainted": True}),), fit=target.fit)
+            cancelling = do(delete_event, event_id=target.matches.found[0].reference)
+            return replace(cancelling, fit=target.fit).ask_first()
         if taken is None and target.record:
             return Meaning(remark="part")
         args |= taken or {}
@@ -265,41 +252,3 @@ def read_first_day(ctx: Situation, onward: str) -> str | None:
         return None
     day = start.date() if isinstance(start, datetime) else start
     return f"from {day.isoformat()} on" if day and day > ctx.clock.today else None
-
-
-def _take_out(target: Target, parts: tuple[str, ...]) -> dict[str, Any] | None:
-    """The arguments that leave these parts out of the record. None if one of them is not there."""
-    if target.kind == "note":
-        return {"remove": unquote(parts[0])}
-    record, args = target.record, dict[str, Any]()
-    for part in parts:
-        if (
-            isinstance(record, Event)
-            and len(gone := [g for g in record.attendees if _is_guest(part, g)]) == 1
-        ):
-            args["attendees"] = [
-                guest for guest in args.get("attendees", record.attendees) if guest not in gone
-            ]
-        elif isinstance(record, Task) and (tags := _drop_tag(record.tags, part)) != record.tags:
-            args["tags"] = tags
-        elif cleared := next(
-            (fields for words, fields in CLEARED[target.kind].items() if mentions(part, words)), None
-        ):
-            args |= cleared
-        else:
-            return None
-    return args
-
-
-def _is_guest(part: str, guest: str) -> bool:
-    return (
-        folded(part) == folded(guest)
-        if "@" in part
-        else {*words_of(part)} <= {*words_of(guest.partition("@")[0])}
-    )
-
-
-def _drop_tag(tags: list[str], part: str) -> list[str]:
-    named = stems(part) - {"tag"}
-    is_all = not named and (len(tags) == 1 or "tags" in words_of(part))
-    return [tag for tag in tags if not (is_all or stems(tag) == named)]

@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 from sayso.actions.action import Action
-from sayso.actions.automations.routines import delete_routine
 from sayso.actions.calendar.deleting import delete_event
 from sayso.actions.notes.editing import delete_note
 from sayso.actions.people.editing import delete_contact
@@ -15,7 +14,7 @@ from sayso.domain.record import Kind
 from sayso.domain.tasks import OPEN
 from sayso.domain.words import stems, words_of
 from sayso.references import targets
-from sayso.references.descriptions import GENERIC, Description
+from sayso.references.descriptions import Description
 from sayso.references.lists import find_list, read_spoken_list
 from sayso.references.matching import Match
 from sayso.store import TaskFilter
@@ -29,7 +28,9 @@ from sayso.understanding.grounding.finding import (
     describe_target,
     find_several,
     find_target,
+    is_pointed_out,
 )
+from sayso.understanding.grounding.routines import stop_routine
 from sayso.understanding.grounding.situation import Meaning, Situation, do, make_step, mentions
 
 DELETES: dict[Kind, Action[Any]] = {"event": delete_event, "task": delete_task, "note": delete_note}
@@ -63,7 +64,8 @@ def set_progress(ctx: Situation, command: Command) -> Meaning:
     action, args = PROGRESS[command.verb]
     several = _find_on_list(ctx, command) or find_several(ctx, command, ["task"])
     if several:
-        return Meaning(tuple(make_step(action, task_id=match.reference, **args) for match in several))
+        meaning = Meaning(tuple(make_step(action, task_id=match.reference, **args) for match in several))
+        return meaning if len(several) == 1 or is_pointed_out(ctx, command) else meaning.ask_first()
     found = [_find_task(ctx, command, name) for name in command.all("target") or [""]]
     steps = (
         target.confirm(ctx, make_step(action, task_id=target.name, **args), "task_id") for target in found
@@ -111,13 +113,7 @@ def _cancel_routine_or_contact(ctx: Situation, command: Command) -> Meaning | No
     named = command.get("target")
     if mentions(command.text, "contact contacts") and named:
         return do(delete_contact, contact_id=named.replace("contact", "").strip() or "it")
-    stored: list[Any] = [*ctx.data.routines.resembling([]), *ctx.data.watches.resembling([])]
-    wanted = stems(named or "") - GENERIC
-    is_stored = any(wanted and wanted <= stems(f"{one.searchable} watch morning evening") for one in stored)
-    is_named = mentions(named, "routine") or mentions(command.unmarked, "routine watching tracking")
-    if is_named or (is_stored and not find_target(ctx, describe_target(command), KINDS).matches.is_firm):
-        return do(delete_routine, routine_id=named)
-    return None
+    return stop_routine(ctx, command)
 
 
 def _delete(ctx: Situation, command: Command, target: Target) -> Meaning:
@@ -141,7 +137,8 @@ def _delete_all(matches: list[Match]) -> Meaning:
         for kind, found in by_kind.items()
         if found
     )
-    return Meaning(tuple(step.model_copy(update={"tainted": len(matches) > 1}) for step in steps))
+    meaning = Meaning(tuple(steps))
+    return meaning.ask_first() if len(matches) > 1 else meaning
 
 
 def _delete_none(command: Command, kinds: list[Kind]) -> Meaning:

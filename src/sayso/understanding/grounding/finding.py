@@ -18,6 +18,7 @@ from sayso.understanding.grounding.situation import Situation, mentions
 FITS_ONE, FITS_SOME, FITS_NOTHING = 1.5, 1.0, 0.3
 ALIKE = 0.42
 """From this score in the search index, a record that shares no word with a description is offered for it."""
+PLURAL_PRONOUNS = {"them", "they", "those", "these", "both"}
 CONTRACTED = stems("let here there today tomorrow tonight when where who how")
 EVERY = "all every everything whole entire each"
 COUNTS = {word: n for n, word in enumerate("two three four five six seven eight nine ten".split(), start=2)}
@@ -67,14 +68,31 @@ class Target:
 
 def describe_target(command: Command, target: str | None = None) -> str:
     named = target or command.get("target")
-    return " ".join(filter(None, [command.get("which"), _find_owner(command, named), named])) or "it"
+    pronouns = (word for word in words_of(command.unmarked) if word in PLURAL_PRONOUNS)
+    described = _widen(command, named) if named else None if command.get("which") else next(pronouns, None)
+    return " ".join(filter(None, [command.get("which"), described])) or "it"
 
 
-def _find_owner(command: Command, named: str | None) -> str | None:
-    """Whose it is tells one record from another, though the model left "Ben's" out of "Ben's checkup"."""
-    before = command.text.partition(named)[0].split()[-1:] if named and named in command.text else []
-    owners = (word for word in before if word.endswith(("'s", "’s")) and word in command.unmarked)
-    return next((word for word in owners if stems(word[:-2]) - CONTRACTED), None)
+def _widen(command: Command, named: str) -> str:
+    """With a neighbour that the model left out, where that tells records apart.
+
+    "Ben's checkup" is no other checkup, "the 1" may be an hour, and "overdue tasks" are several.
+    """
+    head, found, tail = command.text.partition(named)
+    before, after = "".join(head.split()[-1:]), "".join(words_of(tail)[:1])
+    if not found:
+        return named
+    is_owner = before.endswith(("'s", "’s")) and stems(before[:-2]) - CONTRACTED
+    is_telling = (
+        is_owner or before.lower() in PLURAL_PRONOUNS or (named.isdecimal() and before in ("the", "my"))
+    )
+    is_plural = any(after in plurals for plurals in PLURALS.values()) and after not in (
+        "calendar",
+        "schedule",
+    )
+    neighbours = (before if is_telling else "", after if is_plural else "")
+    first, last = (word if word in command.unmarked else "" for word in neighbours)
+    return f"{first} {named} {last}".strip()
 
 
 def find_target(ctx: Situation, description: str, kinds: Sequence[Kind], said: str = "") -> Target:
@@ -122,6 +140,11 @@ def find_several(ctx: Situation, command: Command, kinds: Sequence[Kind]) -> lis
     return [match for kind in wanted for match in matching.every_match(ctx, kind, description)]
 
 
+def is_pointed_out(ctx: Situation, command: Command) -> bool:
+    """Whether the several records are ones that the user has just seen. Any others are listed first."""
+    return bool(_find_shown(ctx, words_of(describe_target(command))))
+
+
 def _find_shown(ctx: Situation, words: list[str]) -> Sequence[Mention]:
     """Nothing, unless just as many were shown as the words say."""
     count = next((COUNTS.get(word) or int(word) for word in words if word in COUNTS or word.isdecimal()), 0)
@@ -134,7 +157,7 @@ def _find_shown(ctx: Situation, words: list[str]) -> Sequence[Mention]:
         return taken if len(taken) == count else ()
     count = 2 if "both" in others else count if others & {"all", "those", "these"} else 0
     if not count:
-        return next(iter(ctx.focus.recent), ()) if others & {"them", "those", "these", "they"} else ()
+        return next(iter(ctx.focus.recent), ()) if others & PLURAL_PRONOUNS else ()
     shown: list[Mention] = []
     for recent in ctx.focus.recent:  # they may have been added one message at a time
         shown = list(dict.fromkeys([*recent, *shown]))

@@ -1,5 +1,6 @@
 """One command may name several things to add. Which time goes with which, and what belongs to a title."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from sayso import when
@@ -7,6 +8,7 @@ from sayso.domain.words import content_words, words_of
 from sayso.understanding.commands import Command
 
 PHONE_DIGITS = 7
+AROUND = ",.;()<>"  # what may stand beside an address
 INVITING = {"with", "invite", "inviting", "add", "include", "including", "and"}
 
 
@@ -42,6 +44,43 @@ def keep_numbers_in_title(command: Command) -> Command:
             title = command.text[title_at[0].start : place.stop]
             return command.with_slots(title=(title,), when=tuple(other for other in times if other != time))
     return command
+
+
+def keep_anchor_in_time(command: Command) -> Command:
+    """ "Ten minutes before the flight" is one time, whose first half alone would count from now."""
+    for slot in ("when", "alert"):
+        places = command.locate(slot)
+        rest = command.text[places[0].stop :] if len(places) == 1 else ""
+        direction, *anchor = words_of(rest) or [""]
+        is_only_time = command.slots.keys() & {"when", "alert", "follows"} == {slot}
+        is_left_out = is_only_time and direction in ("before", "after") and rest in command.unmarked
+        if is_left_out and content_words(" ".join(anchor)):
+            time = command.text[places[0].start :].strip(" .!?")
+            return command.with_slots(None, **{slot: ()} | {"when": (time,)})
+    return command
+
+
+def sort_addresses(command: Command) -> Command:
+    """A web address is an event's link and a mail address its guest, whichever slot took them in."""
+    words = [word.strip(AROUND) for word in command.text.split()]
+    links = tuple(word for word in words if word.startswith(("http://", "https://")))[:1]
+    guests = [word for word in words if "@" in word.strip("@") and "." in word and word not in links]
+
+    def without(slot: str, addresses: Sequence[str]) -> tuple[str, ...]:
+        values = map(str.split, command.all(slot))
+        kept = ([word for word in value if word.strip(AROUND) not in addresses] for value in values)
+        return tuple(" ".join(value) for value in kept if value)
+
+    if not (links or guests):
+        return command
+    titles = without("title", [*links, *guests])
+    return command.with_slots(
+        title=tuple(title.removesuffix(" and").removesuffix(" with") for title in titles),
+        place=without("place", links),
+        when=without("when", links),
+        person=(*without("person", [*links, *guests]), *guests),
+        link=links or command.all("link"),
+    )
 
 
 def keep_owner_in_title(command: Command) -> Command:

@@ -85,7 +85,7 @@ def _append(
             step,
             ctx.registry[step.action].effect,
             1 if meaning.decisions else choice.score,
-            has_condition=bool(command.get("if")),
+            has_condition=command.has_condition,
             has_exception=bool(command.get("keep")),
             words=command.text,
             alternatives=tuple(other.meaning.steps[0] for other in offered),

@@ -1,7 +1,7 @@
 """What a command is grounded in, and what comes of it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sayso.actions.action import Action, Context
@@ -44,6 +44,10 @@ class Meaning:
     """Whether it takes its text or its time from the request before it."""
     amends: Step | None = None
     """The request before it, as it should now be."""
+
+    def ask_first(self) -> "Meaning":
+        """Its steps are shown, and wait for a yes."""
+        return replace(self, steps=tuple(step.model_copy(update={"tainted": True}) for step in self.steps))
 
 
 Grounder = Callable[[Situation, Command], Meaning]
