@@ -13,6 +13,11 @@ EVERY_OPTION = ({"both"}, {"all"})
 FILLERS = {"the", "of", "it", "a", "as", "them", "please", "just", "one", "only"}
 
 
+def asks_what_is_meant(question: Question) -> bool:
+    """Whether its options are guesses at a whole request, and not values for one argument."""
+    return any(option.action for option in question.options)
+
+
 def choose_by_position(question: Question, words: str) -> Option | None:
     said, options = words_of(words), question.options
     letter = " ".join(said).removeprefix("option ")
@@ -27,19 +32,19 @@ def choose_by_position(question: Question, words: str) -> Option | None:
 
 
 def choose_by_label(question: Question, words: str, clock: when.Clock) -> Option | None:
-    """The one option whose label has all the words. Where several do, the question stands."""
+    """The one option whose label has all the words."""
     options, said = question.options, words_of(words)
     if len(said) > MOST_WORDS:
         return None
     if {*said} - FILLERS in EVERY_OPTION and (every := _choose_all(options)):
         return every
     # Between records "the task" says nothing. Between kinds of step it says all.
-    idle = set() if any(option.action for option in options) else GENERIC
+    idle = set() if asks_what_is_meant(question) else GENERIC
     for spelt in (words, _spell_as_shown(said, clock)):
         wanted = stems(spelt) - idle or {*words_of(spelt)} - FILLERS or {*said} - {"the"}
         fitting = [option for option in options if wanted <= stems(option.label) | {*words_of(option.label)}]
         if fitting and wanted:
-            return fitting[0] if len(fitting) == 1 else Option(label=words, args={})
+            return fitting[0] if len(fitting) == 1 else None
     return None
 
 
@@ -49,18 +54,18 @@ def _spell_as_shown(said: list[str], clock: when.Clock) -> str:
 
     def spell(word: str) -> str:
         if word[0].isdecimal():
-            return (
-                word.rstrip("stndrh")
-                if word[-2:] in ("st", "nd", "rd", "th")
-                else f"{word[:-2]} {word[-2:]}"
-                if word[-2:] in ("am", "pm")
-                else word
-            )
-        return days.get(word.removesuffix("s")) or SHORT_NAMES.get(
-            word.removesuffix("s"), SHORT_NAMES.get(word, word)
-        )
+            return _spell_number(word)
+        name = word.removesuffix("s")
+        return days.get(name) or SHORT_NAMES.get(name, word)
 
     return " ".join(map(spell, said))
+
+
+def _spell_number(word: str) -> str:
+    number, suffix = word[:-2], word[-2:]
+    if suffix in ("am", "pm"):
+        return f"{number} {suffix}"
+    return number if suffix in ("st", "nd", "rd", "th") else word
 
 
 def _choose_all(options: list[Option]) -> Option | None:

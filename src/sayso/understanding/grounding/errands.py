@@ -29,7 +29,6 @@ PLAIN: dict[str, tuple[Action[Any], dict[str, str]]] = {
     "history": (get_history, {"query": "text", "date": "when"}),
     "routine": (create_routine, {"request": "text", "schedule": "when"}),
     "routines": (list_routines, {}),
-    "watch": (watch_price, {"url": "link", "below": "amount"}),
     "gtask": (add_todo_task, {"title": "title", "due_date": "when"}),
 }
 
@@ -41,6 +40,12 @@ def fill_arguments(ctx: Situation, command: Command) -> Meaning:
 
 def open_file(ctx: Situation, command: Command) -> Meaning:
     return do(read_file, path=unquote(command.get("path")), question=command.get("text") and command.text)
+
+
+def watch_page(ctx: Situation, command: Command) -> Meaning:
+    """A bare name is no address, so the action asks for one."""
+    link = unquote(command.get("link"))
+    return do(watch_price, url=link if link and {".", "/"} & {*link} else None, below=command.get("amount"))
 
 
 def write_mail(ctx: Situation, command: Command) -> Meaning:

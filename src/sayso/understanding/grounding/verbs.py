@@ -1,18 +1,28 @@
 """What grounds each verb. A verb that is not here is only talk."""
 
 from sayso.understanding.commands import Command
-from sayso.understanding.grounding import adding, asking, changing, ending, errands, follow_ups, reminding
+from sayso.understanding.grounding import (
+    adding,
+    answers,
+    asking,
+    changing,
+    ending,
+    errands,
+    reminding,
+    repeating,
+    revising,
+)
 from sayso.understanding.grounding.situation import Grounder, Meaning, Situation
 
 
 def _change(ctx: Situation, command: Command) -> Meaning:
-    return follow_ups.change_waiting_step(ctx, command) or changing.change_record(ctx, command)
+    return revising.change_waiting_step(ctx, command) or changing.change_record(ctx, command)
 
 
 def _cancel(ctx: Situation, command: Command) -> Meaning:
     """While a step waits, a bare "cancel that" drops it."""
     is_bare = ctx.state.waiting and not command.slots and not ctx.earlier
-    return follow_ups.say_no(ctx, command) if is_bare else ending.cancel_record(ctx, command)
+    return answers.say_no(ctx, command) if is_bare else ending.cancel_record(ctx, command)
 
 
 GROUNDERS: dict[str, Grounder] = {
@@ -46,19 +56,20 @@ GROUNDERS: dict[str, Grounder] = {
     "reminders": asking.show_reminders,
     "question": asking.look_in_records,
     "unsupported": asking.look_in_records,
+    "watch": errands.watch_page,
     "file": errands.open_file,
     "mail": errands.write_mail,
     "invite": errands.invite_guests,
     "gevent": errands.add_google_event,
     "sheet": errands.add_row,
     "notion": errands.add_page,
-    "answer": follow_ups.answer_question,
-    "yes": follow_ups.say_yes,
-    "no": follow_ups.say_no,
-    "undo": follow_ups.take_back,
-    "anyway": follow_ups.leave_to_sayso,
-    "pick": follow_ups.leave_to_sayso,
-    "again": follow_ups.repeat_last,
+    "answer": answers.answer_question,
+    "yes": answers.say_yes,
+    "no": answers.say_no,
+    "undo": answers.take_back,
+    "anyway": answers.leave_to_sayso,
+    "pick": answers.leave_to_sayso,
+    "again": repeating.repeat_last,
 }
 
 

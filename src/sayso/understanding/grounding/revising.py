@@ -1,0 +1,66 @@
+"""Commands that alter a step which still waits for an answer or an approval."""
+
+from typing import Any
+
+from sayso import when
+from sayso.actions.action import Effect
+from sayso.domain.plans import Decision
+from sayso.domain.receipts import Option, Receipt
+from sayso.understanding.commands import Command
+from sayso.understanding.grounding.answers import answer_with
+from sayso.understanding.grounding.changing import read_new_time
+from sayso.understanding.grounding.finding import FITS_ONE
+from sayso.understanding.grounding.situation import Meaning, Situation, mentions, unquote
+
+
+def change_waiting_step(ctx: Situation, command: Command) -> Meaning | None:
+    """While a step waits, "make it Friday at the clinic" is about that step, and not about a stored record."""
+    waiting = ctx.state.asking or next(iter(ctx.state.waiting), None)
+    if waiting is None or ctx.earlier:
+        return None
+    action, named = ctx.registry[waiting.action], command.get("target", "which")
+    if action.effect in (Effect.DELETE, Effect.COMPLETE):  # "make it Friday" must not let one of these run
+        return None
+    is_about_it = not named or mentions(
+        named, f"{waiting.args.get('title', '')} mail email draft message subject"
+    )
+    given = (
+        _revise_mail(waiting, command) if "body" in waiting.args else _revise_booking(ctx, waiting, command)
+    )
+    args = {name: value for name, value in given.items() if name in action.arguments.model_fields}
+    if not (is_about_it and args):
+        return None
+    if waiting.question:
+        return answer_with(ctx, waiting, Option(label=command.text, args=args))
+    return Meaning(decisions=(Decision(verb="revise", receipt_id=waiting.id, args=args),), fit=FITS_ONE)
+
+
+def _revise_booking(ctx: Situation, waiting: Receipt, command: Command) -> dict[str, Any]:
+    argument, time = ctx.registry[waiting.action].time_argument, read_new_time(command)
+    args = {
+        "title": unquote(command.get("title")),
+        "location": command.get("place"),
+        "attendees": list(command.all("person")),
+    }
+    if argument and time:
+        earlier = waiting.args.get(argument)
+        args[argument] = when.amend(earlier, time, ctx.clock) if earlier else time
+    return {name: value for name, value in args.items() if value}
+
+
+def _revise_mail(draft: Receipt, command: Command) -> dict[str, Any]:
+    body, subject = str(draft.args["body"]), str(draft.args.get("subject", ""))
+    text, old = unquote(command.get("text")), unquote(command.get("old", "without"))
+    args: dict[str, Any] = {
+        "subject": unquote(command.get("subject", "title")),
+        "to": ", ".join(command.all("person")),
+    }
+    if args["to"] and mentions(command.unmarked, "add also too cc copy"):
+        args["to"] = f"{draft.args.get('to')}, {args['to']}"
+    if old and old in body:
+        args["body"] = body.replace(old, text or "", 1)
+    elif text and not old:
+        args["body"] = f"{body}\n{text}" if mentions(command.unmarked, "add also mention end") else text
+    args = {name: value for name, value in args.items() if value}
+    # A subject that was only the old text's beginning goes with it.
+    return ({"subject": None} if "body" in args and body.startswith(subject.rstrip("…")) else {}) | args
