@@ -24,7 +24,7 @@ SHAPES = [  # an opening, what is repeated, and an ending
 
 def measure(bench):
     with bench.serving() as (_, me):
-        me.plan("note that the planner is loaded")
+        me.plan("note that the local model is loaded")
         pairs = [
             [planning(me, shape, length) for length in (MAX_MESSAGE // TIMES_LONGER, MAX_MESSAGE)]
             for shape in SHAPES

@@ -29,7 +29,7 @@ def idle(bench):
             me.do("create_task", title=f"errand {number}", due_date=due.isoformat(), due_kind="reminder")
             me.do("send_email", to="lee@example.com", subject=f"Draft {number}", body="Hi")
     with bench.serving() as (server, me):
-        me.say("note that this loads the planner")
+        me.say("note that this loads the local model")
         time.sleep(5)
         server.cpu_percent()
         time.sleep(WATCHED_SECONDS)

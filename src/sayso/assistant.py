@@ -212,7 +212,9 @@ def open_app(settings: Settings, *, as_server: bool = False) -> Iterator[App]:
 @contextmanager
 def open_doctor(settings: Settings) -> Iterator[Doctor]:
     with closing(Core(settings)) as core:
-        yield Doctor(core.services, core.app.users, core.encoder, core.transcriber, core.synthesizer)
+        yield Doctor(
+            core.services, core.app.users, core.local_model, core.encoder, core.transcriber, core.synthesizer
+        )
 
 
 def ignore_dotenv_for_google() -> None:

@@ -31,13 +31,14 @@ def test_a_running_server_is_used_and_listens_on_loopback(sayso):
     with sayso.serving() as (_, me):
         assert me.http.base_url.host == "127.0.0.1"
         me.post("/tasks/", title="[bold]as typed[/bold] \x1b[2J")
-        # With no model to be had in the command's own process, only the server can have understood this.
-        shown = sayso("show my tasks", HF_HOME=str(sayso.home / "empty"), HF_HUB_OFFLINE="1") + sayso("tasks")
+        asked = sayso.run("show my tasks", PYTHONPROFILEIMPORTTIME="1")
+        assert "onnxruntime" not in asked.stderr  # so only the server can have understood it
+        shown = asked.stdout + sayso("tasks")
         assert shown.count("[bold]as typed[/bold]") == 2
         assert "\x1b" not in shown
 
 
-def test_with_no_model_to_be_had_the_cause_is_named_and_rest_still_works(sayso):
+def test_with_nothing_downloaded_words_work_and_search_goes_by_words(sayso):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         sayso.env |= {
@@ -47,9 +48,11 @@ def test_with_no_model_to_be_had_the_cause_is_named_and_rest_still_works(sayso):
         doctor = sayso.run("doctor")
         assert doctor.returncode == 1
         assert "✓ Database" in doctor.stdout
-        assert "✗ On-device model: Could not download" in doctor.stdout
+        assert "✓ Local model" in doctor.stdout
+        assert "✗ Search by meaning: Could not download" in doctor.stdout
         with sayso.serving() as (_, me):
-            assert "Could not download" in me.refused(503, "POST", "/query", {"message": "hello"})["message"]
+            me.say("add a task to wax the skis", "delete the tent task")
+            assert me.titles("tasks") == ["wax the skis"]
             me.post("/notes/", content="The kayak is in the shed")
             found = me.post("/notes/search", query="kayak")
             assert (len(found["items"]), found["by_meaning"]) == (1, False)

@@ -15,6 +15,7 @@ from sayso.inference.model_choice import HOW_TO_CONNECT, choose_model
 from sayso.inference.synthesis import Synthesizer
 from sayso.inference.transcriber import Transcriber
 from sayso.settings import Settings
+from sayso.understanding.local_model import LocalModel
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,14 @@ class Doctor:
         self,
         services: Services,
         users: Users,
+        local_model: LocalModel,
         encoder: Encoder,
         transcriber: Transcriber,
         synthesizer: Synthesizer,
     ) -> None:
         self._services = services
         self._users = users
+        self._local_model = local_model
         self._encoder = encoder
         self._transcriber = transcriber
         self._synthesizer = synthesizer
@@ -43,17 +46,25 @@ class Doctor:
         yield Check("Database", "ready", str(self._services.store.database.location))
         zone = self._users.get_owner().profile.timezone
         yield Check("Time zone", "ready", f"{zone}. To change it: sayso profile timezone=Europe/Paris")
+        yield self._check_local_model()
         yield self._check_encoder()
         yield self._check_language_model()
         yield self._check_voice()
         yield self._check_search()
 
+    def _check_local_model(self) -> Check:
+        try:
+            self._local_model.load()
+        except Exception as error:  # noqa: BLE001 - onnxruntime and tokenizers share no narrower class
+            return Check("Local model", "broken", f"cannot be read, so install Sayso again. {error}")
+        return Check("Local model", "ready", "comes with Sayso, and reads messages on this device.")
+
     def _check_encoder(self) -> Check:
         try:
             self._encoder.load()
         except SaysoError as error:
-            return Check("On-device model", "broken", str(error))
-        return Check("On-device model", "ready", self._encoder.name)
+            return Check("Search by meaning", "broken", f"{error} Until then, only words count.")
+        return Check("Search by meaning", "ready", self._encoder.name)
 
     def _check_language_model(self) -> Check:
         if (model := self._services.model) is None:
