@@ -1,0 +1,1 @@
+"""Conversations in accounts that hold records, scored through the API with no language model."""
