@@ -20,6 +20,7 @@ SORT_WORDS = {
 }
 EMPTY_WORDS = {stem(word) for word in ("thing", "list", "schedule", "scheduled", "stuff", "added", "plans")}
 GENERIC = SORT_WORDS.union(EMPTY_WORDS, *KIND_WORDS.values())
+COUNTED = ("number", "no", "option", "slot")
 ORDINALS = {
     **{word: n for n, word in enumerate(("first", "second", "third", "fourth", "fifth", "sixth", "seventh"))},
     "1st": 0,
@@ -121,7 +122,7 @@ class Description:
 
 def position_in(text: str) -> int | None:
     """The index that text such as "the second one" or "number 2" gives, if it says nothing else."""
-    words = [w for w in content_words(text) if stem(w) not in GENERIC and w not in ("number", "no", "option")]
+    words = [w for w in content_words(text) if stem(w) not in GENERIC and w not in COUNTED]
     if len(words) != 1:
         return None
     if words[0].isascii() and words[0].isdigit() and len(words[0]) <= 2 and "my" not in words_of(text):

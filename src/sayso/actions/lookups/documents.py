@@ -9,6 +9,7 @@ from sayso import when
 from sayso.actions.action import Context, Effect, Outcome, action
 from sayso.actions.arguments import Arguments, Ask
 from sayso.actions.services import Services
+from sayso.actions.tasks.editing import create_task
 from sayso.domain.events import Event
 from sayso.domain.tasks import OPEN
 from sayso.domain.values import Line
@@ -42,7 +43,8 @@ def draft_document(ctx: Context, args: DraftDocument) -> Outcome:
     facts, user_id = _facts(ctx, subject), ctx.request.user_id
     described = Description.literal(subject)
     related = ctx.data.tasks.described(described.words, TaskFilter(OPEN)) if described.words else []
-    tasks = [task.title for task in related if described.fit(task) >= 1 and task.title != args.topic]
+    own = _find_own_records(ctx)
+    tasks = [t.title for t in related if described.fit(t) >= 1 and t.title != args.topic and t.id not in own]
 
     async def write(services: Services) -> Outcome:
         notes = await asyncio.to_thread(services.index.search, user_id, subject, POINTS, ["note"])
@@ -56,6 +58,14 @@ def draft_document(ctx: Context, args: DraftDocument) -> Outcome:
         return Outcome(f"Drafted “{title}”.{remark}", {"title": title, "content": content})
 
     return Outcome(fetch=write)
+
+
+def _find_own_records(ctx: Context) -> set[str]:
+    """The ids of what this request has made so far. The tasks that track it are no points of its document."""
+    latest = ctx.data.receipts.latest_of([create_task.name], 1)
+    steps = ctx.data.receipts.of_workflow(latest[0].workflow_id) if latest else []
+    is_this_request = any(step.action == draft_document.name and step.status != "done" for step in steps)
+    return {mention.id for step in steps for mention in step.mentions} if is_this_request else set()
 
 
 def _facts(ctx: Context, subject: str) -> list[str]:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from sayso import when
 from sayso.actions.action import Action
 from sayso.actions.automations.routines import create_routine, list_routines
 from sayso.actions.automations.watches import watch_price
@@ -26,7 +27,6 @@ PLAIN: dict[str, tuple[Action[Any], dict[str, str]]] = {
     "calculate": (calculate, {"expression": "text"}),
     "translate": (translate, {"text": "text", "language": "language"}),
     "web": (research, {"query": "text"}),
-    "history": (get_history, {"query": "text", "date": "when"}),
     "routine": (create_routine, {"request": "text", "schedule": "when"}),
     "routines": (list_routines, {}),
     "gtask": (add_todo_task, {"title": "title", "due_date": "when"}),
@@ -36,6 +36,16 @@ PLAIN: dict[str, tuple[Action[Any], dict[str, str]]] = {
 def fill_arguments(ctx: Situation, command: Command) -> Meaning:
     action, slots = PLAIN[command.verb]
     return do(action, **{argument: unquote(command.get(slot)) for argument, slot in slots.items()})
+
+
+def show_history(ctx: Situation, command: Command) -> Meaning:
+    """A word such as "earlier" names no day, and sets no limit."""
+    time = command.get("when")
+    return do(
+        get_history,
+        query=unquote(command.get("text")),
+        date=time if time and _names_a_day(ctx, time) else None,
+    )
 
 
 def open_file(ctx: Situation, command: Command) -> Meaning:
@@ -74,3 +84,10 @@ def add_page(ctx: Situation, command: Command) -> Meaning:
         create_notion_page, title=unquote(command.get("title")), content=unquote(command.get("text"))
     )
     return replace(meaning, follows=takes_previous(ctx, command))
+
+
+def _names_a_day(ctx: Situation, time: str) -> bool:
+    try:
+        return when.resolve(time, ctx.clock).start is not None
+    except when.UnclearTime:
+        return False

@@ -57,6 +57,7 @@ GROUNDERS: dict[str, Grounder] = {
     "question": asking.look_in_records,
     "unsupported": asking.look_in_records,
     "watch": errands.watch_page,
+    "history": errands.show_history,
     "file": errands.open_file,
     "mail": errands.write_mail,
     "invite": errands.invite_guests,
