@@ -47,7 +47,7 @@ def test_a_plan_lists_a_step_that_lacks_a_time_or_a_target(me):
         (["schedule a piano lesson on friday", "all day"], ["03-09"]),
         (["schedule a piano lesson on friday", "you pick"], ["03-09 09:00"]),
         (["schedule a piano lesson on April 31 at 4pm", "march 20"], ["03-20 16:00"]),
-        (["schedule a piano lesson", "sometime next week"], ["03-12 09:00"]),
+        (["schedule a piano lesson", "sometime next week", "you pick"], ["03-12 09:00"]),
         (["schedule a piano lesson", "I was hoping for friday at 4 if that suits"], ["03-09 16:00"]),
         (["schedule a piano lesson", "not friday at 4"], []),
         (["schedule a piano lesson", "forget it", "friday at 4"], []),
@@ -209,7 +209,7 @@ def test_a_question_is_answered_from_the_records_only_where_they_bear_on_it(me):
         ),
     ],
 )
-def test_what_the_heads_may_cut_in_two_is_kept_whole(me, message, expected):
+def test_a_request_that_sounds_like_two_is_kept_whole(me, message, expected):
     (step,), (action, name, value) = me.plan(message)["steps"], expected
     assert (step["action"], step["args"][name]) == (action, value)
 
@@ -285,13 +285,15 @@ def test_a_name_and_a_time_make_an_event_that_later_words_fill_in(me):
     assert me.agenda() == ["03-08 10:00", "03-22 10:00"]
 
 
-def test_a_free_slot_is_booked_for_what_it_was_sought_for(me):
-    me.say("find 45 minutes next week for a haircut", "the second one")
-    event = me.only("events")
+def test_a_free_slot_is_booked_for_as_long_as_was_sought(me):
+    me.do("schedule_event", title="standup", start_time="tomorrow 10-11am")
+    assert statuses(me.say("find me 45 minutes tomorrow", "the second one")) == ["needs_input"]
+    me.say("haircut")
+    event = me.items("/events/")[-1]
     assert (event["title"], local(event["start_time"]), local(event["end_time"])) == (
         "haircut",
-        "03-13 09:00",
-        "03-13 09:45",
+        "03-08 11:00",
+        "03-08 11:45",
     )
 
 

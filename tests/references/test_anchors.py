@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.person import local, statuses
 
+DEFAULT_NOTICE = 10
+
 
 @pytest.fixture
 def flight(me):
@@ -14,12 +16,31 @@ def due(me):
     return {task["title"]: task["due_date"] and local(task["due_date"]) for task in me.items("/tasks/")}
 
 
+def rings(me):
+    """The minutes before its start at which each event rings, where that is not the default."""
+    return {
+        event["title"]: {reminder["minutes_before"] for reminder in event["reminders"]} - {DEFAULT_NOTICE}
+        for event in me.items("/events/")
+        if event["reminders"]
+    }
+
+
+@pytest.mark.parametrize(
+    ("message", "minutes"),
+    [
+        ("remind me the day before", 24 * 60),
+        ("remind me 45 mins before that", 45),
+        ("remind me 3 hours before my flight to Oslo", 180),
+    ],
+)
+def test_with_nothing_to_do_the_event_gets_a_reminder_and_no_task_is_made(me, flight, message, minutes):
+    me.say(message)
+    assert (rings(me), due(me)) == ({"flight to Oslo": {minutes}}, {})
+
+
 @pytest.mark.parametrize(
     ("message", "title", "time"),
     [
-        ("remind me the day before", "flight to Oslo", "03-19"),
-        ("remind me 45 mins before that", "flight to Oslo", "03-20 13:15"),
-        ("remind me 3 hours before my flight to Oslo", "flight to Oslo", "03-20 11:00"),
         ("remind me to pack the night before", "pack", "03-19 20:00"),
         ("remind me the morning of the flight to check in", "check in", "03-20 09:00"),
         (
@@ -32,7 +53,7 @@ def due(me):
         ("remind me to text Ada after the flight", "text Ada", "03-20 16:00"),
         ("remind me to wake up 10 minutes before the flight ends", "wake up", "03-20 15:50"),
         ("remind me an hour before my train on friday at 6pm", "train", "03-09 17:00"),
-        ("buy socks before the flight", "buy socks before the flight", None),
+        ("buy socks before the flight", "buy socks", "03-20 14:00"),
         ("remind me to order ham a week before christmas", "order ham", "12-18"),
         (
             "remind me at 5 to salt the fish an hour before cooking",
@@ -71,32 +92,37 @@ def test_an_event_that_moves_an_hour_before_moves_earlier(me, flight):
     assert me.agenda() == ["03-20 13:00"]
 
 
-def test_a_reminder_is_counted_again_from_its_event(me, flight):
+def test_a_corrected_reminder_replaces_the_one_just_set(me, flight):
     me.say("remind me an hour before", "make it 3 hours before")
-    assert due(me) == {"flight to Oslo": "03-20 11:00"}
+    assert rings(me) == {"flight to Oslo": {180}}
 
 
 def test_a_series_is_counted_from_its_next_occurrence_and_never_taken_for_all(me):
     me.do("schedule_event", title="choir", start_time="every tuesday at 7pm")
-    assert statuses(me.say("remind me 20 minutes before every choir")) == ["needs_input"]
-    me.say("never mind", "remind me 20 minutes before choir")
-    assert due(me) == {"choir": "03-13 18:40"}
+    me.cannot(422, "create_task", title="warm up", due_date="20 minutes before every choir")
+    me.do("create_task", title="warm up", due_date="20 minutes before choir")
+    assert due(me) == {"warm up": "03-13 18:40"}
+
+
+def test_a_reminder_before_every_repeat_is_set_on_the_series(me):
+    me.do("schedule_event", title="choir", start_time="every tuesday at 7pm")
+    me.say("remind me 20 minutes before every choir")
+    assert (rings(me), due(me)) == ({"choir": {20}}, {})
 
 
 @pytest.mark.parametrize(
     "message",
     [
-        "schedule a checkup friday at 3 and remind me 10 minutes before",
-        "schedule a checkup friday at 3pm with a reminder 10 minutes before",
+        "schedule a checkup friday at 3 and remind me 15 minutes before",
+        "schedule a checkup friday at 3pm with a reminder 15 minutes before",
     ],
 )
 def test_a_reminder_waits_for_the_event_of_its_own_message(me, message):
     me.do("schedule_event", title="busy", start_time="friday at 3pm")
-    assert [step["status"] for step in me.plan(message)["steps"]] == ["conflict", "waiting"]
-    me.say(message)
-    assert due(me) == {}
+    assert statuses(me.say(message))[0] == "conflict"
+    assert rings(me) == {}
     me.say("6pm")
-    assert due(me) == {"checkup": "03-09 17:50"}
+    assert (me.agenda(), rings(me), due(me)) == (["03-09 15:00", "03-09 18:00"], {"checkup": {15}}, {})
 
 
 def test_with_no_such_event_it_asks_and_does_not_count_from_now(me):
@@ -123,7 +149,8 @@ def test_an_answer_adds_the_hour_to_a_counted_day(me, flight):
 def test_a_whole_day_has_no_hour_and_the_past_is_not_taken(me, words):
     me.do("schedule_event", title="fair", start_time="march 20", all_day=True)
     me.do("schedule_event", title="review", start_time="friday at 3pm")
-    assert (statuses(me.say(f"remind me {words}")), due(me)) == (["needs_input"], {})
+    assert me.cannot(422, "create_task", title="get ready", due_date=words)["code"] == "needs_input"
+    assert due(me) == {}
 
 
 def test_hours_are_real_ones_across_a_change_of_the_clocks(me):

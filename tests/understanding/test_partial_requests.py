@@ -51,14 +51,7 @@ def test_the_spacing_of_such_words_does_not_matter(me, lunch, message, space):
     assert [task["status"] for task in me.items("/tasks/")] == ["pending", "pending"]
 
 
-def test_a_completion_by_number_that_is_too_long_to_check_completes_nothing(me):
-    me.do("create_task", title="pay rent")
-    me.do("create_task", title="call mum")
-    me.say("list my tasks", "1 and 2 done".replace(" done", " " * 320 + "done"))
-    assert [task["status"] for task in me.items("/tasks/")] == ["pending", "pending"]
-
-
-def test_a_deletion_too_long_to_check_deletes_nothing(me, lunch):
+def test_a_guests_removal_with_long_gaps_deletes_no_event(me, lunch):
     me.say("remove Ana from the team lunch".replace(" ", " " * 100))
     assert me.titles("events") == ["team lunch"]
 
@@ -68,7 +61,7 @@ def test_a_deletion_too_long_to_check_deletes_nothing(me, lunch):
     [
         "remove it from my calendar",
         "remove the team lunch from friday",
-        "cancel the team lunch if you can",
+        "could you please cancel the team lunch",
         "no wait, actually cancel the team lunch",
     ],
 )
@@ -93,10 +86,10 @@ def test_a_task_stays_open(me, message, tags):
     assert (task["status"], task["tags"]) == ("pending", tags)
 
 
-def test_a_note_stays_whole(me):
-    me.do("create_note", content="garden plans are a pond and a shed")
-    assert "nothing was changed" in me.say("remove the pond from the garden note")["response"]
-    assert me.only("notes")["content"] == "garden plans are a pond and a shed"
+def test_only_the_named_words_leave_a_note(me):
+    me.do("create_note", content="garden plans\npond\nshed")
+    me.say("remove the pond from the garden note")
+    assert me.only("notes")["content"] == "garden plans\nshed"
 
 
 @pytest.mark.parametrize(

@@ -83,7 +83,7 @@ def test_the_overdue_tasks_or_those_of_a_day_move_together(me, message, moved):
     for title, day in zip("abcd", ["today", "today", "tomorrow", "march 20"], strict=True):
         me.do("create_task", title=title, due_date=day)
     me.now += timedelta(days=1)
-    me.say(message)
+    me.say(message, "yes")
     assert due(me) == moved
 
 
@@ -97,11 +97,10 @@ def test_both_answers_which_task_and_is_undone_as_one(me):
     assert done(me) == set()
 
 
-def test_a_doubtful_list_gets_one_question_and_keeps_all_its_words(me):
+def test_a_list_of_ideas_is_one_note_with_all_its_words(me):
     words = "ideas for the garden: raised beds, a pond, fruit trees"
-    assert statuses(me.say(words)) == ["needs_input"]
-    me.say("keep it as a note")
-    assert me.only("notes")["content"] == words
+    me.say(words)
+    assert (me.only("notes")["content"], me.titles("tasks")) == (words, [])
 
 
 def test_a_number_that_may_be_an_hour_deletes_nothing_unasked(me):
@@ -120,11 +119,12 @@ def test_a_number_that_may_be_an_hour_deletes_nothing_unasked(me):
         ("move everything from thursday to friday", ["03-09 09:00", "03-09 10:00"], "03-09"),
     ],
 )
-def test_a_whole_day_moves(me, message, agenda, day):
+def test_a_whole_day_moves_after_one_yes(me, message, agenda, day):
     me.do("schedule_event", title="review", start_time="tomorrow at 9am")
     me.do("schedule_event", title="interview", start_time="tomorrow at 10am")
     me.do("create_task", title="pay the plumber", due_date="tomorrow")
-    me.say(message)
+    assert set(statuses(me.say(message))) == {"pending_approval"}
+    me.say("yes")
     assert (me.agenda(), due(me)) == (agenda, {"pay the plumber": day})
 
 
