@@ -22,7 +22,7 @@ _FRESH_PHASES = ((13.0, 2.5e-4), (34.0, 2.5e-4))  # minutes and peak learning ra
 def main() -> None:
     options = _parse_arguments()
     torch.set_num_threads(options.threads)
-    written, held_out = load_written()
+    written, held_out = load_written(options.favour)
     public = load_public(options.corpora)
     print(f"{len(written)} written sentences, {len(public)} public, {len(held_out)} held out")
     network = Network()
@@ -43,6 +43,7 @@ def _parse_arguments() -> argparse.Namespace:
     add("--threads", type=int, default=2)
     add("--resume", type=Path, help="a checkpoint to fine-tune further, instead of starting afresh")
     add("--minutes", type=float, default=5, help="with --resume: for how long; 0 only exports")
+    add("--favour", nargs="+", default=(), help="new files of sentences to draw more often, such as 16 17")
     add("--rate", type=float, default=6e-5, help="with --resume: the peak learning rate")
     return parser.parse_args()
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from sayso import when
 from sayso.actions.arguments import Arguments, TimeWords
 from sayso.domain.moments import DAY, Window, day_of
 from sayso.references.times import NO_TIME, ask_time, read_time
@@ -36,6 +37,10 @@ def read_last_day(clock: Clock, words: str, title: str, start: Moment) -> date:
 def read_pause(clock: Clock, words: str) -> Window:
     is_iso_interval = words.count("/") == 1 and words[:4].isdigit()
     said = read_time(clock, "pause", words.replace("/", " to ") if is_iso_interval else words)
+    if said.recurrence and said.start and (last := when.last_occurrence(said.recurrence, said.start)):
+        return Window.of(
+            day_of(said.start, clock.zone), day_of(last, clock.zone), clock.zone
+        )  # "two Mondays"
     if said.onward or said.recurrence or not (said.start or said.duration):
         raise ask_time("pause", "From when to when is the pause?")
     start = said.start or clock.today

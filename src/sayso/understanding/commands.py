@@ -51,6 +51,11 @@ class Command:
             places.append(slice(start, start := start + len(words)))
         return places
 
+    def get_whole(self, slot: str) -> str | None:
+        """From the slot's first word to its last, with whatever stands between its values."""
+        places = self.locate(slot)
+        return self.text[places[0].start : places[-1].stop] if places else self.get(slot)
+
     def with_slots(self, verb: str | None = None, **slots: tuple[str, ...]) -> "Command":
         merged = {slot: values for slot, values in {**self.slots, **slots}.items() if values}
         return replace(self, verb=verb or self.verb, slots=merged)

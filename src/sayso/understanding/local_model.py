@@ -125,9 +125,17 @@ def _ends_in_text(scores: Scores) -> bool:
 def _cut_values(message: str, words: Sequence[Word], slots: Sequence[Slot]) -> dict[str, tuple[str, ...]]:
     values: dict[str, list[str]] = {}
     for slot in slots:
-        value = _cut(message, words[slot.start : slot.end])
+        value = _close_quote(message, words[slot.start : slot.end])
         values.setdefault(slot.name, []).extend(_split_value(slot.name, value))
     return {name: tuple(found) for name, found in values.items() if found}
+
+
+def _close_quote(message: str, words: Sequence[Word]) -> str:
+    """A value that opens a quotation runs to its end."""
+    value, start = _cut(message, words), words[0].start
+    closing = {'"': '"', "“": "”"}.get(value[:1])
+    end = message.find(closing, start + 1) if closing else -1
+    return message[start : end + 1] if end >= words[-1].end else value
 
 
 def _split_value(name: str, value: str) -> Iterator[str]:

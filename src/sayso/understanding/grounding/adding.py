@@ -77,7 +77,7 @@ def add_goal(ctx: Situation, command: Command) -> Meaning:
 
 
 def add_note(ctx: Situation, command: Command) -> Meaning:
-    text, title = unquote(command.get("text")), unquote(command.get("title"))
+    text, title = unquote(command.get_whole("text")), unquote(command.get("title"))
     if named := command.get("target"):
         target = find_target(ctx, named, ["note"])
         if target.matches.found:

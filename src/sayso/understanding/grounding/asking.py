@@ -11,6 +11,7 @@ from sayso.actions.search.records import search_records
 from sayso.actions.tasks.listing import list_tasks
 from sayso.actions.tasks.lists import list_lists
 from sayso.domain.tasks import priority_named
+from sayso.domain.words import folded
 from sayso.references import matching
 from sayso.references.descriptions import Description
 from sayso.understanding.commands import Command
@@ -32,23 +33,29 @@ def show_agenda(ctx: Situation, command: Command) -> Meaning:
 
 
 def show_tasks(ctx: Situation, command: Command) -> Meaning:
-    status, urgency = command.get("status"), command.get("priority")
+    status, urgency, listed = command.get("status"), command.get("priority"), command.get("list")
     wanted = "in_progress" if mentions(status, "progress started working") else status and "overdue"
     return do(
         list_tasks,
         status="done" if command.verb == "finished" else wanted,
         due_date=command.get("when"),
-        list_name=command.get("list"),
+        list_name=listed and _complete_list_name(ctx, listed),
         parent_id=command.get("parent"),
         priority=urgency and priority_named(urgency),
         tag=command.get("tag"),
     )
 
 
+def _complete_list_name(ctx: Situation, listed: str) -> str:
+    """What is needed at the "shop" is on the list "Shopping"."""
+    begun = [one.name for one in ctx.data.tasks.count_lists() if folded(one.name).startswith(folded(listed))]
+    return begun[0] if len(begun) == 1 else listed
+
+
 def show_reminders(ctx: Situation, command: Command) -> Meaning:
-    """People's "reminders" are their tasks, dated or not, until they set one on an event."""
+    """People's "reminders" are their tasks, dated or not, unless events ring too."""
     time = command.get("when")
-    has_others = any(match.record.reminders for match in matching.everything(ctx, "event"))
+    has_others = any(time or match.record.reminders for match in matching.everything(ctx, "event"))
     if has_others or mentions(command.unmarked, "ring ringing alert alarm notification"):
         return do(list_reminders, start_time=time)
     return do(list_tasks, due_date=time)

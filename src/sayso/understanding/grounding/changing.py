@@ -18,6 +18,7 @@ from sayso.domain.record import Kind
 from sayso.domain.tasks import Task, priority_named
 from sayso.domain.words import stems, words_of
 from sayso.references.lists import find_list, read_spoken_list
+from sayso.references.matching import POINTING_WORDS
 from sayso.understanding.commands import Command
 from sayso.understanding.grounding.adding import add_event, read_alerts
 from sayso.understanding.grounding.finding import (
@@ -52,6 +53,7 @@ STATES_AN_EVENT = {"target", "when", "place", "length", "person"}
 
 
 def change_record(ctx: Situation, command: Command) -> Meaning:
+    command = _mark_named_target(command)
     if other := _rename_list(ctx, command) or move_routine(ctx, command):
         return other
     kinds = _list_possible_kinds(command)
@@ -61,6 +63,10 @@ def change_record(ctx: Situation, command: Command) -> Meaning:
             several[::-1] if command.get("later") or mentions(command.unmarked, "push postpone") else several
         )
         meaning = _join([_change(ctx, command, Target(m.record.kind, m.reference)) for m in ordered])
+        if command.get("earlier", "later"):  # all move alike, so none stays in another's way
+            meaning = replace(
+                meaning, steps=tuple(s.with_args({"allow_overlap": True}) for s in meaning.steps)
+            )
         return meaning if is_pointed_out(ctx, command) else meaning.ask_first()
     if several:
         return _change(ctx, command, find_target(ctx, several[0].reference, kinds))
@@ -106,6 +112,15 @@ def swap_records(ctx: Situation, command: Command) -> Meaning:
     return Meaning(tuple(moves))
 
 
+def _mark_named_target(command: Command) -> Command:
+    """Words that say "my plan" do not mean whatever was last spoken of, though the model marked no target."""
+    words = words_of(command.unmarked)
+    if command.slots.keys() != {"when"} or POINTING_WORDS & {*words} or "my" not in words[1:-1]:
+        return command
+    named = words[words.index("my") + 1]
+    return command if named in ("bad", "mistake") else command.with_slots(target=(named,))
+
+
 def _list_possible_kinds(command: Command) -> list[Kind]:
     limits = [KINDS_WITH[slot] for slot in command.slots if slot in KINDS_WITH]
     kinds: tuple[Kind, ...] = limits[0] if limits else ("event", "task", "note")
@@ -139,8 +154,9 @@ def _join(meanings: list[Meaning]) -> Meaning:
 
 def _change(ctx: Situation, command: Command, target: Target) -> Meaning:
     is_reminder = isinstance(target.record, Task) and target.record.due_kind == "reminder"
-    if is_reminder and (length := command.get("length")) and not command.get("when"):
-        command = command.with_slots(when=(f"in {length}",), length=())  # a reminder has no length
+    length = command.get("length") or (not mentions(command.text, "before early") and command.get("alert"))
+    if is_reminder and length and not command.get("when"):
+        command = command.with_slots(when=(f"in {length}",), length=(), alert=())  # a reminder has no length
     args = {"event": _change_event, "task": _change_task, "note": _change_note}[target.kind](ctx, command)
     if part := command.get("without"):
         if mentions(part, "reminder alert alarm notification") and target.kind != "note":

@@ -14,7 +14,7 @@ from sayso.domain.record import Kind
 from sayso.domain.tasks import OPEN
 from sayso.domain.words import stems, words_of
 from sayso.references import targets
-from sayso.references.descriptions import Description
+from sayso.references.descriptions import Description, position_in
 from sayso.references.lists import find_list, read_spoken_list
 from sayso.references.matching import Match
 from sayso.store import TaskFilter
@@ -57,7 +57,17 @@ def cancel_record(ctx: Situation, command: Command) -> Meaning:
     several = find_several(ctx, command, ["event"] if is_day and command.get("which") else kinds)
     if several is not None:
         return _delete_all(several) if several else _delete_none(command, kinds)
-    return _delete(ctx, command, find_target(ctx, describe_target(command), kinds, command.unmarked))
+    meaning = _delete(ctx, command, find_target(ctx, describe_target(command), kinds, command.unmarked))
+    # "The first one" may count in a list that this very message asks for, and that nobody has seen yet.
+    return (
+        meaning.ask_first()
+        if ctx.earlier and position_in(describe_target(command)) is not None and _asks_for_a_list(ctx)
+        else meaning
+    )
+
+
+def _asks_for_a_list(ctx: Situation) -> bool:
+    return any(step.args.get("list_name") or not ctx.registry[step.action].writes for step in ctx.earlier)
 
 
 def set_progress(ctx: Situation, command: Command) -> Meaning:
@@ -103,7 +113,7 @@ def _take_off_list(ctx: Situation, command: Command, listed: str) -> Meaning:
         items or mentions(command.unmarked, "it that this")
     )
     if is_whole and not Description.literal(command.get("target") or "").words:
-        return replace(do(delete_task, list_name=name, every_match=True), fit=fit)
+        return replace(do(delete_task, list_name=name, every_match=True), fit=fit).ask_first()
     return Meaning(
         tuple(make_step(delete_task, task_id=item, list_name=name) for item in items or ["it"]), fit=fit
     )

@@ -49,6 +49,8 @@ class Target:
     matches: Matches = field(default_factory=Matches)
     is_offered: bool = False
     """Whether it was found by meaning alone, so that the user must confirm it."""
+    is_just_made: bool = False
+    """Whether an earlier step of this message makes it."""
 
     @property
     def record(self) -> Any:
@@ -57,7 +59,9 @@ class Target:
 
     @property
     def fit(self) -> float:
-        return FITS_ONE if self.matches.is_firm else FITS_SOME if self.matches.found else FITS_NOTHING
+        if self.matches.is_firm or self.is_just_made:
+            return FITS_ONE
+        return FITS_SOME if self.matches.found else FITS_NOTHING
 
     def confirm(self, ctx: Situation, step: Step, argument: str) -> Step:
         if not self.is_offered:
@@ -102,7 +106,7 @@ def find_target(ctx: Situation, description: str, kinds: Sequence[Kind], said: s
     if (hinted := Description.literal(said).kind) in allowed:
         allowed.sort(key=lambda kind: kind != hinted)
     if (made := _find_just_made(ctx, description)) in allowed and made:
-        return Target(made, description, Matches(pointed_at=True))
+        return Target(made, description, Matches(pointed_at=True), is_just_made=True)
     found = [Target(kind, description, matching.search(ctx, kind, description)) for kind in allowed]
     best = max(found, key=lambda target: _rank(ctx, target, is_first=target is found[0]))
     if best.matches.is_firm or not Description.read(description, ctx.clock).words:

@@ -1,5 +1,6 @@
 """Commands that alter a step which still waits for an answer or an approval."""
 
+import re
 from typing import Any
 
 from sayso import when
@@ -57,6 +58,8 @@ def _revise_mail(draft: Receipt, command: Command) -> dict[str, Any]:
     }
     if args["to"] and mentions(command.unmarked, "add also too cc copy"):
         args["to"] = f"{draft.args.get('to')}, {args['to']}"
+    if text and not old and not mentions(command.unmarked, "add also mention end"):
+        old = _find_like(text, body)
     if old and old in body:
         args["body"] = body.replace(old, text or "", 1)
     elif text and not old:
@@ -64,3 +67,13 @@ def _revise_mail(draft: Receipt, command: Command) -> dict[str, Any]:
     args = {name: value for name, value in args.items() if value}
     # A subject that was only the old text's beginning goes with it.
     return ({"subject": None} if "body" in args and body.startswith(subject.rstrip("…")) else {}) | args
+
+
+def _find_like(text: str, body: str) -> str | None:
+    """A mere date or hour takes the place of the body's only one of that shape, and not of the whole body."""
+    shape = re.sub(
+        r"\d+(?:st|nd|rd|th)?", lambda m: r"\d+" if m[0].isdecimal() else r"\d+[a-z]{2}", re.escape(text)
+    )
+    is_short = len(text.split()) <= 3 and any(map(str.isdecimal, text))
+    found = re.findall(rf"\b{shape}\b", body, re.IGNORECASE) if is_short else []
+    return found[0] if len(found) == 1 else None

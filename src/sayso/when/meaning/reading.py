@@ -79,6 +79,8 @@ class Reading:
     markers: set[Marker] = field(default_factory=set)
     replaced_times: tuple[ClockTime, ClockTime | None] | None = None
     """The start and end that a correction replaced, whose half of the day and length carry over."""
+    begins_on_day: bool = False
+    """Whether a "from" or "starting" was said of a day, and not only of an hour."""
     times_by_day: bool = False
     """Days and times took turns, as in "Tuesday at 9 and Thursday at 10"."""
 
@@ -118,6 +120,9 @@ class _Sorter:
             reading.markers.discard(Marker.BETWEEN)
         elif marker in (Marker.FROM, Marker.BETWEEN) and self._repeats:
             self._side = reading.begins
+            reading.begins_on_day |= not any(
+                isinstance(part, ClockTime | TimeRange) for part in following[:1]
+            )
         elif marker is Marker.EXCEPT:
             self._side = reading.skipped
         reading.markers.add(marker)

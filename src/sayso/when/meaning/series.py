@@ -266,7 +266,7 @@ def _count_until(rule: Rule, start: datetime, stop: datetime) -> int:
 
 def _is_one_day(reading: Reading, window: Days | date | None) -> bool:
     """ "Every hour tomorrow" ends with that day. "Every 8 hours from tomorrow" only begins on it."""
-    only_begins = reading.begins or (Marker.FROM in reading.markers and not reading.end.times)
+    only_begins = reading.begins_on_day or (Marker.FROM in reading.markers and not reading.end.times)
     has_end = reading.counts or reading.amounts or reading.reach or reading.end.names_day
     return isinstance(window, date) and not (only_begins or has_end)
 
