@@ -14,11 +14,14 @@ from sayso.references.times import WEEK
 from sayso.understanding.commands import Command
 from sayso.understanding.grounding.readings import Choice
 from sayso.understanding.interpreter import Interpretation
+from sayso.understanding.state import REVISING
 
-SURE = 0.9
+SURE = 0.7
 """A reading whose every command is this likely needs no second opinion."""
+SURE_TO_REVISE = 0.9
+"""The same, for one that changes, completes or deletes a record."""
 CLEAR = 0.85
-"""From here, at least the kind of request can be trusted."""
+"""From here, a language model can be held to the kind of request."""
 LIKELY = 0.05
 WRITING = {
     *("event", "task", "reminder", "goal", "note", "contact", "change", "cancel", "done", "start", "reopen"),
@@ -41,7 +44,8 @@ class Route:
         self._is_unread = not local.choices or "foreign" in self._talk or local.state.model_asked
         is_beyond_it = self._is_unread or goal or is_for_a_server(registry, request, self._likely)
         self._is_clear = not is_beyond_it and all(choice.score >= CLEAR for choice in local.choices)
-        self._is_sure = self._is_clear and all(map(_is_sure, local.choices))
+        least = SURE_TO_REVISE if any(action.effect in REVISING for action in self._actions) else SURE
+        self._is_sure = not is_beyond_it and all(_is_sure(choice, least) for choice in local.choices)
 
     def is_settled(self, services: Services) -> bool:
         """Whether the local plan needs no second opinion."""
@@ -65,7 +69,7 @@ class Route:
         return Expectation(
             asks_for_change=writes and self._is_clear,
             may_ask_for_change=writes or self._may_write(),
-            needs_a_read=self._is_sure and looks_up and not writes,
+            needs_a_read=self._is_sure and self._is_clear and looks_up and not writes,
             likely=self._likely,
         )
 
@@ -88,5 +92,5 @@ def _may_be_a_goal(command: Command, request: Request) -> bool:
     return bool(said.loose and said.start and said.end and between(said.start, said.end) > WEEK)
 
 
-def _is_sure(choice: Choice) -> bool:
-    return choice.score >= SURE and not (choice.command.has_condition or choice.command.get("keep"))
+def _is_sure(choice: Choice, least: float) -> bool:
+    return choice.score >= least and not (choice.command.has_condition or choice.command.get("keep"))

@@ -124,10 +124,21 @@ def _ends_in_text(scores: Scores) -> bool:
 
 def _cut_values(message: str, words: Sequence[Word], slots: Sequence[Slot]) -> dict[str, tuple[str, ...]]:
     values: dict[str, list[str]] = {}
-    for slot in slots:
+    for slot in _join_targets(words, slots):
         value = _close_quote(message, words[slot.start : slot.end])
         values.setdefault(slot.name, []).extend(_split_value(slot.name, value))
     return {name: tuple(found) for name, found in values.items() if found}
+
+
+def _join_targets(words: Sequence[Word], slots: Sequence[Slot]) -> list[Slot]:
+    """Two names with nothing between them are one: "Ben's checkup". Half of it could name another record."""
+    joined: list[Slot] = []
+    for slot in slots:
+        is_next = joined and joined[-1].end == slot.start and joined[-1].name == slot.name == "target"
+        if is_next and words[slot.start].text.isalpha():
+            slot = slot._replace(start=joined.pop().start)
+        joined.append(slot)
+    return joined
 
 
 def _close_quote(message: str, words: Sequence[Word]) -> str:

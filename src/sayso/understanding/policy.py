@@ -33,6 +33,7 @@ class Rule:
     """It does, but "all except the lunch"."""
 
 
+# Scores are calibrated, so a least score of 0.75 counts a wrong step as four questions.
 # fmt: off
 RULES = {
     #                     least  unrequested  condition  exception
@@ -41,7 +42,7 @@ RULES = {
     Effect.SEND:     Rule(0.40,  RUN,         RUN,       RUN),
     Effect.CHANGE:   Rule(0.40,  ASK,         ASK,       DECLINE),
     Effect.COMPLETE: Rule(0.65,  ASK,         ASK,       DECLINE),
-    Effect.DELETE:   Rule(0.65,  ASK,         ASK,       DECLINE),
+    Effect.DELETE:   Rule(0.75,  ASK,         ASK,       DECLINE),
 }
 # fmt: on
 

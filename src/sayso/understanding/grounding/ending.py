@@ -59,11 +59,8 @@ def cancel_record(ctx: Situation, command: Command) -> Meaning:
         return _delete_all(several) if several else _delete_none(command, kinds)
     meaning = _delete(ctx, command, find_target(ctx, describe_target(command), kinds, command.unmarked))
     # "The first one" may count in a list that this very message asks for, and that nobody has seen yet.
-    return (
-        meaning.ask_first()
-        if ctx.earlier and position_in(describe_target(command)) is not None and _asks_for_a_list(ctx)
-        else meaning
-    )
+    is_unseen = position_in(describe_target(command)) is not None and _asks_for_a_list(ctx)
+    return meaning.ask_first() if is_unseen else meaning
 
 
 def _asks_for_a_list(ctx: Situation) -> bool:
