@@ -3,7 +3,7 @@
 from evals.conversations.account import start_sayso
 from evals.conversations.scoring import score_conversations, summarise
 
-LEAST_RIGHT = 0.90
+LEAST_RIGHT = 0.92
 MOST_WRONG = 0.04
 
 

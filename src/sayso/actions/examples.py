@@ -33,7 +33,7 @@ EXAMPLES: dict[str, list[str]] = {
     "plan_goal": ["Help me plan the move to Leeds"],
     "set_reminder": ["Remind me an hour before the dentist"],
     "remove_reminder": ["Turn off the reminder for the dentist"],
-    "list_reminders": ["Which reminders do I have tomorrow?"],
+    "list_reminders": ["Which reminders will ring tomorrow?"],
     "snooze": ["Snooze that for 10 minutes", "Snooze the rent reminder until tomorrow"],
     "dismiss_reminder": ["Dismiss the rent reminder"],
     "create_routine": ["Every weekday at 7, send me my plan"],
@@ -76,7 +76,6 @@ EXAMPLES: dict[str, list[str]] = {
     ],
     "get_history": ["What did I ask you yesterday?", "Show my history"],
     "save_contact": ["Ana's number is 555-0142", "Ana's birthday is March 14"],
-    "delete_contact": ["Delete Ana from my contacts"],
     # Looking things up
     "calculate": ["What is 15% of 240?", "Convert 5 miles to km"],
     "current_time": ["What time is it in Lisbon?", "What day is June 14?"],
