@@ -59,7 +59,7 @@ def test_parallel_calls_are_one_plan_and_can_use_each_others_results(me, model):
             call("schedule_event", title="focus", start_time="friday 9am", linked_task_id="$step1.task_id"),
         ]
     )
-    reply = me.say("add a task to write the toast and block friday 9am for it")
+    reply = me.say("add a task to write the toast and schedule focus on friday at 9am")
     assert (statuses(reply), reply["model_calls"]) == (["done", "done"], 1)
     assert me.only("events")["linked_task_id"] == me.only("tasks")["task_id"]
 
@@ -199,7 +199,7 @@ def test_a_request_fits_a_small_window_whatever_was_said_and_read(start, model):
 @pytest.mark.parametrize(("window", "is_described"), [(4096, False), (8192, True)])
 def test_the_tools_lose_their_descriptions_in_a_small_window(start, model, window, is_described):
     model.will("Bonjour.")
-    start(SAYSO_PLANNER="model", SAYSO_MODEL_WINDOW=window, **model.settings()).say("bonjour")
+    start(SAYSO_PLANNER="model", SAYSO_MODEL_WINDOW=window, **model.settings()).say("parle-moi de la mer")
     assert "translate" in model.tools()
     assert ("Translate text." in model.last) == is_described
 
@@ -207,7 +207,7 @@ def test_the_tools_lose_their_descriptions_in_a_small_window(start, model, windo
 @pytest.mark.parametrize("model", [OpenAI], indirect=True)
 def test_a_small_window_keeps_the_tools_that_bear_on_the_request(me, model):
     model.will("Bonjour.", "Sure.")
-    me.say("bonjour")
+    me.say("parle-moi de la mer")
     assert {"create_task", "schedule_event", "send_email"} <= model.tools() - {"plan_goal"}
     me.say("organise a team offsite next month")
     assert {"plan_goal", "schedule_event", "send_email"} <= model.tools()

@@ -144,5 +144,11 @@ def test_a_new_text_takes_the_place_of_a_subject_made_from_the_old(me):
 
 def test_a_faulty_change_leaves_the_mail_as_it_was(me):
     (before,) = me.say(LATE)["tool_calls"]
-    assert "line break" in me.say("subject: Hi\nBcc: eve@example.com")["response"]
+    assert "at most" in me.say(f"change the subject to {'a' * 1000}")["response"]
     assert [r["args"] for r in me.items("/receipts/", status="pending_approval")] == [before["args"]]
+
+
+def test_a_line_break_in_a_dictated_subject_adds_no_header(me, mailbox):
+    me.say(LATE, "subject: Hi\nBcc: eve@example.com", "send")
+    (mail,), (envelope,) = mailbox.messages, mailbox.envelopes
+    assert (mail["Bcc"], envelope.rcpt_tos) == (None, ["lee@example.com"])
