@@ -44,11 +44,6 @@ def test_odd_texts_get_vectors(encoder):
     assert np.isfinite(encoder.embed(["", "\x00", "\ud83d", "🎉" * 500])).all()
 
 
-def test_each_word_gets_one_vector_however_many_pieces_it_has(encoder):
-    words = ["email", "zbigniew@example.com", "\u200b", "a.b" * 300]
-    assert encoder.embed_words(words).shape == (4, DIMENSIONS)
-
-
 def test_cached_files_need_no_network(encoder, monkeypatch):
     encoder.load()
     monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *_: pytest.fail("went online"))

@@ -72,26 +72,10 @@ class Encoder:
             vectors[row] = mean / np.linalg.norm(mean)
         return vectors
 
-    def embed_words(self, words: Sequence[str]) -> NDArray[np.float32]:
-        """A vector for each word of one passage, in its context: the mean of the word's pieces."""
-        if not 0 < len(words) <= _ROOM:
-            raise ValueError(f"a passage has 1 to {_ROOM} words, not {len(words)}")
-        model, share = self._ensure_loaded(), _ROOM // len(words)
-        spelled = [model.pieces(word)[:share] or [_UNKNOWN] for word in words]
-        vectors = model.run([piece for word in spelled for piece in word])[1:-1]
-        lengths = np.array([len(word) for word in spelled])
-        sums = np.add.reduceat(vectors, lengths.cumsum() - lengths)
-        return np.asarray(sums / lengths[:, None], dtype=np.float32)
-
     def knows(self, word: str) -> bool:
         """Whether it means something to the model. Nonsense falls into many short pieces."""
         pieces = self._ensure_loaded().pieces(word)
         return _UNKNOWN not in pieces and len(pieces) <= max(1, round(len(word) / _LETTERS_PER_PIECE))
-
-    def vocabulary(self) -> list[str]:
-        """The word pieces that the model knows, the common ones first."""
-        ids = self._ensure_loaded().tokenizer.get_vocab()
-        return sorted(ids, key=ids.__getitem__)
 
     def _ensure_loaded(self) -> _Model:
         with self._lock:

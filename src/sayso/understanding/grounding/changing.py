@@ -53,7 +53,7 @@ STATES_AN_EVENT = {"target", "when", "place", "length", "person"}
 
 
 def change_record(ctx: Situation, command: Command) -> Meaning:
-    command = _mark_named_target(command)
+    command = _mark_named_target(ctx, command)
     if other := _rename_list(ctx, command) or move_routine(ctx, command):
         return other
     kinds = _list_possible_kinds(command)
@@ -112,10 +112,14 @@ def swap_records(ctx: Situation, command: Command) -> Meaning:
     return Meaning(tuple(moves))
 
 
-def _mark_named_target(command: Command) -> Command:
-    """Words that say "my plan" do not mean whatever was last spoken of, though the model marked no target."""
-    words = words_of(command.unmarked)
-    if command.slots.keys() != {"when"} or POINTING_WORDS & {*words} or "my" not in words[1:-1]:
+def _mark_named_target(ctx: Situation, command: Command) -> Command:
+    """Words that name a record do not mean whatever was last spoken of, though the model marked no target."""
+    words, title = words_of(command.unmarked), command.get("title")
+    if not command.get("when") or command.slots.keys() - {"when", "title"} or POINTING_WORDS & {*words}:
+        return command
+    if title and find_target(ctx, title, ["event", "task"]).record:
+        return command.with_slots(target=(title,), title=())
+    if title or "my" not in words[1:-1]:
         return command
     named = words[words.index("my") + 1]
     return command if named in ("bad", "mistake") else command.with_slots(target=(named,))
