@@ -17,7 +17,7 @@ from sayso.references.anchors import Counted
 from sayso.references.descriptions import position_in
 from sayso.references.lists import read_spoken_list
 from sayso.understanding.commands import Command
-from sayso.understanding.grounding.finding import find_target
+from sayso.understanding.grounding.finding import FITS_ONE, FITS_SOME, find_target
 from sayso.understanding.grounding.items import (
     keep_anchor_in_time,
     keep_numbers_in_title,
@@ -46,8 +46,9 @@ def add_event(ctx: Situation, command: Command) -> Meaning:
         reminders=read_alerts(command.all("alert")),
         priority=priority_in(command.unmarked),
     )
-    step = step.with_args(_book_offered_slot(ctx, command) | ({"busy": False} if command.get("free") else {}))
-    return Meaning((step,), follows=_counts_from_previous(ctx, time))
+    slot = _book_offered_slot(ctx, command)
+    step = step.with_args(slot | ({"busy": False} if command.get("free") else {}))
+    return Meaning((step,), fit=FITS_ONE if slot else FITS_SOME, follows=_counts_from_previous(ctx, time))
 
 
 def add_task(ctx: Situation, command: Command) -> Meaning:

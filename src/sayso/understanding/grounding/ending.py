@@ -23,6 +23,7 @@ from sayso.understanding.grounding.changing import read_first_day
 from sayso.understanding.grounding.finding import (
     EVERY,
     FITS_NOTHING,
+    FITS_ONE,
     PLURALS,
     Target,
     describe_target,
@@ -144,7 +145,7 @@ def _delete_all(matches: list[Match]) -> Meaning:
         for kind, found in by_kind.items()
         if found
     )
-    meaning = Meaning(tuple(steps))
+    meaning = Meaning(tuple(steps), fit=FITS_ONE)
     return meaning.ask_first() if len(matches) > 1 else meaning
 
 
