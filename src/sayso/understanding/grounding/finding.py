@@ -212,11 +212,9 @@ def _find_within(ctx: Situation, target: Target) -> Target | None:
 
 
 def _find_by_meaning(ctx: Situation, description: str, kinds: Sequence[Kind]) -> Target | None:
-    hits = (
-        ctx.services.index.search(ctx.request.user_id, description, targets.MAX_OPTIONS).hits
-        if _has_any(ctx)
-        else []
-    )
+    if not ctx.data.search.has_passages():  # an empty account is not worth loading the embedding model for
+        return None
+    hits = ctx.services.index.search(ctx.request.user_id, description, targets.MAX_OPTIONS).hits
     alike = [
         Match(hit.record)
         for hit in hits
@@ -226,8 +224,3 @@ def _find_by_meaning(ctx: Situation, description: str, kinds: Sequence[Kind]) ->
         return None
     offered = [match for match in alike if match.record.kind == alike[0].record.kind]
     return Target(offered[0].record.kind, description, Matches(offered, certain=False), is_offered=True)
-
-
-def _has_any(ctx: Situation) -> bool:
-    """An empty account is not worth loading the embedding model for."""
-    return ctx.data.search.has_passages()

@@ -58,12 +58,13 @@ def _revise_mail(draft: Receipt, command: Command) -> dict[str, Any]:
     }
     if args["to"] and mentions(command.unmarked, "add also too cc copy"):
         args["to"] = f"{draft.args.get('to')}, {args['to']}"
-    if text and not old and not mentions(command.unmarked, "add also mention end"):
+    is_addition = mentions(command.unmarked, "add also mention end")
+    if text and not old and not is_addition:
         old = _find_like(text, body)
     if old and old in body:
         args["body"] = body.replace(old, text or "", 1)
     elif text and not old:
-        args["body"] = f"{body}\n{text}" if mentions(command.unmarked, "add also mention end") else text
+        args["body"] = f"{body}\n{text}" if is_addition else text
     args = {name: value for name, value in args.items() if value}
     # A subject that was only the old text's beginning goes with it.
     return ({"subject": None} if "body" in args and body.startswith(subject.rstrip("…")) else {}) | args
